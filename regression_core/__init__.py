@@ -6,13 +6,41 @@ from typing import TYPE_CHECKING
 from regression_core.errors import RegressionError as RegressionError
 
 if TYPE_CHECKING:
+    from regression_core.judging.comparison import compare as compare
+    from regression_core.judging.diagnosis import diagnose as diagnose
+    from regression_core.judging.monitoring import monitor as monitor
+    from regression_core.judging.suggestion import suggest as suggest
+    from regression_core.judging.validation import cross_validate as cross_validate
+    from regression_core.judging.validation import validate as validate
+    from regression_core.modelling.fit import Fit as Fit
+    from regression_core.modelling.fit import fit as fit
+    from regression_core.modelling.inverse import solve_for_x as solve_for_x
+    from regression_core.modelling.model import Model as Model
+    from regression_core.modelling.model_file import load_model as load_model
+    from regression_core.modelling.spec import Spec as Spec
+    from regression_core.reading import Keep as Keep
     from regression_core.reading import Table as Table
+    from regression_core.reading import keep_rows as keep_rows
     from regression_core.reading import read_table as read_table
 
 # Loaded on first use, so that the first page and `--help` wait for no numerical library.
 _HOMES = {
     "Table": "reading",
     "read_table": "reading",
+    "Keep": "reading",
+    "keep_rows": "reading",
+    "Fit": "modelling.fit",
+    "fit": "modelling.fit",
+    "Spec": "modelling.spec",
+    "Model": "modelling.model",
+    "load_model": "modelling.model_file",
+    "solve_for_x": "modelling.inverse",
+    "validate": "judging.validation",
+    "cross_validate": "judging.validation",
+    "diagnose": "judging.diagnosis",
+    "compare": "judging.comparison",
+    "suggest": "judging.suggestion",
+    "monitor": "judging.monitoring",
 }
 
 if not TYPE_CHECKING:

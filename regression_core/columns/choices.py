@@ -1,0 +1,83 @@
+"""Which columns can be y or x, and which to open on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_core.arrays import thinned
+from regression_core.columns.kinds import (
+    MAX_LEVELS,
+    Kind,
+    is_identifier,
+    is_year,
+    kind_of,
+    values_of,
+)
+from regression_core.columns.source import Data, Source
+
+_SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(id|index|rownames?|row ?number|no|nr)\.?)$|[a-z]I[Dd]$")
+
+
+@dataclass(frozen=True)
+class Column:
+    """`distinct` is exact for text; for many numbers it is counted on a spread of them."""
+
+    name: str
+    kind: Kind
+    distinct: int
+    # Row numbers, serial numbers and labels that nearly every row has its own of.
+    names_rows: bool
+    is_time: bool = False
+    is_positive: bool = False
+    is_held_up: bool = False
+
+    @property
+    def is_predictor(self) -> bool:
+        too_many = self.kind == "text" and self.distinct > MAX_LEVELS
+        return self.distinct > 1 and not (self.names_rows or self.is_held_up or too_many)
+
+    @property
+    def may_be_codes(self) -> bool:
+        return self.kind == "number" and self.distinct <= MAX_LEVELS
+
+
+def columns_of(data: Data | Source) -> list[Column]:
+    source = Source.of(data)
+    asked = {question.column for question in source.table.questions} if source.table else set()
+    return [
+        Column(name, "text", 0, names_rows=False, is_held_up=True)
+        if name in asked or None in asked
+        else _column(source, name)
+        for name in source.frame.columns
+    ]
+
+
+def _column(source: Source, name: str) -> Column:
+    column = source.column(name)
+    if (kind := kind_of(column)) == "text":
+        distinct = column.nunique()
+        return Column(name, kind, distinct, is_identifier(distinct, column.count()))
+    values = values_of(column)
+    values = values if np.isfinite(values).all() else values[np.isfinite(values)]
+    if not len(values):
+        return Column(name, kind, 0, names_rows=False)
+    low, high, sample = values.min(), values.max(), thinned(values, 20_000)
+    distinct = max(len(np.unique(sample)), 1 + (low < high))
+    is_time = kind == "date" or is_year(name, values)
+    counts_up = low in (0, 1) and high - low == len(values) - 1 and np.all(np.diff(values) == 1)
+    is_serial = _SERIAL_NAME.search(name) and np.all(sample % 1 == 0)
+    names_rows = kind == "number" and bool(counts_up or is_serial)
+    return Column(name, kind, distinct, names_rows, is_time, bool(low > 0))
+
+
+def opening_choice(columns: Sequence[Column]) -> tuple[str, str] | None:
+    """y and x: the last number against the first number or date, else the best there is."""
+    usable = [c for c in columns if c.is_predictor or (c.kind == "number" and c.distinct > 1)]
+    outcomes = [column for column in reversed(usable) if column.kind != "date"]
+    if len(usable) < 2 or not outcomes:
+        return None
+    y = min(outcomes, key=lambda c: (c.names_rows, c.kind == "text", c.is_time))
+    others = [column for column in usable if column is not y]
+    return y.name, min(others, key=lambda c: (c.kind == "text", c.names_rows)).name

@@ -1,0 +1,73 @@
+"""A Table or a DataFrame, behind one way to ask for a column."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import numpy as np
+import pandas as pd
+
+from regression_core.arrays import Integers
+from regression_core.errors import RegressionError
+from regression_core.reading.table import Table
+
+Data = Table | pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    frame: pd.DataFrame
+    table: Table | None
+
+    @classmethod
+    def of(cls, data: "Data | Source") -> "Source":
+        if isinstance(data, Source):
+            return data
+        if not isinstance(data, Table | pd.DataFrame):
+            raise RegressionError(
+                f"The data is a {type(data).__name__}. Give a DataFrame, or the Table that "
+                "read_table makes of a file."
+            )
+        frame, table = (data.frame, data) if isinstance(data, Table) else (data, None)
+        # A lazy copy: the caller's later edits do not reach a fit, and no cell is copied now.
+        return cls(frame.set_axis(frame.columns.map(str), axis=1), table)
+
+    def column(self, name: str) -> pd.Series:
+        if name not in self.frame.columns:
+            raise RegressionError(f"There is no column “{name}”. {self._hint(name)}")
+        if self.table:
+            self.table.require_settled([name])
+        column = self.frame[name]
+        if isinstance(column, pd.DataFrame):
+            raise RegressionError(f"Several columns are called “{name}”. Rename all but one.")
+        return column.infer_objects()
+
+    def take(self, positions: Integers) -> "Source":
+        return Source(self.frame.iloc[positions], self.table)
+
+    def lines(self, positions: Integers) -> pd.Index:
+        """The file's own lines for these rows; for a DataFrame, their index labels."""
+        labels = self.frame.index[positions]
+        return pd.Index(self.table.lines[np.asarray(labels)]) if self.table else labels
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return self.table.notices if self.table else ()
+
+    def _hint(self, name: str) -> str:
+        names = list(self.frame.columns)
+        if close := get_close_matches(name, names, n=1):
+            return f"Did you mean “{close[0]}”?"
+        return f"The columns are {listed(names)}."
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    """“a”, “b” and “c”, cut short where there are many."""
+    words = [f"“{name}”" for name in names]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str = "row") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

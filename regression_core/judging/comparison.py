@@ -1,0 +1,62 @@
+"""Several models of one y, side by side on the same rows and folds."""
+
+from collections.abc import Mapping
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+
+from regression_core.arrays import quietly
+from regression_core.errors import RegressionError
+from regression_core.judging.splits import Order, time_column
+from regression_core.judging.validation import cross_validate
+from regression_core.modelling.fit import Fit, fit_spec
+
+
+@quietly
+def compare(
+    fits: Mapping[str, Fit],
+    folds: int = 10,
+    seed: int = 0,
+    *,
+    order: Order = None,
+    group: str | None = None,
+) -> pd.DataFrame:
+    """A row for each named fit, refitted on the rows that all of them can use.
+
+    AIC and BIC are given for the models whose y scale, weights and rows are those of the first.
+    The Bayes factor against the mean alone is BIC's approximation, as a power of ten.
+    """
+    first, *others = fits.values() or [None]
+    if first is None or any(_subject(fit) != _subject(first) for fit in others):
+        raise RegressionError("Compare models of the same y, fitted to the same data.")
+    if order is None and group is None:
+        order = next(filter(None, map(time_column, fits.values())), None)
+    shared = reduce(
+        lambda a, b: np.intersect1d(a, b, assume_unique=True),
+        [fit.usable.positions for fit in fits.values()],
+    )
+    rows = {}
+    for name, fit in fits.items():
+        if len(fit.usable) > len(shared):
+            fit = fit_spec(fit.source.take(shared), fit.spec)
+        loss, metrics = fit.family.LOSS, fit.metrics
+        scores = cross_validate(fit, folds, seed, order=order or False, group=group)[loss]
+        comparable = 1 if _scale(fit) == _scale(first) else np.nan
+        explained = "adj_r_squared" if "adj_r_squared" in metrics else "pseudo_r_squared"
+        rows[name] = {
+            "n": metrics["n"],
+            f"cv_{loss}": scores.mean(),
+            "cv_sd": scores.std(),
+            **{key: comparable * metrics[key] for key in (explained, "aic", "bic")},
+            "log10_bayes_factor": (metrics["null_bic"] - metrics["bic"]) / 2 / np.log(10),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+
+def _subject(fit: Fit) -> tuple[object, ...]:
+    return fit.spec.y, fit.family, len(fit.source.frame)
+
+
+def _scale(fit: Fit) -> tuple[object, ...]:
+    return fit.spec.y in fit.spec.log, fit.spec.weights, set(fit.spec.leave_out)

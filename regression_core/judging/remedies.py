@@ -1,0 +1,55 @@
+"""The changes to a model that may mend a failed check."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from regression_core.judging.diagnosis import Check, diagnose
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.spec import Spec
+from regression_core.modelling.variables import Number
+
+HIGHEST_DEGREE = 4
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    spec: Spec
+
+
+def remedies(fit: Fit, name: str) -> list[Remedy]:
+    """What fits this check's failure and goes with the model's other options, likeliest first."""
+    diagnosis = diagnose(fit)
+    return list(_remedies(fit, name, diagnosis.checks[name])) if name in diagnosis.failed else []
+
+
+def _remedies(fit: Fit, name: str, check: Check) -> Iterator[Remedy]:
+    spec = fit.spec
+    is_least_squares = spec.method == "least_squares"
+    can_resist = is_least_squares and not spec.weights and spec.errors == "classical"
+    if name == "collinearity":
+        rest = spec.on_columns(spec.y, [column for column in spec.x if column != check.column])
+        yield Remedy(f"Drop {check.column}", rest)
+    if name == "linearity":
+        x = fit.encoding[str(check.column)]
+        assert isinstance(x, Number)
+        if x.degree < HIGHEST_DEGREE and spec.method != "median_median":
+            label = f"Add a curve in {x.name}" if x.degree == 1 else f"Bend {x.name} once more"
+            yield Remedy(label, replace(spec, degree={**spec.degree, x.name: x.degree + 1}))
+        yield from _logarithm(spec, x)
+    if name == "independence" and is_least_squares:
+        yield Remedy("Use Newey-West errors", replace(spec, errors="hac"))
+    if name == "equal_variance" and is_least_squares:
+        yield Remedy("Use HC3 errors", replace(spec, errors="hc3"))
+    if name in ("linearity", "equal_variance") or (name == "normality" and check.size > 0):
+        yield from _logarithm(spec, fit.encoding.y_number)
+    if name in ("normality", "influence") and can_resist:
+        yield Remedy("Use Huber's robust line", replace(spec, method="huber"))
+        is_straight = len(spec.x) == len(fit.encoding.numbers) == 1 and not spec.degree
+        if name == "influence" and is_straight and spec.intercept:
+            yield Remedy("Use the median-median line", replace(spec, method="median_median"))
+
+
+def _logarithm(spec: Spec, number: Number) -> Iterator[Remedy]:
+    if number.low > 0 and not number.log and not number.is_time:
+        yield Remedy(f"Take the log of {number.name}", replace(spec, log=(*spec.log, number.name)))

@@ -1,0 +1,167 @@
+"""Every split and fold is a stretch of one ordering of the rows, so all share one pass."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from regression_core.arrays import Floats, Integers, sweep
+from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
+from regression_core.columns.source import Source, counted, listed
+from regression_core.errors import RegressionError
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.spec import check_share
+from regression_core.modelling.variables import Category
+
+Order = str | Literal[False] | None
+
+
+@dataclass(frozen=True)
+class Split:
+    """By a column's order, by whole groups, or with neither, at random."""
+
+    seed: int = 0
+    order: str | None = None
+    group: str | None = None
+
+    @classmethod
+    def of(cls, fit: Fit, seed: int, order: Order, group: str | None) -> "Split":
+        if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**32:
+            raise RegressionError("The seed must be a whole number from 0 to 4,294,967,295.")
+        if order and group:
+            raise RegressionError("Split by order or by group, not both.")
+        if order is None and group is None:
+            order = time_column(fit)
+        return cls(int(seed), str(order) if order else None, None if group is None else str(group))
+
+
+def time_column(fit: Fit) -> str | None:
+    """The x whose latest rows are held out by default: a date if there is one, else a year."""
+    times = [number for number in fit.encoding.numbers if number.is_time]
+    return min(times, key=lambda number: number.kind != "date").name if times else None
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """The usable rows with the test rows first. `cuts` are where ties or groups allow a cut."""
+
+    split: Split
+    rows: Rows
+    cuts: Integers | None
+    left_out: Integers
+    blocks: list[Rows]
+    notices: tuple[str, ...]
+
+    def test_size(self, share: float) -> int:
+        check_share("test_share", share)
+        size = math.ceil(share * len(self.rows))
+        return size if self.cuts is None else int(self.cuts[np.abs(self.cuts - size).argmin()])
+
+    @property
+    def most_folds(self) -> int:
+        units = len(self.rows) if self.cuts is None else len(self.cuts) + 1
+        return units - bool(self.split.order)
+
+    def folds(self, count: int) -> list[tuple[int, int]]:
+        """Each fold's stretch. By order, the earliest stretch is only ever trained on."""
+        if not isinstance(count, int | np.integer) or not 2 <= count <= self.most_folds:
+            raise RegressionError(
+                f"These rows can be cut into 2 to {self.most_folds:,} folds, not {count}."
+                if self.most_folds > 1
+                else "These rows cannot be cut into folds this way. Split at random."
+            )
+        pieces = count + bool(self.split.order)
+        units = len(self.rows) if self.cuts is None else len(self.cuts) + 1
+        edges = np.cumsum([0, *(units // pieces + (i < units % pieces) for i in range(pieces))])
+        if self.cuts is not None:
+            edges = np.concatenate([[0], self.cuts, [len(self.rows)]])[edges]
+        stretches = list(pairwise(edges.tolist()))
+        return stretches[-2::-1] if self.split.order else stretches
+
+    def training(self, start: int, stop: int) -> list[Rows]:
+        """What a model that is tested on this stretch may learn from."""
+        before = [] if self.split.order else self._fitted(0, start)
+        return [block for block in before + self._fitted(stop, len(self.rows)) if len(block)]
+
+    def _fitted(self, start: int, stop: int) -> list[Rows]:
+        """Whole blocks as they are, with their factors; only the two ends are new."""
+        size, found = self.rows.block_size, []
+        for index in range(start // size, -(-stop // size)):
+            first, last = index * size, min((index + 1) * size, len(self.rows))
+            if start <= first and last <= stop:
+                found.append(self.blocks[index])
+            else:
+                found.append(
+                    _without(self.rows[max(first, start) : min(last, stop)], self.left_out)
+                )
+        return found
+
+
+def _without(rows: Rows, positions: Integers) -> Rows:
+    return rows.where(~np.isin(rows.positions, positions)) if len(positions) else rows
+
+
+def arrangement(fit: Fit, split: Split) -> Arrangement:
+    """The fit's rows in this split's order, kept for the next share and for the folds."""
+    return fit.remember(
+        "arrangement", lambda: arrange(fit.source, fit.usable, fit.rows, split), split
+    )
+
+
+def arrange(source: Source, usable: Rows, fitted: Rows, split: Split) -> Arrangement:
+    cuts, notices = None, []
+    random = np.random.RandomState(split.seed)
+    if column := split.order or split.group:
+        keys = _keys(source.column(column).iloc[usable.positions], split, random)
+        placed = int(np.isfinite(keys).sum())
+        order = np.argsort(np.where(np.isfinite(keys), keys, np.inf), kind="stable")[:placed]
+        cuts = np.flatnonzero(np.diff(keys[order])) + 1
+        if not len(cuts):
+            raise RegressionError(f"“{column}” has too few values to split by. Choose another.")
+        if placed < len(keys):
+            notices.append(f"{counted(len(keys) - placed)} with no “{column}” took no part.")
+    else:
+        order = random.permutation(len(usable))
+        if isinstance(usable.encoding.y, Category):
+            order = order[_in_proportion(usable.y[order], usable.encoding.y)]
+    rows = _reordered(usable, order)
+    left_out = np.empty(0, dtype=np.int64)
+    if usable is not fitted:
+        left_out = np.setdiff1d(usable.positions, fitted.positions, assume_unique=True)
+    blocks = [_without(block, left_out) for block in rows.blocks()]
+    return Arrangement(split, rows, cuts, left_out, blocks, tuple(notices))
+
+
+def _keys(column: pd.Series, split: Split, random: np.random.RandomState) -> Floats:
+    """What the rows are sorted by: the latest first, or the groups in a random order."""
+    if split.order and kind_of(column) != "text":
+        return -values_of(column)
+    labels = Labels.of(column)
+    count = len(labels.names)
+    rank = -np.arange(count) if split.order else np.argsort(random.permutation(count))
+    return np.where(labels.codes == MISSING, np.nan, np.append(rank, 0)[labels.codes])
+
+
+def _in_proportion(codes: Integers, classes: Category) -> Integers:
+    """An order in which every stretch holds each class in its own share."""
+    progress = np.zeros(len(codes))
+    for code in np.flatnonzero(np.bincount(codes + 2)) - 2:
+        members = np.flatnonzero(codes == code)
+        if len(members) < 2 and code >= 0:
+            raise RegressionError(
+                f"The class {listed([classes.levels[code]])} of “{classes.name}” has one row, too "
+                "few rows to split. Add rows of it, or leave that class out."
+            )
+        progress[members] = (np.arange(len(members)) + 0.5) / len(members)
+    return np.argsort(progress, kind="stable")
+
+
+def _reordered(rows: Rows, order: Integers) -> Rows:
+    held = [rows.y, rows.positions, *rows.x.values()]
+    y, positions, *x = sweep(lambda values: values.take(order), held)
+    weights = None if rows.weights is None else rows.weights[order]
+    return Rows(rows.encoding, dict(zip(rows.x, x, strict=True)), y, weights, positions)

@@ -1,0 +1,91 @@
+"""How the prediction moves with one x while the others are held."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regression_core.arrays import Floats, quietly
+from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.rows import Rows, by_row
+from regression_core.modelling.variables import Category, Number
+
+MOST_LINES = 6
+
+
+def along(
+    encoding: Encoding, name: str, held: Mapping[str, float] | None = None, weight: float = 1
+) -> Rows:
+    """Made-up rows that run over one x, with the others at `held`, or else at typical values."""
+    values = {variable.name: variable.typical for variable in encoding.x} | dict(held or {})
+    variable = encoding[name]
+    if isinstance(variable, Category):
+        grid: np.ndarray = np.arange(len(variable.levels))
+    else:
+        ends = min(variable.low, values[name]), max(variable.high, values[name])
+        grid = (np.geomspace if variable.log else np.linspace)(*ends, 120)
+    x = {other: np.array([value]) for other, value in values.items()} | {name: grid}
+    return Rows.without_y(encoding, x, np.full(len(grid), weight))
+
+
+def partner(encoding: Encoding, name: str) -> Category | None:
+    """A category that this number interacts with, so that each level has a line of its own."""
+    for pair in encoding.interactions:
+        if name in pair and isinstance(encoding[name], Number):
+            other = encoding[pair[pair[0] == name]]
+            if isinstance(other, Category) and len(other.levels) <= MOST_LINES:
+                return other
+    return None
+
+
+@quietly
+def adjusted_y(fit: Fit, name: str) -> Floats:
+    """Each row's y as it would be with the other x typical: its residual about that line."""
+    free = {name, getattr(partner(fit.encoding, name), "name", name)}
+    if free == set(fit.spec.x):
+        return fit.rows.y
+
+    def of_block(block: Rows) -> Floats:
+        held = {v.name: np.broadcast_to(v.typical, len(block)) for v in fit.encoding.x}
+        moved = replace(block, x=held | {column: block.x[column] for column in free})
+        return np.asarray(fit.solution.coefficients[0] @ moved.design())
+
+    return fit.encoding.y_number.unscaled(by_row(of_block, fit.rows.blocks()) + fit.residuals)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A difference in y on the scale of the fit, with its interval and p-value."""
+
+    estimate: float
+    lower: float
+    upper: float
+    p_value: float
+
+
+@quietly
+def change(fit: Fit, rows: Rows) -> Change:
+    """What the line does from the first of two rows to the second."""
+    step, solution = np.diff(rows.design(), axis=1), fit.solution
+    estimate, error = solution.coefficients[0] @ step, np.sqrt(solution.line_variance(step))
+    reach = solution.critical_value(fit.spec.alpha) * error
+    found = estimate, estimate - reach, estimate + reach, solution.p_values(estimate / error)
+    return Change(*(float(value[0]) for value in found))
+
+
+def between(encoding: Encoding, name: str, ends: np.ndarray, held: Mapping[str, float]) -> Rows:
+    """Two made-up rows that differ in one x alone."""
+    values = {variable.name: variable.typical for variable in encoding.x} | dict(held)
+    x = {other: np.array([value]) for other, value in values.items()}
+    return Rows.without_y(encoding, x | {name: ends})
+
+
+def correlation(fit: Fit) -> float:
+    """Pearson's r of a plain straight line on one x; NaN for any other model."""
+    spec, (x, *others) = fit.spec, fit.encoding.x
+    is_plain = spec.intercept and spec.method == "least_squares" and not spec.degree
+    if others or not is_plain or not isinstance(x, Number):
+        return np.nan
+    size = np.sqrt(max(fit.metrics["r_squared"], 0))
+    return float(np.copysign(size, fit.solution.coefficients[0, 1]))

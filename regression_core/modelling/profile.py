@@ -1,0 +1,85 @@
+"""What a model remembers of its rows: where they lay, and how well it did on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_core.arrays import Floats, Matrix, sweep
+from regression_core.modelling.family import family_of
+from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.rows import Rows, by_row, squared_lengths
+from regression_core.modelling.solution import Solution
+from regression_core.modelling.variables import Category, Variable
+
+BINS = 20
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Rows in each level; or for numbers, rows up to and including each cut, then above the last."""
+
+    counts: tuple[int, ...]
+    cuts: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, variable: Variable, values: np.ndarray) -> "Distribution":
+        if isinstance(variable, Category):
+            return cls(tuple(np.bincount(values, minlength=len(variable.levels)).tolist()))
+        ordered = np.sort(values)
+        cuts = np.unique(ordered[np.arange(1, BINS) * len(ordered) // BINS])
+        # A cut at the largest value would tell nothing; one just below it parts a 0/1 column.
+        below_largest = ordered[np.searchsorted(ordered, ordered[-1]) - 1]
+        return cls.between(tuple(np.unique(np.minimum(cuts, below_largest)).tolist()), ordered)
+
+    @classmethod
+    def between(cls, cuts: tuple[float, ...], ordered: Floats) -> "Distribution":
+        up_to = np.searchsorted(ordered, cuts, side="right")
+        return cls(tuple(np.diff([0, *up_to, len(ordered)]).tolist()), cuts)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    rows: int
+    # The mean loss for each row that new rows should bring, and the SD of a row's loss over it.
+    promised_loss: float
+    loss_spread: float
+    typical_weight: float
+    distributions: dict[str, Distribution]
+    # A row's squared distance from the data is |whitener · design|². No fitted row is past `reach`.
+    whitener: Matrix
+    reach: float
+
+    @classmethod
+    def of(cls, rows: Rows, factor: Factor, solution: Solution) -> "Profile":
+        family, blocks, whitener = family_of(rows.encoding), rows.blocks(), _whitener(rows, factor)
+        losses = by_row(lambda block: family.fitting_losses(solution, block), blocks)
+        terms = len(factor.kept) * len(solution.coefficients)
+        distances = sweep(lambda block: squared_lengths(whitener @ block.design()).max(), blocks)
+        x = rows.encoding.x
+        distributions = sweep(lambda variable: Distribution.of(variable, rows.x[variable.name]), x)
+        return cls(
+            rows=len(rows),
+            promised_loss=family.loss_on_new_rows(float(losses.mean()), terms, len(rows)),
+            loss_spread=float(np.std(losses / losses.mean())) if losses.any() else 0.0,
+            typical_weight=1.0 if rows.weights is None else float(np.median(rows.weights)),
+            distributions={v.name: found for v, found in zip(x, distributions, strict=True)},
+            whitener=whitener,
+            reach=float(max(distances)) * (1 + 1e-6) + 1e-9,
+        )
+
+
+def _whitener(rows: Rows, factor: Factor) -> Floats:
+    """Mahalanobis distance among the number columns, from the centre of the row's own levels.
+
+    Where a column was left out as a repeat, a row in which it is no repeat is far away too.
+    """
+    encoding, kept = rows.encoding, set(factor.kept.tolist())
+    levels = [i for v in encoding.categories for i in encoding.spans[v.name] if i in kept]
+    numbers = [i for v in encoding.numbers if (i := encoding.spans[v.name].start) in kept]
+    order = [*range(encoding.intercept), *levels, *numbers]
+    distance = np.zeros((len(numbers), factor.width))
+    inverse = np.linalg.inv(merge([factor.whole[:, order]]))
+    distance[:, order] = inverse.T[len(order) - len(numbers) :] * abs(factor.whole[0, 0])
+    departures = np.eye(factor.width) - factor.spread(factor.recipes())
+    repeats = np.delete(departures.T, factor.kept, axis=0)
+    return np.ascontiguousarray(np.vstack([distance, 1e3 * repeats, np.zeros(factor.width)]))

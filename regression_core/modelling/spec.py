@@ -1,0 +1,131 @@
+"""What the user asks for: y, x and every option, checked for sense before any data is seen."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any, Literal, get_args
+
+from regression_core.columns.kinds import Label
+from regression_core.columns.source import listed
+from regression_core.errors import RegressionError
+
+Family = Literal["auto", "linear", "logistic"]
+Errors = Literal["classical", "hc3", "hac"]
+Method = Literal["least_squares", "huber", "median_median"]
+
+MAX_DEGREE = 10
+
+
+@dataclass(frozen=True)
+class Spec:
+    y: str
+    x: tuple[str, ...]
+    family: Family = "auto"
+    degree: dict[str, int] = field(default_factory=dict)
+    log: tuple[str, ...] = ()
+    interactions: tuple[tuple[str, str], ...] = ()
+    categories: tuple[str, ...] = ()
+    reference: dict[str, Label] = field(default_factory=dict)
+    weights: str | None = None
+    intercept: bool = True
+    errors: Errors = "classical"
+    method: Method = "least_squares"
+    alpha: float = 0.05
+    # Index labels of rows that leave the fit only: validation still scores them.
+    leave_out: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, y: Hashable, x: object, **options: Any) -> "Spec":
+        """A checked spec from arguments as people write them: lists, or one name alone."""
+        known = [option.name for option in fields(cls)][2:]
+        if unknown := sorted(set(options) - set(known)):
+            raise RegressionError(
+                f"There is no option {listed(unknown)}. The options are {', '.join(known)}."
+            )
+        given = {name: value for name, value in options.items() if value is not None}
+        for name in given.keys() & {"log", "categories"}:
+            given[name] = _names(given[name])
+        for name in given.keys() & {"degree", "reference"}:
+            if not isinstance(given[name], Mapping):
+                raise RegressionError(f"Give {name} by column, as in {name}={{'price': 2}}.")
+            given[name] = {str(column): value for column, value in given[name].items()}
+        if "weights" in given:
+            if not isinstance(given["weights"], str | int):
+                raise RegressionError("Give weights as the name of a column.")
+            given["weights"] = str(given["weights"])
+        given["interactions"] = tuple(map(_names, _several(given.get("interactions", ()))))
+        given["leave_out"] = _several(given.get("leave_out", ()))
+        spec = cls(str(y), _names(x), **given)
+        spec.check()
+        degree = {name: int(power) for name, power in spec.degree.items() if power > 1}
+        return replace(spec, degree=degree, intercept=bool(spec.intercept), alpha=float(spec.alpha))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.x, self.y, *filter(None, [self.weights])]))
+
+    def options(self) -> dict[str, Any]:
+        """The options that differ from their defaults, as `fit` takes them."""
+        plain = vars(Spec(self.y, self.x))
+        return {name: value for name, value in vars(self).items() if value != plain[name]}
+
+    def on_columns(self, y: str, x: Iterable[str]) -> "Spec":
+        """The same options, less those that concern columns no longer in use."""
+        x = tuple(name for name in x if name != y)
+        kept = {*x, y} if y == self.y else set(x) - {self.y}
+        return replace(
+            self if y == self.y else Spec(y, x, alpha=self.alpha),
+            x=x,
+            degree={name: power for name, power in self.degree.items() if name in x},
+            log=tuple(name for name in self.log if name in kept),
+            interactions=tuple(pair for pair in self.interactions if set(pair) <= set(x)),
+            categories=tuple(name for name in self.categories if name in kept),
+            reference={name: level for name, level in self.reference.items() if name in kept},
+        )
+
+    def check(self) -> None:
+        if not self.x:
+            raise RegressionError("Choose at least one x column.")
+        if self.y in self.x:
+            raise RegressionError(f"“{self.y}” is y, so it cannot also be an x. Take it out of x.")
+        for option, allowed in (("family", Family), ("errors", Errors), ("method", Method)):
+            if getattr(self, option) not in get_args(allowed):
+                raise RegressionError(f"Set {option} to one of {listed(get_args(allowed))}.")
+        check_share("alpha", self.alpha)
+        for name, power in self.degree.items():
+            if power not in range(1, MAX_DEGREE + 1):
+                raise RegressionError(
+                    f"The degree of “{name}” must be a whole number from 1 to {MAX_DEGREE}."
+                )
+        if any(len(pair) != 2 for pair in self.interactions):
+            raise RegressionError("Each of the interactions must be a pair of different x columns.")
+        self._check_named_columns()
+        if self.method != "least_squares" and (self.weights or self.errors != "classical"):
+            raise RegressionError(
+                "A line that resists outliers weighs the rows itself, so it takes neither weights "
+                "nor HC3 or Newey-West errors. Set the method to least squares, or drop those."
+            )
+
+    def _check_named_columns(self) -> None:
+        only_x = {"degree": self.degree, "interactions": sum(self.interactions, ())}
+        x_or_y = {"log": self.log, "categories": self.categories, "reference": self.reference}
+        for option, names in {**only_x, **x_or_y}.items():
+            allowed = self.x if option in only_x else (*self.x, self.y)
+            if strangers := [name for name in names if name not in allowed]:
+                raise RegressionError(
+                    f"{listed(strangers)} in {option} must be among the x columns. "
+                    f"Add it to x, or take it out of {option}."
+                )
+
+
+def check_share(option: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise RegressionError(f"Set {option} to a number between 0 and 1, not {value}.")
+
+
+def _several(value: object) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+
+
+def _names(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, _several(value))))

@@ -19,6 +19,8 @@ class Question:
     text: str
     choices: tuple[str, ...]
     outcomes: tuple[str, ...]
+    # Equal for the same doubt in several columns; such questions have equal choices.
+    topic: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Table:
     typed: Callable[[], pd.DataFrame]
     # Sentences that every fit repeats, such as which rows the user left out.
     notices: tuple[str, ...] = ()
+    # The questions that `answers` settled, so that an answer can be changed.
+    answered: tuple[Question, ...] = ()
 
     def require_settled(self, columns: Iterable[str]) -> None:
         """Ask the first open question that holds up any of these columns."""

@@ -1,0 +1,107 @@
+"""The vocabulary of cells, and the few operations on columns of text that every rule needs."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+# A column as Arrow holds it: chunked or not, and text unless it comes from Parquet.
+Cells: TypeAlias = Any
+Flags = NDArray[np.bool_]
+Places = NDArray[np.int64]
+
+SAMPLE_SIZE = 200
+
+_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
+# Missing in any column, spelled exactly so: Na and Nan are names.
+LABEL_MARKERS = ("", "NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "?")
+LABEL_MARKERS += _ERRORS
+SIGN_MARKERS = ("-", "--", "---", "–", "—", ".", "..", "...", "…", ":", "*", "**", "***", "****")
+# Missing among numbers and dates, in any case.
+MARKERS = frozenset(
+    spelling
+    for marker in (*LABEL_MARKERS, *SIGN_MARKERS, "None", "NaT", "missing", "n.a", "*****")
+    for spelling in (marker, marker.lower(), marker.upper(), marker.title())
+)
+
+# These patterns run in both Python's re and Arrow's RE2.
+SPACE = "[ \u00a0\u202f\u2009]"
+CURRENCY = r"(?:US|[RCA])?\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|kr\.?|zł|Kč|Rs\.?"
+MEASURE = (
+    r"[kcmµμn]?(?:m[23²³]?|g|s)|[mµμd]?[lL]|[kMGm]?(?:Wh?|Hz)|[km][NVAJ]|[khMG]?Pa|[kKMGT]B|°[CF]?"
+    r"|bar|psi|ppm|ppb|min|hr?s?|sec|lbs?|oz|ft|sq ?ft|mi|mph|mpg|hp|rpm|cc|kcal|mol|dB|mmHg"
+    r"|(?:year|yr|month|week|day|hour|minute|second|mile)s?"
+)
+UNIT = f"%|{CURRENCY}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
+
+BLANK, MARKER, WORD, NUMBER, DATE = range(5)
+
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}[-/ ]?[MQ]\d\d?|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}"
+    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/ ]\d+(?:,? \d{{4}})?|\d\d?:\d\d)(?:[T ,:]+\d[^;|\t,]*)?"
+)
+_NUMBER = re.compile(
+    rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?(?:\d+(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?"
+    rf"|[.,]\d+)(?:[eE][-+]?\d+)?{SPACE}?(?:%|{CURRENCY})?[-)]?|[-+]?(?i:inf|infinity)"
+)
+
+
+def kind_of(cell: str) -> int:
+    """What one cell looks like, which is enough to tell rows of data from other rows."""
+    cell = cell.strip()
+    if cell in MARKERS:
+        return MARKER if cell else BLANK
+    return NUMBER if _NUMBER.fullmatch(cell) else DATE if _DATE.fullmatch(cell) else WORD
+
+
+def matching(cells: Cells | list[str], pattern: str) -> Flags:
+    """Which cells match the pattern from end to end."""
+    if isinstance(cells, list):
+        matches = _compiled(pattern).fullmatch
+        return np.array([matches(cell) is not None for cell in cells], dtype=bool)
+    return flags(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def flags(conditions: Cells) -> Flags:
+    return np.asarray(conditions.fill_null(False) if conditions.null_count else conditions)
+
+
+def blanked(cells: Cells, where: Cells | Flags) -> Cells:
+    return pc.if_else(where, pa.scalar(None, cells.type), cells)
+
+
+def filled(cells: Cells, markers: frozenset[str]) -> Cells:
+    """The cells without padding, and null where they stand for missing."""
+    cells = pc.utf8_trim_whitespace(cells)
+    return blanked(cells, pc.is_in(cells, _as_array(markers)))
+
+
+def sample_of(cells: Cells, markers: frozenset[str]) -> list[str]:
+    """Filled cells from all over the column, without padding."""
+    sample = [text for cell in _drawn(cells) if (text := cell.strip()) not in markers]
+    if len(sample) < SAMPLE_SIZE / 4 and len(cells) > SAMPLE_SIZE:
+        return _drawn(filled(cells, markers).drop_null())
+    return sample
+
+
+def _drawn(cells: Cells) -> list[str]:
+    if len(cells) <= SAMPLE_SIZE:
+        return list(cells.to_pylist())
+    # Steps of the golden ratio never fall in with a pattern that repeats down the rows.
+    places = np.sort(np.arange(SAMPLE_SIZE) * 0.6180339887 % 1 * len(cells)).astype(int)
+    return [cells[place].as_py() for place in places.tolist()]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
+
+
+@lru_cache(maxsize=8)
+def _as_array(markers: frozenset[str]) -> Cells:
+    return pa.array(markers, pa.string())

@@ -1,0 +1,88 @@
+"""Dates in their common spellings, with or without a time and a zone."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from regression_core.reading.cells import Cells, matching
+
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST, DIGITS_ONLY = "day-first", "month-first", "year-first", "digits"
+
+_NAMES = (
+    "jan january januar, feb february februar, mar march mär märz mrz, apr april, may mai, "
+    "jun june juni, jul july juli, aug august, sep sept september, oct october okt oktober, "
+    "nov november, dec december dez dezember"
+)
+_MONTHS = {
+    name: f"{number:02}"
+    for number, names in enumerate(_NAMES.split(","), 1)
+    for name in (*names.split(), str(number), f"{number:02}", f"m{number:02}", f"m{number}")
+} | {f"q{quarter}": f"{3 * quarter - 2:02}" for quarter in range(1, 5)}
+
+_NAME = "[A-Za-zä]{3,9}"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = rf"(?P<month>\d\d?|{_NAME})"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_GAP = r"(?:[-/]|[.,]? +|\.)"
+_WEEKDAY = r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_TIME = (
+    r"(?:(?:T|,? +|:| at )(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)"
+    r"(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?)? ?(?P<half>[AaPp]\.?[Mm]\.?)?"
+    r" ?(?:Z|UTC|GMT|[A-Z]{1,3}T)? ?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?"
+)
+# Where several fit equally, the first wins; only a tie of day and month first is a doubt.
+SPELLINGS = {
+    YEAR_FIRST: rf"(?P<year>\d{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}{_TIME}",
+    DAY_FIRST: rf"{_WEEKDAY}{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}{_TIME}",
+    MONTH_FIRST: rf"{_WEEKDAY}{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}{_TIME}",
+    "short-year-first": rf"(?P<year>\d\d)[-/]{_MONTH}[-/]{_DAY}{_TIME}",
+    "day-name-year": rf"{_DAY}(?P<month>[A-Za-z]{{3}}){_YEAR}{_TIME}",
+    "year-month": rf"(?P<year>[12]\d{{3}})(?:[-/]| ?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})",
+    "month-year": rf"(?P<month>\d\d?|Q\d|{_NAME})(?:[-/]|[.,]? )(?P<year>[12]\d{{3}})",
+    DIGITS_ONLY: rf"(?P<year>[12]\d{{3}})(?P<month>\d\d)(?P<day>\d\d){_TIME}",
+}
+
+
+def likely_spellings(sample: list[str]) -> list[str]:
+    return [name for name, pattern in SPELLINGS.items() if matching(sample, pattern).mean() > 0.4]
+
+
+def parse_dates(cells: Cells, spelling: str) -> NDArray[Any]:
+    """Moments in UTC, with NaT for each cell that is not a date in this spelling."""
+    for zone in (None, "UTC") if spelling == YEAR_FIRST else ():
+        with suppress(pa.ArrowInvalid):
+            # Plain ISO 8601 needs no rewriting. A failed cast is slow, so few cells go first.
+            cells[:100].cast(pa.timestamp("us", zone))
+            return np.array(cells.cast(pa.timestamp("us", zone)))
+    coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
+    iso = pd.Series(_as_iso(coded.dictionary, spelling), dtype="str")
+    moments = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True, cache=False)
+    return np.asarray(moments.dt.tz_localize(None).dt.as_unit("us"))[np.asarray(coded.indices)]
+
+
+def _as_iso(cells: Cells, spelling: str) -> Cells:
+    found = pc.extract_regex(cells, f"^(?:{SPELLINGS[spelling]})$")
+    parts = dict(zip(found.type.names, found.flatten(), strict=True))
+
+    def part(name: str, absent: str) -> Cells:
+        cells = parts.get(name, pa.repeat("", len(found)))
+        return pc.if_else(pc.equal(cells, ""), absent, cells)
+
+    year = parts["year"]
+    century = pc.if_else(pc.less(year, "69"), "20", "19")
+    century = pc.if_else(pc.equal(pc.binary_length(year), 2), century, "")
+    known = pc.index_in(pc.utf8_lower(parts["month"]), pa.array(list(_MONTHS)))
+    month = pa.array(list(_MONTHS.values())).take(known)
+    hour, half = part("hour", "0").cast(pa.int64()), pc.utf8_lower(part("half", ""))
+    hour = pc.if_else(pc.and_(pc.starts_with(half, "a"), pc.equal(hour, 12)), 0, hour)
+    hour = pc.if_else(pc.and_(pc.starts_with(half, "p"), pc.less(hour, 12)), pc.add(hour, 12), hour)
+    day, hour = (pc.ascii_lpad(x.cast(pa.string()), 2, "0") for x in (part("day", "1"), hour))
+    second = pc.replace_substring(pc.utf8_slice_codeunits(part("second", "00"), 0, 9), ",", ".")
+    date = (century, year, "-", month, "-", day)
+    time = (hour, ":", part("minute", "00"), ":", second, part("zone", ""))
+    return pc.binary_join_element_wise(*date, "T", *time, "")

@@ -1,0 +1,92 @@
+"""Text as labels: trimmed, with one spelling for each."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regression_core.reading.body import TOTAL
+from regression_core.reading.cells import (
+    LABEL_MARKERS,
+    SIGN_MARKERS,
+    Cells,
+    blanked,
+    flags,
+    matching,
+)
+from regression_core.reading.log import Log, quoted
+
+_SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
+
+
+def read_labels(name: str, cells: Cells, missing: tuple[str, ...], log: Log) -> Cells:
+    coded = cells.dictionary_encode().combine_chunks()
+    labels = _tidy(coded.dictionary)
+    if not labels.equals(coded.dictionary):
+        log.decisions.append(f"“{name}”: padding was trimmed.")
+    absent = flags(pc.is_in(labels, pa.array([*_markers_among(labels), *missing])))
+    if markers := [marker for marker in labels.filter(absent).to_pylist() if marker]:
+        log.decisions.append(f"“{name}”: read as missing: {quoted(markers, 8)}.")
+    labels = blanked(labels, absent)
+    if len(totals := labels.filter(matching(labels, TOTAL))):
+        log.decisions.append(
+            f"“{name}”: the rows labelled {quoted(totals.to_pylist())} are kept as data. "
+            "Leave them out if they sum up other rows."
+        )
+    return _in_one_case(name, labels, coded.indices, log).take(coded.indices)
+
+
+def _tidy(labels: Cells) -> Cells:
+    if not pc.all(pc.string_is_ascii(labels)).as_py():
+        labels = pc.replace_substring(pc.utf8_normalize(labels, "NFC"), "\u00a0", " ")
+    return pc.utf8_trim_whitespace(labels)
+
+
+def _markers_among(labels: Cells) -> list[str]:
+    """NA is a label among codes such as EU, and a dash among signs such as +."""
+    markers = {*LABEL_MARKERS, *SIGN_MARKERS}
+    others = [label for label in labels[:1000].to_pylist() if label not in markers]
+    if (others and matching(others, "[A-Z]{2}").mean() >= 0.5 and "NO" not in others[:2]) or (
+        others and matching(others, "[A-Z]{2,5}").all() and not {"YES", "MALE", "TRUE"} & {*others}
+    ):
+        markers.remove("NA")
+    if any(re.fullmatch(r"[^\w\s]+", label) for label in others):
+        markers -= set(SIGN_MARKERS)
+    return list(markers)
+
+
+def _in_one_case(name: str, labels: Cells, rows: Cells, log: Log) -> Cells:
+    """Spellings that differ only in case become the most frequent of them."""
+    folded = pc.utf8_lower(labels).dictionary_encode(null_encoding="encode")
+    group = np.asarray(folded.indices)
+    shared = (np.bincount(group)[group] > 1) & flags(labels.is_valid())
+    if not shared.any():
+        return labels
+    counts = np.bincount(np.asarray(rows), minlength=len(labels))
+    groups: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for place, label in zip(np.flatnonzero(shared), labels.filter(shared).to_pylist(), strict=True):
+        groups[group[place]][label] = groups[group[place]].get(label, 0) + counts[place]
+    clashes = [list(spellings) for spellings in groups.values() if len(spellings) > 1]
+    if not clashes:
+        return labels
+    if doubtful := next(filter(_case_may_matter, clashes), None):
+        shown = quoted(doubtful)
+        text = f"In “{name}”, {shown} differ only in case. Are they the same label?"
+        outcomes = {"same": f"{shown} are one label", "different": f"{shown} stay apart"}
+        if log.ask("case", name, text, outcomes) != "same":
+            return labels
+    merged = "; ".join(quoted(spellings) for spellings in clashes[:5])
+    log.decisions.append(f"“{name}”: spellings that differ only in case are one label: {merged}.")
+    usual = {key: max(found, key=found.__getitem__) for key, found in groups.items()}
+    return pc.replace_with_mask(labels, shared, pa.array([usual[key] for key in group[shared]]))
+
+
+def _case_may_matter(spellings: list[str]) -> bool:
+    """It may in symbols such as Aa and mPa; it does not in words."""
+    word = spellings[0].lower()
+    letters = [letter for letter in word if letter.isalpha()]
+    if len(letters) <= 2 or len(set(letters)) == 1:
+        return word not in _SHORT_WORDS
+    return len(letters) <= 4 and not set(spellings) <= {word, word.upper(), word.title()}

@@ -1,0 +1,119 @@
+"""Numbers as people write them: 1.234,5 €, (20.5), 12%."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from regression_core.reading.cells import CURRENCY, SPACE, UNIT, Cells, blanked, filled, matching
+
+_SIGN = "[-+−–]"
+_UNIT_BESIDE_FIGURE = re.compile(rf"^[-+−–(]?({CURRENCY})|[\d.]\s?({UNIT})[-)]?$")
+_ONE_MARK_THEN_THREE = r"[^\d.,]*[1-9]\d{0,2}%s\d{3}[^\d.,]*"
+
+
+@dataclass(frozen=True)
+class NumberStyle:
+    decimal: str = "."
+    unit: str = ""
+
+    @property
+    def pattern(self) -> str:
+        point, group = re.escape(self.decimal), "[.]" if self.decimal == "," else ","
+        grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+"
+        lakhs = rf"[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+        figure = rf"(?:(?:\d+|{grouped}|{lakhs})(?:{point}\d*)?|{point}\d+)"
+        unit = f"(?:{SPACE}*{re.escape(self.unit)}{SPACE}*)" if self.unit else "(?:)"
+        if self.unit == "%":
+            # A bare 12 among percentages could be 12% or 1200%.
+            amount = f"(?:{figure}{unit}|0)"
+        else:
+            amount = rf"{unit}?{figure}(?:[eE][-+]?\d+)?{unit}?"
+        bracketed = rf"{unit}?\({amount}\){unit}?"
+        return f"{unit}?{_SIGN}?{amount}|{bracketed}|{amount}-|[-+]?(?i:inf|infinity)"
+
+
+def unit_of(sample: list[str]) -> str:
+    """The unit of most cells, or else any currency sign: many write it only now and then."""
+    found = (_UNIT_BESIDE_FIGURE.search(cell) for cell in sample if not cell[1:].isdigit())
+    units = Counter(match[1] or match[2] for match in found if match)
+    for unit, count in units.most_common(1):
+        if count >= len(sample) / 2 or re.fullmatch(CURRENCY, unit):
+            return unit
+    return ""
+
+
+def share_of_numbers(sample: list[str], unit: str) -> float:
+    either = "|".join(NumberStyle(decimal, unit).pattern for decimal in ".,")
+    return float(matching(sample, either).mean())
+
+
+def shown_decimal(cells: Cells | list[str], unit: str) -> str | None:
+    """The decimal mark that the cells prove: 1,5 does, and so does 1,234,567."""
+    point, comma = (matching(cells, NumberStyle(decimal, unit).pattern) for decimal in ".,")
+    for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
+    if for_point > for_comma:
+        return "."
+    # One slip such as 1,23 must not turn a column of thousands into decimals.
+    if for_comma > for_point and for_comma >= either_way(cells, ",").sum() / 50:
+        return ","
+    return "." if for_point else None
+
+
+def either_way(cells: Cells | list[str], mark: str) -> NDArray[np.bool_]:
+    """Which cells are like 1,234, where the mark may stand for thousands or decimals."""
+    return matching(cells, _ONE_MARK_THEN_THREE % re.escape(mark))
+
+
+def parse_numbers(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> NDArray[Any]:
+    """Floats, with NaN for each cell that is not a number in this style."""
+    parts = [np.asarray(_parse_part(part, style, markers)) for part in cells.chunks]
+    return np.concatenate(parts)
+
+
+def _parse_part(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Cells:
+    for bare in _ever_barer(cells, style, markers):
+        with suppress(pa.ArrowInvalid):
+            # A failed cast is slow, so a few cells are tried first.
+            bare[:100].cast(pa.float64())
+            return bare.cast(pa.float64())
+    raise AssertionError("Only figures are left after the last step.")
+
+
+def _ever_barer(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Iterator[Cells]:
+    """The cells after each step of tidying, so that no more is done than they need."""
+    as_points = _swap_marks if style.decimal == "," else lambda cells: cells
+    if not style.unit:
+        yield as_points(cells)
+    cells = filled(cells, markers)
+    if not style.unit:
+        yield as_points(cells)
+    cells = blanked(cells, ~matching(cells, style.pattern))
+    if style.unit:
+        cells = pc.replace_substring(cells, style.unit, "")
+    negative = matching(cells, f"{SPACE}*[-−–(].*|.*-")
+    cells = pc.utf8_trim(as_points(cells), "-+−–() \u00a0\u202f\u2009")
+    cells = pc.replace_substring(cells, ",", "")
+    cells = pc.replace_substring_regex(cells, f"['’]|{SPACE}", "")
+    signs = pc.if_else(negative, "-", "")
+    # Moving the point in the text gives the very float that 0.123 has; dividing by 100 does not.
+    shift = pc.if_else(matching(cells, r"[\d.]+"), "e-2", "") if style.unit == "%" else ""
+    yield pc.binary_join_element_wise(signs, cells, shift, "")
+
+
+def _swap_marks(cells: Cells) -> Cells:
+    """Commas for points and points for commas, whose codes differ in one bit."""
+    validity, offsets, text = cells.buffers()
+    codes = np.frombuffer(text or b"", np.uint8)
+    swapped = ((codes | 2) == ord(".")).view(np.uint8)
+    swapped += swapped
+    swapped ^= codes
+    buffers = [validity, offsets, pa.py_buffer(swapped)]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)

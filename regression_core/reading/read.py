@@ -1,0 +1,193 @@
+"""The way from a file to a Table: open it, find its layout, read its columns."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regression_core.errors import RegressionError
+from regression_core.reading.cells import Cells
+from regression_core.reading.columns import as_text, read_columns
+from regression_core.reading.header import unique_names
+from regression_core.reading.layout import Layout, NoTableError, lay_out
+from regression_core.reading.limits import MAX_BYTES, require_within
+from regression_core.reading.log import Log, counted, quoted
+from regression_core.reading.options import SEPARATORS, Options
+from regression_core.reading.parquet import PARQUET, read_parquet
+from regression_core.reading.separator import NO_SEPARATOR
+from regression_core.reading.table import Receipt, Style, Table
+from regression_core.reading.text import as_utf8, split_text
+from regression_core.reading.workbook import COMPOUND_FILE, ZIP, Workbook
+
+Source = str | os.PathLike[str] | bytes | BinaryIO
+
+
+def read_table(
+    source: Source,
+    *,
+    answers: Mapping[str, str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    sheet: str | int | None = None,
+    missing: Sequence[str | float] | None = None,
+    types: Mapping[str, str] | None = None,
+) -> Table:
+    """Read text, a workbook or Parquet from a path, bytes or a binary file.
+
+    Whatever is not given is detected, and what the file cannot settle is in `Table.questions`.
+    `header_row` counts from 1, and 0 means that there is no header.
+    """
+    options = Options.checked(
+        answers=answers,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        header_row=header_row,
+        sheet=sheet,
+        missing=missing,
+        types=types,
+    )
+    raw = _bytes_of(source)
+    opened = _open(raw, options)
+    layout, log = opened.layout, opened.log
+    rows = layout.body.take(layout.data)
+    columns = read_columns(layout.names, rows, options)
+    for column in columns:
+        log.extend(column.log)
+    frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
+    has_commas = {","} == {mark for column in columns for mark in column.proves} & {",", "."}
+    size = f"{counted(len(frame), 'row')} and {counted(len(columns), 'column')}"
+    return Table(
+        frame=frame,
+        lines=rows.lines,
+        receipt=Receipt(f"{size}, from {opened.origin}.", (*log.decisions,), (*log.left_out,)),
+        questions=tuple(log.questions),
+        strays={column.name: column.strays for column in columns},
+        style=replace(opened.style, decimal=decimal or ("," if has_commas else ".")),
+        sheets=opened.sheets,
+        # Splitting the bytes again costs less than holding every cell twice.
+        typed=partial(_typed, raw, options),
+        notices=tuple(log.notices),
+        answered=tuple(log.answered),
+    )
+
+
+@dataclass(frozen=True)
+class _Opened:
+    layout: Layout
+    log: Log
+    origin: str
+    style: Style = Style()  # noqa: RUF009 (it is frozen)
+    sheets: tuple[str, ...] = ()
+
+
+def _bytes_of(source: Source) -> bytes:
+    try:
+        if isinstance(source, str | os.PathLike):
+            require_within(MAX_BYTES, Path(source).stat().st_size, "bytes")
+            with Path(source).open("rb") as file:
+                raw = file.read(MAX_BYTES + 1)
+        elif hasattr(source, "read"):
+            if getattr(source, "seekable", bool)():
+                source.seek(0)
+            raw = source.read(MAX_BYTES + 1)
+        else:
+            raw = source
+    except (OSError, ValueError) as error:
+        if isinstance(error, RegressionError):
+            raise
+        reason = getattr(error, "strerror", None) or error
+        raise RegressionError(f"“{str(source)[:200]}” cannot be read: {reason}.") from None
+    if not isinstance(raw, bytes | bytearray | memoryview):
+        raise RegressionError("Give a path, bytes, or a file that is open in binary mode.")
+    require_within(MAX_BYTES, len(raw), "bytes")
+    if not raw:
+        raise RegressionError("The file is empty. Choose a file with a table in it.")
+    return bytes(raw)
+
+
+def _open(raw: bytes, options: Options) -> _Opened:
+    if raw.startswith((ZIP, COMPOUND_FILE)):
+        opened = _open_workbook(raw, options)
+    elif raw.startswith(PARQUET) and b"\0" in raw:
+        opened = _open_parquet(raw, options)
+    else:
+        opened = _open_text(raw, options)
+    return replace(opened, layout=_named(opened.layout, opened.log))
+
+
+def _open_text(raw: bytes, options: Options) -> _Opened:
+    text, encoding = as_utf8(raw, options.encoding)
+    grid, log = split_text(text, options.separator), Log(options.answers)
+    separator = "," if grid.separator in (None, NO_SEPARATOR) else grid.separator
+    spoken = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
+    origin = f"{encoding} text"
+    if grid.separator != NO_SEPARATOR:
+        origin += f" separated by {spoken.get(separator, f'“{separator}”')}"
+    layout = lay_out(grid, options.header_row, log)
+    return _Opened(layout, log, origin, Style(separator, encoding=encoding))
+
+
+def _open_parquet(raw: bytes, options: Options) -> _Opened:
+    names, grid = read_parquet(raw)
+    if not names or not len(grid):
+        raise NoTableError
+    return _Opened(Layout(names, grid, grid.lines - 1), Log(options.answers), "a Parquet file")
+
+
+def _open_workbook(raw: bytes, options: Options) -> _Opened:
+    """The chosen sheet, or the first with a table. A cover sheet is the last resort."""
+    book = Workbook(raw)
+    found = []
+    for name in book.sheets if options.sheet is None else [book.named(options.sheet)]:
+        log = Log(options.answers)
+        try:
+            layout = lay_out(book.grid(name), options.header_row, log)
+        except NoTableError:
+            continue
+        found.append(_Opened(layout, log, f"the sheet “{name}”", sheets=book.sheets))
+        if layout.has_figures and len(layout.data) > 1:
+            return found[-1]
+    if not found:
+        raise NoTableError
+    return max(found, key=lambda opened: len(opened.layout.data) * len(opened.layout.names))
+
+
+def _named(layout: Layout, log: Log) -> Layout:
+    """With unique names, and without the columns that have neither name nor content."""
+    body, names = layout.body, unique_names(layout.names)
+    kept = [
+        place
+        for place, name in enumerate(layout.names)
+        if name.strip() or not _is_empty(body.columns[place])
+    ]
+    if not kept:
+        raise NoTableError
+    if len(kept) < len(names):
+        log.left_out.append(f"Empty columns with no name ({len(names) - len(kept):,}).")
+    if any(map(str.strip, layout.names)):
+        renamed = [names[i] for i in kept if names[i] != " ".join(layout.names[i].split())]
+        if renamed:
+            log.decisions.append(f"Blank or repeated names became {quoted(renamed, 8)}.")
+    exact = frozenset(new for new, old in enumerate(kept) if old in body.exact)
+    body = replace(body, columns=[body.columns[place] for place in kept], exact=exact)
+    return replace(layout, names=[names[place] for place in kept], body=body)
+
+
+def _is_empty(cells: Cells) -> bool:
+    return not pc.any(pc.not_equal(pc.utf8_trim_whitespace(cells.cast(pa.string())), "")).as_py()
+
+
+def _typed(raw: bytes, options: Options) -> pd.DataFrame:
+    layout = _open(raw, options).layout
+    columns = (as_text(cells).fillna("") for cells in layout.body.columns)
+    index = pd.Index(layout.body.lines, name="line")
+    return pd.DataFrame(dict(zip(layout.names, columns, strict=True)), index=index)

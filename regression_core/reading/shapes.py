@@ -1,0 +1,111 @@
+"""What rows look like, measured against the columns that hold numbers or dates."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from regression_core.reading.cells import (
+    BLANK,
+    DATE,
+    NUMBER,
+    WORD,
+    Flags,
+    Places,
+    kind_of,
+    matching,
+)
+from regression_core.reading.grid import Grid
+
+_COMMENT = r"(?s)\s*(?:#+(?:\s.*)?|#sep=.*|##.*|// .*|```.*)"
+_TAG = r"(?s)\s*[#%][^0-9].*"
+_YEAR = re.compile(r"(1[89]|2[01])\d\d")
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    grid: Grid
+    # The kind of each cell, by row and column.
+    kinds: NDArray[np.int8]
+    # The columns that hold numbers or dates. Words in them give away a row that is not data.
+    anchors: Flags
+
+    @classmethod
+    def of(cls, grid: Grid, anchors: Flags | None = None) -> "Shapes":
+        parts = [part for cells in grid.columns for part in cells.chunks]
+        coded = pa.chunked_array(parts, pa.string()).combine_chunks().dictionary_encode()
+        distinct = np.array([kind_of(cell) for cell in coded.dictionary.to_pylist()], np.int8)
+        kinds = distinct[np.asarray(coded.indices)].reshape(len(grid.columns), len(grid)).T
+        if anchors is None:
+            anchors = cls(grid, kinds, np.ones(len(grid.columns), bool))._find_anchors()
+        return cls(grid, kinds, anchors)
+
+    def _find_anchors(self) -> Flags:
+        rows = ~self.comment & ~self.too_long & (self.filled >= min(2, self.width))
+        figures = self.values[rows & (self.values > 0)]
+        if not len(figures):
+            return np.zeros(len(self.anchors), bool)
+        typical = self.kinds[rows & (self.values >= np.median(figures) / 2)]
+        values, words = (typical >= NUMBER).sum(0), (typical == WORD).sum(0)
+        all_words = (self.kinds[rows] == WORD).sum(0)
+        return np.asarray((values > 0) & (values >= words) & (values * 5 >= all_words))
+
+    @cached_property
+    def width(self) -> int:
+        """How many columns are in use."""
+        return int((self.kinds != BLANK).any(0).sum())
+
+    @cached_property
+    def filled(self) -> Places:
+        return np.asarray((self.kinds != BLANK).sum(1))
+
+    @cached_property
+    def values(self) -> Places:
+        return np.asarray((self.kinds[:, self.anchors] >= NUMBER).sum(1))
+
+    @cached_property
+    def words(self) -> Places:
+        return np.asarray((self.kinds[:, self.anchors] == WORD).sum(1))
+
+    @cached_property
+    def too_long(self) -> Flags:
+        places = np.flatnonzero(self.grid.widths > len(self.grid.columns))
+        found = np.zeros(len(self.grid), bool)
+        extra = (self.grid.overflow[line] for line in self.grid.lines[places].tolist())
+        found[places] = [bool("".join(cells).strip()) for cells in extra]
+        return found
+
+    @cached_property
+    def blank(self) -> Flags:
+        return np.asarray((self.filled == 0) & ~self.too_long)
+
+    @cached_property
+    def comment(self) -> Flags:
+        """#1 and #ff0000 beside figures are labels, and #N/A is a missing cell."""
+        first = self.grid.columns[0]
+        tagged = matching(first, _TAG) & ~(self.kinds >= NUMBER).any(1)
+        return np.asarray((matching(first, _COMMENT) | tagged) & (self.kinds[:, 0] == WORD))
+
+    @cached_property
+    def data(self) -> Flags:
+        return np.asarray((self.values >= np.maximum(self.words, 1)) & ~self.comment)
+
+    def has_figures_for_names(self, place: int) -> bool:
+        """Whether the row is a run of years, of dates or of 0, 1, 2 above other numbers."""
+        kinds, below = self.kinds[place], self.kinds[place + 1 : place + 6]
+        if not (below == NUMBER).any():
+            return False
+        if ((kinds == DATE) & (below == NUMBER).any(0) & ~(below == DATE).any(0)).sum() > 1:
+            return True
+        columns = np.flatnonzero(kinds == NUMBER)
+        row, *others = self.grid.take(slice(place, place + 6)).rows()
+        cells = [row[column].strip() for column in columns]
+        if len(cells) > 1 and all(map(_YEAR.fullmatch, cells)):
+            years_below = [_YEAR.fullmatch(other[c].strip()) for other in others for c in columns]
+            in_order = sorted(set(cells)) in (cells, cells[::-1])
+            return in_order and sum(map(bool, years_below)) < len(years_below) / 2
+        is_count = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
+        return is_count and len(cells) == self.filled[place]

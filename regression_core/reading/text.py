@@ -1,0 +1,170 @@
+"""From the bytes of a text file to a Grid."""
+
+import codecs
+import csv
+import io
+import re
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from regression_core.errors import RegressionError
+from regression_core.reading.cells import Places
+from regression_core.reading.grid import Grid
+from regression_core.reading.limits import require_shape
+from regression_core.reading.separator import find_separator, split, usual_width
+
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+
+_BLOCK = 2**22
+_DECLARED = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_MARKUP = re.compile(rb'\s*(<[?!a-zA-Z][^,;\t]*>|\{\s*"|\[\s*[\[{]|%PDF)')
+
+
+def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it came in."""
+    encoding = (
+        encoding
+        or chardet.detect(
+            raw, max_bytes=len(raw), no_match_encoding=None, include_encodings=ENCODINGS
+        )["encoding"]
+    )
+    if encoding is None:
+        raise RegressionError(
+            "The file is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as CSV or .xlsx, or choose its encoding."
+        )
+    try:
+        if encoding != "ascii" or not raw.isascii():
+            raw = raw.decode(encoding).encode()
+    except UnicodeError:
+        raise RegressionError(f"The file is not {encoding} text. Choose its encoding.") from None
+    name = codecs.lookup(encoding).name
+    return raw.removeprefix(codecs.BOM_UTF8), "utf-8" if name == "ascii" else name
+
+
+def split_text(text: bytes, separator: str | None) -> Grid:
+    if _MARKUP.match(text[:200]):
+        raise RegressionError(
+            "The file holds HTML, XML, JSON or PDF, not a table. Save its table as CSV or .xlsx."
+        )
+    if declared := _DECLARED.match(text):
+        separator = separator or declared[1].decode()
+        text = b"#" + declared[0].strip(b'"').replace(b'"', b"") + text[declared.end() :]
+    try:
+        lines = _first_lines(text)
+        separator = separator or find_separator(lines)
+        if separator == " ":
+            text = b"\n".join(b" ".join(line.split()) for line in text.splitlines())
+        elif any(f'{separator} "' in line for line in lines):
+            # Arrow sees a quote only at the very start of a cell.
+            mark = re.escape(separator.encode())
+            text = re.sub(
+                rb"(?<=" + mark + rb') +(?="[^"\r\n]+" *(?:' + mark + rb"|\r|\n|\Z))", b"", text
+            )
+            lines = _first_lines(text)
+        width = usual_width(split(lines, separator), separator)
+        line_ends = max(_count(text, b"\n"), _count(text, b"\r") if b"\r" in text else 0)
+        require_shape(line_ends, width)
+        grid = _split_rows(text, separator, width)
+        grid = replace(grid, separator=separator, has_quotes=b'"' in text)
+        return _with_true_lines(grid, text, line_ends)
+    except (csv.Error, pa.ArrowException):
+        raise RegressionError(
+            "A line or a quoted cell of the file is too long to be part of a table. "
+            "Look for a quotation mark that is never closed."
+        ) from None
+
+
+def _first_lines(text: bytes) -> list[str]:
+    lines = io.TextIOWrapper(io.BytesIO(text[: 4 * _BLOCK]), "utf-8", "ignore")
+    first = list(islice((line for line in lines if line.strip()), 2000))
+    return ([line for line in first if not line.startswith("#")] or first)[:300]
+
+
+def _count(text: bytes, byte: bytes) -> int:
+    codes = np.frombuffer(text, np.uint8)
+    steps = range(0, len(codes), 2**18)
+    return sum(int(np.count_nonzero(codes[at : at + 2**18] == ord(byte))) for at in steps)
+
+
+def _split_rows(text: bytes, separator: str, width: int) -> Grid:
+    """Every row, numbered from 1."""
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: Any) -> str:
+        uneven[row.number] = row.text
+        return "skip"
+
+    try:
+        even = _parse(text, separator, width, None)
+    except pa.ArrowInvalid:
+        even = _parse(text, separator, width, set_aside)
+    numbers = np.arange(1, len(even) + len(uneven) + 1)
+    if not uneven:
+        return Grid(even.columns, numbers, np.broadcast_to(np.int64(width), len(numbers)))
+    rows = [split([row], separator)[0] for row in uneven.values()]
+    others = Grid.of(rows, np.fromiter(uneven, np.int64), width)
+    both = Grid(
+        [
+            pa.chunked_array(first.chunks + second.chunks)
+            for first, second in zip(even.columns, others.columns, strict=True)
+        ],
+        np.concatenate([np.delete(numbers, others.lines - 1), others.lines]),
+        np.concatenate([np.full(len(even), width), others.widths]),
+        others.overflow,
+    )
+    return both.take(np.argsort(both.lines, kind="stable"))
+
+
+def _parse(text: bytes, separator: str, width: int, on_uneven_row: Any) -> Any:
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(text or b"\n"),
+        pyarrow.csv.ReadOptions(
+            column_names=[str(place) for place in range(width)],
+            block_size=_BLOCK,
+            # Arrow knows the number of an uneven row only when it reads with one thread.
+            use_threads=on_uneven_row is None and len(text) > _BLOCK,
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=b'"' in text,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_uneven_row,
+        ),
+        pyarrow.csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+    )
+
+
+def _with_true_lines(grid: Grid, text: bytes, line_ends: int) -> Grid:
+    """Rows renumbered by the file's lines, where quoted cells hold line breaks."""
+    if not grid.has_quotes or len(grid) >= line_ends + (not text.endswith((b"\n", b"\r"))):
+        return grid
+    breaks = sum(np.asarray(pc.count_substring_regex(cells, "\r\n?|\n")) for cells in grid.columns)
+    breaks = np.array(breaks, dtype=np.int64)
+    for row, cells in grid.overflow.items():
+        breaks[row - 1] += len(re.findall("\r\n?|\n", " ".join(cells)))
+    lines = grid.lines + np.cumsum(breaks) - breaks
+    _require_closed_quotes(text, lines[breaks > 0], breaks[breaks > 0], grid.separator or ",")
+    overflow = {int(lines[row - 1]): cells for row, cells in grid.overflow.items()}
+    return replace(grid, lines=lines, overflow=overflow)
+
+
+def _require_closed_quotes(text: bytes, starts: Places, breaks: Places, separator: str) -> None:
+    """A stray quotation mark would swallow the rows below it."""
+    lines = text.splitlines(keepends=True)
+    for start, count in zip(starts.tolist(), breaks.tolist(), strict=True):
+        row = b"".join(lines[start - 1 : start + count]).decode().rstrip()
+        try:
+            next(csv.reader([row], delimiter=separator, strict=True))
+        except csv.Error:
+            raise RegressionError(
+                f"A quotation mark on line {start} is never closed, so the lines below it run "
+                "into one cell. Close it or remove it."
+            ) from None

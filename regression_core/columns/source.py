@@ -50,6 +50,15 @@ class Source:
         labels = self.frame.index[positions]
         return pd.Index(self.table.lines[np.asarray(labels)]) if self.table else labels
 
+    def row_names(self, positions: Integers) -> list[str]:
+        """“Line 12”, with the row's first cell where that is text."""
+        unit, first = "Line" if self.table else "Row", self.frame.iloc[:, 0]
+        names = [f"{unit} {line}" for line in self.lines(positions).tolist()]
+        if first.dtype != "str":
+            return names
+        labels = first.iloc[positions].fillna("").tolist()
+        return [f"{name}  {label[:40]}" for name, label in zip(names, labels, strict=True)]
+
     @property
     def notices(self) -> tuple[str, ...]:
         return self.table.notices if self.table else ()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regression_core.arrays import Floats, Integers, quietly
+from regression_core.arrays import Floats, quietly
 from regression_core.judging import collinearity
 from regression_core.judging.residuals import (
     FEWEST_ROWS,
@@ -62,14 +62,6 @@ class Diagnosis:
     def failed(self) -> list[str]:
         """The checks that fail and that the model does not already allow for."""
         return [name for name, c in self.checks.items() if c.passed is False and not c.allowed_for]
-
-    def most_influential(self, count: int) -> Integers:
-        """Places among the fitted rows, by Cook's distance; a row that alone sets a term first."""
-        leverage, cooks = self.rows["leverage"].to_numpy(), self.rows["cooks_distance"].to_numpy()
-        pull = np.where(leverage >= FULL_LEVERAGE, np.inf, np.nan_to_num(cooks, nan=-1))
-        top = np.argpartition(-pull, min(count, len(pull) - 1))[:count]
-        top = top[np.argsort(-pull[top], kind="stable")]
-        return np.asarray(top[pull[top] >= 0])
 
 
 def diagnose(fit: Fit) -> Diagnosis:

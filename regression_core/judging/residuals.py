@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regression_core.arrays import Floats, sweep
+from regression_core.arrays import Floats, Integers, sweep
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.qr import Factor, merge, r_factor
 from regression_core.modelling.robust_errors import FULL_LEVERAGE
@@ -20,6 +20,20 @@ ROW_MEASURES = ["leverage", "studentized", "cooks_distance"]
 
 def row_measures(fit: Fit) -> pd.DataFrame:
     """Leverage, R's `rstudent` and Cook's distance. The last two belong to least squares."""
+    return fit.remember("row measures", lambda: _row_measures(fit))
+
+
+def most_influential(fit: Fit, count: int) -> Integers:
+    """Places among the fitted rows, by Cook's distance; a row that alone sets a term is first."""
+    rows = row_measures(fit)
+    leverage, cooks = rows["leverage"].to_numpy(), rows["cooks_distance"].to_numpy()
+    pull = np.where(leverage >= FULL_LEVERAGE, np.inf, np.where(np.isnan(cooks), -1, cooks))
+    top = np.argpartition(-pull, min(count, len(pull) - 1))[:count]
+    top = top[np.argsort(-pull[top], kind="stable")]
+    return np.asarray(top[pull[top] >= 0])
+
+
+def _row_measures(fit: Fit) -> pd.DataFrame:
     index = fit.source.frame.index[fit.rows.positions]
     if not isinstance(fit.encoding.y, Number):
         return pd.DataFrame(np.nan, index, ROW_MEASURES)

@@ -1,0 +1,1 @@
+"""One short script for each page. Pages only call `regression_core`."""

@@ -1,0 +1,33 @@
+"""What surrounds every page."""
+
+from functools import cache
+from importlib import import_module
+from threading import Thread
+
+import streamlit as st
+
+from pages.parts.text import guarded
+
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
+    '<path d="M3 27 29 5" stroke="#D55E00" stroke-width="3.5" stroke-linecap="round"/>'
+    '<g fill="#0072B2"><circle cx="7" cy="16" r="3.5"/><circle cx="19" cy="23" r="3.5"/>'
+    '<circle cx="18" cy="6" r="3.5"/></g></svg>'
+)
+SLOW_IMPORTS = ["statsmodels.stats.stattools", "statsmodels.nonparametric.smoothers_lowess"]
+
+
+def script_of(page: str) -> str:
+    return f"pages/{page.lower()}_page.py"
+
+
+def run(page: st.Page) -> None:
+    with guarded():
+        page.run()
+    _warm_up()
+
+
+@cache
+def _warm_up() -> None:
+    """Load statsmodels once the first page is on screen, while its visitor looks for a file."""
+    Thread(target=lambda: list(map(import_module, SLOW_IMPORTS))).start()

@@ -1,0 +1,254 @@
+"""The one owner of session state. It decides what is stale, and holds nothing across visitors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any, TypeVar
+
+import streamlit as st
+
+import regression_core as rc
+from regression_core.columns.choices import Column, columns_of, opening_choice
+from regression_core.export.origin import Origin
+from regression_core.judging.splits import Order
+from regression_core.judging.validation import Validation
+from regression_core.modelling.fit import fit_spec
+
+Result = TypeVar("Result")
+_serial = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A file as read with its options. `id` is new for every reading, and keys what follows."""
+
+    origin: Origin
+    whole: rc.Table
+    table: rc.Table
+    id: int = field(default_factory=lambda: next(_serial))
+
+    @classmethod
+    def read(cls, origin: Origin) -> "Dataset":
+        with st.spinner("Reading the file…"):
+            whole = rc.read_table(origin.content, **origin.options)
+        return cls(origin, whole, rc.keep_rows(whole, *origin.keeps))
+
+
+@dataclass(frozen=True)
+class Change:
+    """A one-click change to the model, which can be undone."""
+
+    label: str
+    before: rc.Spec
+    figures: dict[str, Any]
+
+
+@dataclass
+class Workspace:
+    data: Dataset | None = None
+    spec: rc.Spec | None = None
+    changes: list[Change] = field(default_factory=list)
+    pinned: list[rc.Spec] = field(default_factory=list)
+    # A model from a file, which Predict and Monitor then use in place of the fit.
+    loaded_model: rc.Model | None = None
+    # Newer rows, by what they are for: scoring or monitoring.
+    batches: dict[str, Origin] = field(default_factory=dict)
+    # Widgets' values that are about the present file. `settings` outlive it.
+    choices: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=lambda: {"share": 20, "seed": 0})
+    problem: str | None = None
+    memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+
+def workspace() -> Workspace:
+    held: Workspace = st.session_state.setdefault("workspace", Workspace())
+    return held
+
+
+def remember(slot: str, key: object, work: Callable[[], Result], doing: str = "Working") -> Result:
+    """`work`'s result for this key and the present data. A slot lets go of what it replaces."""
+    space = workspace()
+    key = space.data and space.data.id, key
+    held = space.memo.get(slot)
+    if held is None or held[0] != key:
+        space.memo.pop(slot, None)
+        del held
+        with st.spinner(f"{doing}…", show_time=True):
+            held = space.memo[slot] = key, work()
+    result: Result = held[1]
+    return result
+
+
+def bound(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and hands the user's changes to `store`."""
+    key = f"widget {name}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": attempt(lambda: store(st.session_state[key]))}
+
+
+def choice(name: str, default: Any, options: Any = None) -> dict[str, Any]:
+    """Arguments for a widget whose value survives other pages, but not another file."""
+    choices = workspace().choices
+    return bound(name, chosen(name, default, options), lambda new: choices.update({name: new}))
+
+
+def chosen(name: str, default: Any, options: Any = None) -> Any:
+    value = workspace().choices.get(name, default)
+    return value if options is None or value in options else default
+
+
+def setting(name: str) -> dict[str, Any]:
+    settings = workspace().settings
+    return bound(name, settings[name], lambda new: settings.update({name: new}))
+
+
+def attempt(action: Callable[[], object]) -> Callable[[], None]:
+    """A callback whose refusal changes nothing, and is shown at the top of the page."""
+
+    def callback() -> None:
+        try:
+            action()
+        except rc.RegressionError as error:
+            workspace().problem = str(error)
+
+    return callback
+
+
+def take_problem() -> str | None:
+    space = workspace()
+    problem, space.problem = space.problem, None
+    return problem
+
+
+def open_file(origin: Origin, spec: rc.Spec | None = None) -> None:
+    """Start afresh on a file. A corrected file of the same name keeps the model's choices."""
+    data, old = Dataset.read(origin), workspace()
+    if spec is None and old.data and old.spec and old.data.origin.name == origin.name:
+        spec = replace(old.spec, leave_out=())
+    st.session_state["workspace"] = Workspace(data, _if_possible(spec, data), settings=old.settings)
+
+
+def read_again(**options: Any) -> None:
+    """The same file with other options. What named its rows or columns stays if they still do."""
+    space, old = workspace(), dataset()
+    data = Dataset.read(replace(old.origin.with_options(**options), keeps=()))
+    same_rows = data.whole.lines.tobytes() == old.whole.lines.tobytes() and "sheet" not in options
+    space.data, space.spec = data, _if_possible(space.spec, data)
+    space.pinned = [spec for spec in space.pinned if same_rows and _if_possible(spec, data)]
+    if space.spec and not same_rows:
+        space.spec = replace(space.spec, leave_out=())
+    before, after = old.whole.frame.dtypes.astype(str), data.whole.frame.dtypes.astype(str)
+    keep_rows([keep for keep in old.origin.keeps if after.get(keep.column) == before[keep.column]])
+
+
+def keep_rows(keeps: list[rc.Keep]) -> None:
+    space, data = workspace(), dataset()
+    origin = replace(data.origin, keeps=tuple(keeps))
+    space.data = Dataset(origin, data.whole, rc.keep_rows(data.whole, *keeps))
+    space.changes, space.memo = [], {}
+
+
+def _if_possible(spec: rc.Spec | None, data: Dataset) -> rc.Spec | None:
+    return spec if spec and set(spec.columns) <= set(data.table.frame.columns) else None
+
+
+def dataset() -> Dataset:
+    data = workspace().data
+    assert data is not None
+    return data
+
+
+def columns() -> list[Column]:
+    return remember("columns", None, lambda: columns_of(dataset().table))
+
+
+def spec() -> rc.Spec:
+    if (own := workspace().spec) is not None:
+        return own
+    table = dataset().table
+    if (opening := opening_choice(columns())) is None:
+        table.require_settled(table.frame.columns)
+        raise rc.RegressionError(
+            "A fit needs two columns that vary, and this file has fewer. Check on Upload that it "
+            "was split into columns as you meant."
+        )
+    return rc.Spec(opening[0], opening[1:])
+
+
+def set_spec(new: rc.Spec, change: Change | None = None) -> None:
+    """Another model. Only one-click changes in a row can be undone one by one."""
+    space = workspace()
+    if replace(new, alpha=spec().alpha) != spec():
+        space.changes = [*space.changes, change] if change else []
+        space.loaded_model = None
+        # They hold the fit that is being replaced.
+        for slot in space.memo.keys() - {"columns", "summary", "correlations"}:
+            del space.memo[slot]
+    space.spec = new
+
+
+def undo() -> None:
+    space = workspace()
+    if space.changes:
+        *earlier, last = space.changes
+        set_spec(replace(last.before, alpha=spec().alpha))
+        space.changes = earlier
+
+
+def fit_key() -> rc.Spec:
+    """What a fit depends on. The significance level is not part of it."""
+    return replace(spec(), alpha=0.05)
+
+
+def fit() -> rc.Fit:
+    fitted = remember("fit", fit_key(), lambda: fit_spec(dataset().table, fit_key()), "Fitting")
+    return fitted.at_level(spec().alpha)
+
+
+def split() -> dict[str, Any]:
+    """`seed`, `order` and `group`, as the core takes them."""
+    kind, column = chosen("split", ("auto", None))
+    if column not in dataset().table.frame.columns and column is not None:
+        kind = "auto"
+    order: Order = {"auto": None, "order": column}.get(kind, False)
+    group = column if kind == "group" else None
+    return {"seed": workspace().settings["seed"], "order": order, "group": group}
+
+
+def test_share() -> float:
+    return float(workspace().settings["share"] / 100)
+
+
+def validation() -> Validation:
+    fitted, share, how = fit(), test_share(), split()
+    key = fit_key(), share, how
+    found = remember("validation", key, lambda: rc.validate(fitted, share, **how), "Refitting")
+    return found.at_level(fitted.spec.alpha)
+
+
+def threshold() -> float:
+    return float(chosen(threshold_name(), 0.5))
+
+
+def threshold_name() -> str:
+    """A threshold belongs to one class of one y."""
+    return f"threshold {spec().y} {spec().reference.get(spec().y)}"
+
+
+def model() -> rc.Model:
+    if (loaded := workspace().loaded_model) is not None:
+        return loaded
+    fitted = fit()
+    remember("model", fit_key(), lambda: fitted.model, "Preparing the model")
+    return fitted.model.with_threshold(threshold())
+
+
+def model_key() -> object:
+    return workspace().loaded_model or (spec(), threshold())
+
+
+def load_model(content: bytes | None) -> None:
+    space = workspace()
+    space.loaded_model = None if content is None else rc.load_model(content)
+    space.choices = {k: v for k, v in space.choices.items() if not k.startswith("input ")}

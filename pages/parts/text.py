@@ -1,0 +1,53 @@
+"""Showing sentences that hold users' own names and labels, which must stay text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from regression_core.errors import RegressionError
+from regression_core.wording.messages import Message
+
+_MARKUP = re.compile(
+    r"[\\`*\[\]<#|~$&]|(?<![^\W_])_|_(?![^\W_])|^[-+>=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
+)
+# Links, emoji, icons and arrows are found after escapes are undone, so an unseen joiner parts them.
+_PATTERNS = re.compile(r"(?i)(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[-=>](?:\s|$))")
+_ALERTS = {
+    "good": (st.success, ":material/check_circle:"),
+    "warn": (st.warning, ":material/warning:"),
+    "bad": (st.error, ":material/error:"),
+    "info": (st.info, ":material/info:"),
+}
+
+
+def plain(text: object) -> str:
+    """Markdown that shows as exactly this text."""
+    one_line = " ".join(str(text).split())
+    return _MARKUP.sub(r"\\\g<0>", _PATTERNS.sub("\u2060", one_line))
+
+
+def say(*sentences: str) -> None:
+    st.markdown(plain(" ".join(sentences)))
+
+
+def aside(sentences: Iterable[str]) -> None:
+    """Small print, a line for each sentence."""
+    if lines := "  \n".join(map(plain, sentences)):
+        st.caption(lines)
+
+
+def alert(message: Message) -> None:
+    show, icon = _ALERTS[message.tone]
+    title = f"**{plain(message.title)}** " if message.title else ""
+    show(title + plain(message.text), icon=icon)
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Show what the user can put right in place of the rest of this block."""
+    try:
+        yield
+    except RegressionError as error:
+        alert(Message("bad", str(error)))

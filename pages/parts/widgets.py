@@ -1,0 +1,120 @@
+"""Widgets that several pages use."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.parts import state
+from pages.parts.shell import script_of
+from pages.parts.text import alert, guarded, plain
+from regression_core.export.spreadsheets import to_csv
+from regression_core.figures.style import CONFIG
+from regression_core.wording.messages import Message, Stat
+from regression_core.wording.numbers import formatted
+
+LONGEST_PLAIN_TABLE = 25
+
+
+def heading(question: str) -> None:
+    """The page's question, and under it why the last thing tried was refused."""
+    st.title(question, anchor=False)
+    if problem := state.take_problem():
+        alert(Message("bad", problem))
+
+
+def link(page: str, label: str) -> None:
+    st.page_link(script_of(page), label=label, icon=":material/arrow_forward:")
+
+
+def way_on(page: str, label: str) -> None:
+    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+        st.switch_page(script_of(page))
+
+
+def need_data() -> None:
+    if state.workspace().data is None:
+        alert(Message("info", "There is no data yet. Upload a file, or try an example."))
+        link("Upload", "Go to Upload")
+        st.stop()
+
+
+@contextmanager
+def needing_a_fit() -> Iterator[None]:
+    """Where the model cannot be fitted, say why, point to Fit and end the page."""
+    with guarded():
+        yield
+        return
+    link("Fit", "Go to Fit")
+    st.stop()
+
+
+def drop_zone(label: str, take: Callable[[str, bytes], object], help: str | None = None) -> None:
+    """An uploader that hands over each file's name and bytes, and is then empty again."""
+    counter = f"uploads {label}"
+    key = f"{counter} {st.session_state.get(counter, 0)}"
+
+    def received() -> None:
+        if (file := st.session_state[key]) is None:
+            return
+        st.session_state[counter] = st.session_state.get(counter, 0) + 1
+        # Streamlit would otherwise keep every file that a session has ever sent.
+        if (run := get_script_run_ctx()) and hasattr(run.uploaded_file_mgr, "remove_file"):
+            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
+        take(file.name, file.getvalue())
+
+    st.file_uploader(label, key=key, on_change=state.attempt(received), help=help)
+
+
+def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
+    grid = st.grid(min(len(items), 6), min_column_width=narrowest)
+    for item in items:
+        grid.metric(plain(item.label), plain(item.value), help=plain(item.help))
+
+
+def chart(figure: Figure, key: str) -> None:
+    st.plotly_chart(figure, key=f"chart {key}", config=CONFIG, alt=figure.layout.meta)
+
+
+def charts(figures: Sequence[Figure], key: str) -> None:
+    """Side by side, as far as the window allows."""
+    grid = st.grid(min(len(figures), 3), min_column_width=320)
+    for i, figure in enumerate(figures):
+        with grid:
+            chart(figure, f"{key} {i}")
+
+
+def table(frame: pd.DataFrame, name: str) -> None:
+    """A table in the one number format, and its download at full precision."""
+    whole = frame.reset_index()
+    shown = formatted(whole)
+    if len(shown) > LONGEST_PLAIN_TABLE:
+        st.dataframe(shown, hide_index=True)
+    else:
+        st.table(shown.map(plain).rename(columns=plain), border="horizontal", hide_index=True)
+    download("CSV", f"{name}.csv", lambda: to_csv(whole), quiet=True)
+
+
+def download(label: str, name: str, content: Callable[[], bytes], quiet: bool = False) -> None:
+    """`content` runs on the click, on another thread, so it must not read session state."""
+    st.download_button(
+        label,
+        content,
+        name,
+        key=f"download {name}",
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary" if quiet else "secondary",
+    )
+
+
+def tabs(key: str, contents: dict[str, Callable[[], None]]) -> None:
+    """Tabs of which only the open one costs anything."""
+    shown = st.tabs(list(contents), key=f"tabs {key}", on_change="rerun")
+    for tab, content in zip(shown, contents.values(), strict=True):
+        if tab.open:
+            with tab, guarded():
+                content()

@@ -1,0 +1,1 @@
+"""Ways to take a model and its results elsewhere."""

@@ -1,0 +1,1 @@
+"""Plotly figures, for pages, reports and notebooks alike. None grows with the rows."""

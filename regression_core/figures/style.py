@@ -1,0 +1,157 @@
+"""One look for every chart, legible on light and dark and for colour-blind readers."""
+
+import html
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from regression_core.modelling.variables import Category, Variable
+
+# Okabe and Ito's colours, with a blue that also stands out on a dark page.
+BLUE, ORANGE, GREEN, PINK, AMBER, SKY = (
+    "#2B83C4",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+)
+GREY = "#8A8F98"
+PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY]
+TALL, SHORT = 400, 300
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
+
+
+def safe(text: object) -> str:
+    """Users' text, for wherever Plotly reads tags, templates or mathematics."""
+    return html.escape(str(text), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def tint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def colour_of(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def axis(title: str, variable: Variable | None = None) -> dict[str, Any]:
+    """A named axis. A category's levels stand at 0, 1, 2 and so on."""
+    found = {"title": {"text": safe(title)}, "zeroline": False, "automargin": True}
+    if isinstance(variable, Category):
+        return found | labelled(variable.levels)
+    if variable and variable.kind == "date":
+        return found | {"type": "date"}
+    return found | {"exponentformat": "power", "minexponent": 7, "separatethousands": False}
+
+
+def labelled(labels: Any) -> dict[str, Any]:
+    """Ticks at 0, 1, 2 and so on, of which only some are named where they would overlap."""
+    places = np.arange(len(labels))[:: -(-len(labels) // 45)]
+    texts = [str(labels[place]) for place in places]
+    return {
+        "tickvals": places,
+        "ticktext": [safe(text if len(text) <= 24 else f"{text[:23]}…") for text in texts],
+        "showgrid": False,
+    }
+
+
+def placed(variable: Variable | None, values: Any) -> Any:
+    """Values as an axis takes them: a date axis counts in milliseconds."""
+    return values * 86_400_000 if variable and variable.kind == "date" else values
+
+
+def figure(
+    traces: list[Any],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    about: str,
+    height: int = TALL,
+    **more: Any,
+) -> go.Figure:
+    """`about` describes the chart for screen readers, and captions it in a report."""
+    layout = {
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.01,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+        },
+        "modebar": {"orientation": "v"},
+        "hovermode": "closest",
+        "meta": about,
+    }
+    return go.Figure(traces, layout | more)
+
+
+def line(
+    x: Any, y: Any, name: str, colour: str = ORANGE, dash: str = "solid", **more: Any
+) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "name": safe(name),
+        "line": {"color": colour, "dash": dash, "width": 2.5 if dash == "solid" else 1.5},
+        "hovertemplate": "%{x}, %{y:.4~r}",
+        **more,
+    }
+
+
+def guide(x: Any, y: Any) -> dict[str, Any]:
+    """A faint line to compare with, such as zero or the diagonal."""
+    return line(x, y, "", GREY, "dash", showlegend=False, hoverinfo="skip", hovertemplate=None)
+
+
+def band(
+    x: Any, lower: Any, upper: Any, name: str, colour: str, opacity: float, **more: Any
+) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": np.concatenate([x, x[::-1]]),
+        "y": np.concatenate([upper, lower[::-1]]),
+        "fill": "toself",
+        "fillcolor": tint(colour, opacity),
+        "name": safe(name),
+        "hoverinfo": "skip",
+        **more,
+    }
+
+
+def whiskers(
+    x: Any, y: Any, lower: Any, upper: Any, name: str, colour: str = ORANGE, **more: Any
+) -> dict[str, Any]:
+    """Estimates as diamonds, each with its interval."""
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": safe(name),
+        "marker": {"color": colour, "size": 11, "symbol": "diamond"},
+        "error_y": {"array": upper - y, "arrayminus": y - lower, "color": colour, "width": 6},
+        "hovertemplate": "%{y:.4~r}",
+        **more,
+    }
+
+
+def bars(x: Any, y: Any, name: str = "", colour: str = BLUE, **more: Any) -> dict[str, Any]:
+    return {
+        "type": "bar",
+        "x": x,
+        "y": y,
+        "name": safe(name),
+        "showlegend": bool(name),
+        "marker": {"color": colour},
+        "hovertemplate": "%{y:.4~r}<extra></extra>",
+        **more,
+    }

@@ -1,0 +1,1 @@
+"""Number formats and sentences. Everything here is plain text, never markup."""

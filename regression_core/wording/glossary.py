@@ -1,0 +1,80 @@
+"""What each statistic means, written once for the pages' help, the report and the glossary."""
+
+GLOSSARY = {
+    "p-value": (
+        "If there were no association at all, how often chance alone would give one this strong. "
+        "A small value is evidence of an association. It does not say that the association is "
+        "large, or that it is a cause; a large value does not show that there is none."
+    ),
+    "R²": (
+        "The share of the variation in y that the model accounts for: 1 is perfect, and 0 is no "
+        "better than the mean. On test rows it can be negative. A high R² does not show that the "
+        "model has the right shape."
+    ),
+    "RMSE": (
+        "Root mean squared error: the typical distance between a row's y and its prediction, in "
+        "the units of y. Large misses count most."
+    ),
+    "Range for one new y": (
+        "The prediction interval: where a single new y at this x is likely to fall. It allows "
+        "for the scatter of rows about the line, so more data does not shrink it to nothing."
+    ),
+    "Range for the line": (
+        "The confidence interval: where the line itself, the average y at this x, is likely to "
+        "lie. It narrows as rows are added."
+    ),
+    "Interpolation and extrapolation": (
+        "Interpolation predicts among the x values that the model was fitted on. Extrapolation "
+        "goes beyond them, where nothing shows that the pattern goes on and the ranges may be "
+        "far too narrow."
+    ),
+    "Association and cause": (
+        "A model shows that columns move together. Whether changing x would change y is another "
+        "question: y may drive x, or something else may drive both. Only the way in which the "
+        "data was gathered, such as an experiment, can settle it."
+    ),
+}
+
+HELP = GLOSSARY | {
+    "Rows used": "Rows that have a value in every column of the model. Any others are counted.",
+    "Adjusted R²": "R² less a charge for each term, so that a useless column tends to lower it.",
+    "F": "Tests all the terms together against a model with none of them.",
+    "RSS": "Residual sum of squares: each row's miss, squared, all added up.",
+    "MSE": "Mean squared error: RSS over the number of rows.",
+    "MAE": "Mean absolute error: the average miss, whatever its direction.",
+    "Residual SD": "The scatter about the line: like RMSE, but allowing for the terms fitted.",
+    "Log-likelihood": "How probable the data is under the model. Higher is better.",
+    "AIC": "Misfit plus a charge for each term. Lower is better, among models of the same rows.",
+    "BIC": "Like AIC, with a heavier charge for each term.",
+    "Pseudo R²": (
+        "McFadden's: the share of the log loss of a model with no x that this model saves. It "
+        "runs lower than R²; 0.2 is already a useful model."
+    ),
+    "Accuracy": "The share of rows whose class is predicted rightly.",
+    "Always guessing": "The accuracy of always naming the commonest class. A model must beat it.",
+    "Log loss": "How far the probabilities are from what happened. Lower is better; 0 is perfect.",
+    "AUC": (
+        "The chance that a row of the predicted class gets a higher probability than a row of "
+        "the other. 0.5 is a coin toss and 1 is perfect."
+    ),
+    "Likelihood ratio": "Twice the gain in log-likelihood over a model with no x.",
+    "Significance level": (
+        "How small a p-value must be to count as clear evidence. It also sets every interval: "
+        "0.05 gives 95% intervals."
+    ),
+    "Test share": "The share of the rows that is hidden from the fit, and then predicted.",
+    "Seed": "Picks the random test rows. If another seed changes the verdict, it was luck.",
+    "Threshold": (
+        "The probability past which the class is predicted. Lower it to miss fewer, raise it for "
+        "fewer false alarms. Predict uses it too."
+    ),
+    "Bias": "The mean of actual less predicted. Above zero, the model predicts too low.",
+    "Coverage": "The share of the rows whose y lies inside its range for one new y.",
+    "Durbin-Watson": "Near 2 when neighbouring rows' errors are unrelated; near 0 when alike.",
+    "Omnibus": "Tests skew and kurtosis together. A small p-value means errors are not normal.",
+    "Jarque-Bera": "Another test of normal errors, for large samples.",
+    "Breusch-Pagan": "Koenker's form. A small p-value means that the spread changes with x.",
+    "Skew": "0 for symmetric errors; above 0, the long tail is on the high side.",
+    "Kurtosis": "3 for normal errors; more means that extreme errors are commoner.",
+    "Condition number": "Large where columns nearly repeat each other, or differ much in scale.",
+}

@@ -1,0 +1,93 @@
+"""The one number format: four significant digits."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from regression_core.columns.kinds import dates_of
+from regression_core.modelling.variables import Category, Variable
+
+ABSENT = "—"
+# Table columns with these names hold p-values.
+P_VALUE_COLUMNS = ("p-value", "p_value")
+
+
+def number(value: float, digits: int = 4, within: float = math.nan) -> str:
+    """`within` is a difference that must stay visible, such as an interval's half width."""
+    if math.isnan(value):
+        return ABSENT
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if value and 0 < within < math.inf:
+        digits = min(max(digits, _magnitude(value) - _magnitude(within) + 2), 12)
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    if rounded and not 1e-4 <= abs(rounded) < 10 ** max(digits, 9):
+        return f"{value:.{digits}g}"
+    text = f"{rounded:,.{max(digits - 1 - _magnitude(rounded or 1), 0)}f}"
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    # Four-digit numbers, years among them, read better without a mark.
+    return text if abs(rounded) >= 10_000 else text.replace(",", "")
+
+
+def _magnitude(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
+
+
+def p_value(value: float) -> str:
+    if math.isnan(value):
+        return ABSENT
+    return "< 1e-300" if value < 1e-300 else f"{value:.2e}" if value < 0.001 else f"{value:.3g}"
+
+
+def p_equals(value: float) -> str:
+    text = p_value(value)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def percent(share: float, digits: int = 3) -> str:
+    if math.isnan(share):
+        return ABSENT
+    text = number(100 * share, digits)
+    # Nearly certain is not certain.
+    return "over 99.9%" if text == "100" and share < 1 and digits > 2 else f"{text}%"
+
+
+def confidence(alpha: float) -> str:
+    return f"{100 * (1 - alpha):g}%"
+
+
+def span(lower: float, upper: float) -> str:
+    half = (upper - lower) / 2
+    return f"{number(lower, within=half)} to {number(upper, within=half)}"
+
+
+def date(days: float) -> str:
+    if not abs(days) < 2e6:
+        return number(days * math.inf)
+    return str(dates_of(np.array([days]))[0].round("s")).removesuffix(" 00:00:00")
+
+
+def value_of(variable: Variable, value: float) -> str:
+    """A value as the model holds it, as the user knows it."""
+    if isinstance(variable, Category):
+        return str(variable.levels[int(value)])
+    if variable.kind == "date":
+        return date(np.floor(value) if variable.high - variable.low > 60 else value)
+    return number(value, within=(variable.high - variable.low) / 10)
+
+
+def formatted(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table as text: counts in full, p-values and other numbers in their formats."""
+
+    def cell(value: object, is_p: bool) -> str:
+        if isinstance(value, float | np.floating):
+            return (p_value if is_p else number)(float(value))
+        if isinstance(value, int | np.integer) and not isinstance(value, bool):
+            return f"{value:,}" if abs(value) >= 10_000 else str(value)
+        return ABSENT if value is None or value is pd.NA else str(value)
+
+    cells = [
+        [cell(value, name in P_VALUE_COLUMNS) for value in column] for name, column in frame.items()
+    ]
+    return pd.DataFrame(zip(*cells, strict=True), frame.index, frame.columns.map(str))

@@ -1,0 +1,47 @@
+import streamlit as st
+
+from pages.parts import batches, fields, models, state, takeaway, widgets
+from pages.parts.text import alert, plain, say
+from regression_core.modelling.inverse import can_solve, solve_for_x
+from regression_core.presenting import presenter_of
+from regression_core.wording import prediction as words
+
+widgets.heading("What is y for this x?")
+model = models.need_model()
+show = presenter_of(model.encoding)
+inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="large")
+with inputs:
+    given = fields.for_each_x(model)
+    models.about(model)
+with answer:
+    found = model.predict(given).iloc[0]
+    caution = words.caution(model, given, found["status"])
+    if found["status"] in ("ok", "extrapolated"):
+        stats, sentence = show.prediction(model, found)
+        widgets.answer(stats)
+        alert(caution) if caution else say(sentence)
+        picture = st.container()
+        name = (
+            widgets.which_x(model.spec, "Chart along") if show.CHARTS_ALONG_X else model.spec.x[0]
+        )
+        fit = None if state.workspace().loaded_model else state.fit()
+        with picture:
+            widgets.chart(show.prediction_chart(model, name, given, fit), "prediction")
+    elif caution:
+        alert(caution)
+
+
+def solve() -> None:
+    say(f"Read {model.spec.x[0]} off the line, as with a calibration curve.")
+    y = fields.number(model.encoding.y_number, plain(f"Measured {model.spec.y}"), width=260)
+    if y is not None:
+        alert(words.solved(model, y, solve_for_x(model, y, model.weight_of(given))))
+
+
+contents = {
+    "Score a file": lambda: batches.score_a_file(model),
+    **({"Solve for x": solve} if can_solve(model) else {}),
+    "Save and export": lambda: takeaway.everything(model),
+    "Load a saved model": models.loader,
+}
+widgets.tabs("predict", contents)

@@ -1,0 +1,45 @@
+import streamlit as st
+
+from pages.parts import filters, reading, sources, state, widgets
+from pages.parts.text import aside, say
+from regression_core.columns.summary import MOST_CORRELATED, correlations, summarise
+from regression_core.figures.overview import correlation_map
+from regression_core.wording.overview import preview_table, summary_table
+
+
+def preview() -> None:
+    shown = preview_table(state.dataset().table)
+    st.dataframe(shown, height=min(330, 40 + 33 * len(shown)), placeholder="")
+    aside(["The first rows as they were read, by their line in the file."])
+
+
+def columns() -> None:
+    summaries = state.remember("summary", None, lambda: summarise(state.dataset().table))
+    widgets.summary(summary_table(summaries), [summary.bars for summary in summaries])
+    aside(["Outliers lie more than 1.5 interquartile ranges beyond the quartiles."])
+
+
+def correlation() -> None:
+    found = state.remember("correlations", None, lambda: correlations(state.dataset().table))
+    if len(found) < 2:
+        say("Correlations need two number columns that vary.")
+        return
+    widgets.chart(correlation_map(found), "correlations")
+    limit = (
+        f" The first {MOST_CORRELATED} columns are shown." if len(found) == MOST_CORRELATED else ""
+    )
+    aside([f"Pearson's r: near 1 or -1, a pair lies close to a straight line.{limit}"])
+
+
+if state.workspace().data is None:
+    widgets.heading("Upload a file, and see the line through it")
+    sources.in_full()
+else:
+    widgets.heading("What is in my file?")
+    sources.in_brief()
+    data = state.dataset()
+    reading.receipt(data.origin, data.table, state.read_again, filters.choose_rows)
+    aside(data.table.notices)
+    reading.questions(data.origin, data.table, state.read_again)
+    widgets.way_on("Fit", "Fit a line")
+    widgets.tabs("upload", {"Preview": preview, "Columns": columns, "Correlations": correlation})

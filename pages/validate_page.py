@@ -1,0 +1,51 @@
+import streamlit as st
+
+from pages.parts import assumptions, comparing, splitting, state, widgets
+from pages.parts.text import alert, aside, guarded
+from regression_core.presenting import presenter_of
+from regression_core.wording.equation import describe
+from regression_core.wording.glossary import HELP
+from regression_core.wording.validation import how_split
+
+widgets.heading("Can I trust it?")
+widgets.need_data()
+with widgets.needing_a_fit():
+    fit = state.fit()
+splitting.controls(fit)
+show, threshold = presenter_of(fit.encoding), state.threshold()
+
+
+def headline() -> None:
+    validation = state.validation()
+    verdict, notes = show.verdict(validation, threshold)
+    alert(verdict)
+    picture, figures = st.columns([3, 2], gap="large")
+    with figures:
+        if fit.encoding.has_threshold:
+            value = state.choice(state.threshold_name(), 0.5)
+            st.slider("Threshold", 0.01, 0.99, step=0.01, help=HELP["Threshold"], **value)
+        widgets.table(show.scoreboard(validation, threshold), "scores", explained=True)
+        aside([" ".join([*notes, how_split(validation)]), f"Model: {describe(fit.spec)}."])
+        aside([*validation.notices, *fit.row_notices])
+        widgets.way_on("Predict", "Make a prediction")
+    with picture:
+        widgets.chart(show.split_chart(validation, threshold), "split")
+
+
+def test_rows() -> None:
+    validation = state.validation()
+    widgets.charts(show.test_charts(validation, threshold), "test")
+    for table in show.test_tables(validation, threshold):
+        widgets.table(table, "classes", explained=True)
+
+
+with guarded():
+    headline()
+contents = {
+    "Assumptions": assumptions.checks,
+    "Test errors": test_rows,
+    "Cross-validation": comparing.folds,
+    "Compare models": comparing.pinned,
+    "Suggest a model": comparing.suggested,
+}
+widgets.tabs("validate", contents)

@@ -10,7 +10,7 @@ import streamlit as st
 import regression_core as rc
 from regression_core.columns.choices import Column, columns_of, opening_choice
 from regression_core.export.origin import Origin
-from regression_core.judging.splits import Order
+from regression_core.judging.splits import time_column
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import fit_spec
 
@@ -40,7 +40,6 @@ class Change:
 
     label: str
     before: rc.Spec
-    figures: dict[str, Any]
 
 
 @dataclass
@@ -77,6 +76,11 @@ def remember(slot: str, key: object, work: Callable[[], Result], doing: str = "W
             held = space.memo[slot] = key, work()
     result: Result = held[1]
     return result
+
+
+def holds(slot: str, key: object) -> bool:
+    held = workspace().memo.get(slot)
+    return held is not None and held[0] == (dataset().id, key)
 
 
 def bound(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
@@ -124,16 +128,18 @@ def take_problem() -> str | None:
 def open_file(origin: Origin, spec: rc.Spec | None = None) -> None:
     """Start afresh on a file. A corrected file of the same name keeps the model's choices."""
     data, old = Dataset.read(origin), workspace()
-    if spec is None and old.data and old.spec and old.data.origin.name == origin.name:
+    is_correction = origin.is_users_file and old.data and old.data.origin.name == origin.name
+    if spec is None and is_correction and old.spec:
         spec = replace(old.spec, leave_out=())
     st.session_state["workspace"] = Workspace(data, _if_possible(spec, data), settings=old.settings)
 
 
-def read_again(**options: Any) -> None:
+def read_again(origin: Origin) -> None:
     """The same file with other options. What named its rows or columns stays if they still do."""
     space, old = workspace(), dataset()
-    data = Dataset.read(replace(old.origin.with_options(**options), keeps=()))
-    same_rows = data.whole.lines.tobytes() == old.whole.lines.tobytes() and "sheet" not in options
+    data = Dataset.read(replace(origin, keeps=()))
+    same_rows = data.whole.lines.tobytes() == old.whole.lines.tobytes()
+    same_rows &= data.origin.options.get("sheet") == old.origin.options.get("sheet")
     space.data, space.spec = data, _if_possible(space.spec, data)
     space.pinned = [spec for spec in space.pinned if same_rows and _if_possible(spec, data)]
     if space.spec and not same_rows:
@@ -163,12 +169,15 @@ def columns() -> list[Column]:
     return remember("columns", None, lambda: columns_of(dataset().table))
 
 
+def has_spec() -> bool:
+    return bool(workspace().spec or opening_choice(columns()))
+
+
 def spec() -> rc.Spec:
     if (own := workspace().spec) is not None:
         return own
-    table = dataset().table
     if (opening := opening_choice(columns())) is None:
-        table.require_settled(table.frame.columns)
+        dataset().table.require_settled(dataset().table.frame.columns)
         raise rc.RegressionError(
             "A fit needs two columns that vary, and this file has fewer. Check on Upload that it "
             "was split into columns as you meant."
@@ -183,9 +192,28 @@ def set_spec(new: rc.Spec, change: Change | None = None) -> None:
         space.changes = [*space.changes, change] if change else []
         space.loaded_model = None
         # They hold the fit that is being replaced.
-        for slot in space.memo.keys() - {"columns", "summary", "correlations"}:
+        for slot in space.memo.keys() - {
+            "columns",
+            "summary",
+            "correlations",
+            "scoring",
+            "monitoring",
+        }:
             del space.memo[slot]
     space.spec = new
+
+
+def apply(label: str, new: rc.Spec) -> None:
+    """A one-click change. If it cannot be fitted, the model stays and the page says why."""
+
+    def change() -> None:
+        key = replace(new, alpha=fit_key().alpha)
+        with st.spinner("Fitting…"):
+            fitted = fit_spec(dataset().table, key)
+        set_spec(new, Change(label, fit_key()))
+        remember("fit", key, lambda: fitted)
+
+    attempt(change)()
 
 
 def undo() -> None:
@@ -206,14 +234,23 @@ def fit() -> rc.Fit:
     return fitted.at_level(spec().alpha)
 
 
+def split_choice() -> tuple[str, str | None]:
+    """“random”, “order” or “group”, with its column. Until the user chooses, it follows the x."""
+    way, column = chosen("split", (None, None))
+    if way and column in (None, *dataset().table.frame.columns):
+        return way, column
+    time = time_column(fit())
+    return ("order", time) if time else ("random", None)
+
+
 def split() -> dict[str, Any]:
     """`seed`, `order` and `group`, as the core takes them."""
-    kind, column = chosen("split", ("auto", None))
-    if column not in dataset().table.frame.columns and column is not None:
-        kind = "auto"
-    order: Order = {"auto": None, "order": column}.get(kind, False)
-    group = column if kind == "group" else None
-    return {"seed": workspace().settings["seed"], "order": order, "group": group}
+    way, column = split_choice()
+    return {
+        "seed": workspace().settings["seed"],
+        "order": way == "order" and column,
+        "group": column if way == "group" else None,
+    }
 
 
 def test_share() -> float:
@@ -225,6 +262,15 @@ def validation() -> Validation:
     key = fit_key(), share, how
     found = remember("validation", key, lambda: rc.validate(fitted, share, **how), "Refitting")
     return found.at_level(fitted.spec.alpha)
+
+
+def validation_before() -> Validation:
+    """The model before the last one-click change, on the present split."""
+    before, share, how = workspace().changes[-1].before, test_share(), split()
+    fitted = remember("fit before", before, lambda: fit_spec(dataset().table, before))
+    return remember(
+        "validation before", (before, share, how), lambda: rc.validate(fitted, share, **how)
+    )
 
 
 def threshold() -> float:

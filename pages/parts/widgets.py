@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 
 import pandas as pd
 import streamlit as st
@@ -13,10 +14,20 @@ from pages.parts.shell import script_of
 from pages.parts.text import alert, guarded, plain
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.style import CONFIG
+from regression_core.modelling.spec import Spec
+from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import formatted
 
 LONGEST_PLAIN_TABLE = 25
+DATES = date(1, 1, 2), date(9999, 12, 30)
+LARGE = "font-size: 2.8rem; font-weight: 600; line-height: 1.1"
+MARKS = {
+    "good": ":green[:material/check_circle:]",
+    "warn": ":orange[:material/warning:]",
+    "bad": ":red[:material/error:]",
+    "info": ":blue[:material/info:]",
+}
 
 
 def heading(question: str) -> None:
@@ -43,16 +54,17 @@ def need_data() -> None:
 
 
 @contextmanager
-def needing_a_fit() -> Iterator[None]:
+def needing_a_fit(otherwise: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Where the model cannot be fitted, say why, point to Fit and end the page."""
     with guarded():
         yield
         return
     link("Fit", "Go to Fit")
+    otherwise()
     st.stop()
 
 
-def drop_zone(label: str, take: Callable[[str, bytes], object], help: str | None = None) -> None:
+def drop_zone(label: str, take: Callable[[str, bytes], object], collapsed: bool = False) -> None:
     """An uploader that hands over each file's name and bytes, and is then empty again."""
     counter = f"uploads {label}"
     key = f"{counter} {st.session_state.get(counter, 0)}"
@@ -66,7 +78,12 @@ def drop_zone(label: str, take: Callable[[str, bytes], object], help: str | None
             run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
         take(file.name, file.getvalue())
 
-    st.file_uploader(label, key=key, on_change=state.attempt(received), help=help)
+    st.file_uploader(
+        label,
+        key=key,
+        on_change=state.attempt(received),
+        label_visibility="collapsed" if collapsed else "visible",
+    )
 
 
 def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
@@ -75,19 +92,37 @@ def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
         grid.metric(plain(item.label), plain(item.value), help=plain(item.help))
 
 
+def answer(items: Sequence[Stat]) -> None:
+    """The first figure large, and the others beside it."""
+    st.html(f"<style>.st-key-answer [data-testid=stMetricValue] {{{LARGE}}}</style>")
+    row = st.container(horizontal=True, gap="large")
+    for item, place in zip(
+        items, [row.container(key="answer", width="content"), *[row] * len(items)], strict=False
+    ):
+        place.metric(plain(item.label), plain(item.value), help=plain(item.help), width="content")
+
+
+def which_x(spec: Spec, label: str) -> str:
+    """The x that charts and sentences are about."""
+    if len(spec.x) == 1:
+        return spec.x[0]
+    name: str = st.selectbox(label, spec.x, **state.choice("shown x", spec.x[0], spec.x))
+    return name
+
+
 def chart(figure: Figure, key: str) -> None:
     st.plotly_chart(figure, key=f"chart {key}", config=CONFIG, alt=figure.layout.meta)
 
 
 def charts(figures: Sequence[Figure], key: str) -> None:
     """Side by side, as far as the window allows."""
-    grid = st.grid(min(len(figures), 3), min_column_width=320)
+    grid = st.grid(min(len(figures), 3) or 1, min_column_width=320)
     for i, figure in enumerate(figures):
         with grid:
             chart(figure, f"{key} {i}")
 
 
-def table(frame: pd.DataFrame, name: str) -> None:
+def table(frame: pd.DataFrame, name: str, explained: bool = False) -> None:
     """A table in the one number format, and its download at full precision."""
     whole = frame.reset_index()
     shown = formatted(whole)
@@ -95,7 +130,21 @@ def table(frame: pd.DataFrame, name: str) -> None:
         st.dataframe(shown, hide_index=True)
     else:
         st.table(shown.map(plain).rename(columns=plain), border="horizontal", hide_index=True)
-    download("CSV", f"{name}.csv", lambda: to_csv(whole), quiet=True)
+    terms = [term for term in (*frame.index, *frame.columns) if explained and term in HELP]
+    help_text = "\n\n".join(f"**{term}.** {plain(HELP[term])}" for term in terms)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download("CSV", f"{name}.csv", lambda: to_csv(whole), quiet=True)
+        if terms:
+            st.caption("What these mean", help=help_text, width="content")
+
+
+def summary(frame: pd.DataFrame, bars: Sequence[Sequence[int]]) -> None:
+    """A row for each column of the data, with its distribution."""
+    shown = frame.copy()
+    shown.insert(1, "Distribution", list(map(list, bars)))
+    chart_column = st.column_config.BarChartColumn(y_min=0, width="small", color="#2B83C4")
+    st.dataframe(shown, column_config={"Distribution": chart_column})
+    download("CSV", "columns.csv", lambda: to_csv(frame.reset_index()), quiet=True)
 
 
 def download(label: str, name: str, content: Callable[[], bytes], quiet: bool = False) -> None:

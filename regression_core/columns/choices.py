@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from regression_core.arrays import thinned
 from regression_core.columns.kinds import (
     MAX_LEVELS,
     Kind,
+    Label,
     is_identifier,
     is_year,
     kind_of,
@@ -17,6 +19,7 @@ from regression_core.columns.kinds import (
 )
 from regression_core.columns.source import Data, Source
 
+MOST_CODES = 50
 _SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(id|index|rownames?|row ?number|no|nr)\.?)$|[a-z]I[Dd]$")
 
 
@@ -81,3 +84,10 @@ def opening_choice(columns: Sequence[Column]) -> tuple[str, str] | None:
     y = min(outcomes, key=lambda c: (c.names_rows, c.kind == "text", c.is_time))
     others = [column for column in usable if column is not y]
     return y.name, min(others, key=lambda c: (c.kind == "text", c.names_rows)).name
+
+
+def commonest_labels(column: pd.Series) -> list[Label]:
+    """Values to pick from: a text column's commonest, or all of a number column that has few."""
+    counts = column.value_counts()
+    is_continuous = kind_of(column) != "text" and len(counts) > MOST_CODES
+    return [] if is_continuous else sorted(counts.index[:MAX_LEVELS].tolist())

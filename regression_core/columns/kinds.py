@@ -55,7 +55,7 @@ def values_of(column: pd.Series) -> Floats:
     return numbers_of(column, as_date=kind_of(column) == "date")
 
 
-def dates_of(days: Floats) -> pd.DatetimeIndex:
+def dates_of(days: Floats | list[float]) -> pd.DatetimeIndex:
     """Days since 1970 as moments, to the millisecond."""
     return pd.DatetimeIndex(np.round(np.asarray(days) * 86_400_000).astype("datetime64[ms]"))
 

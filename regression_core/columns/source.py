@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from regression_core.arrays import Integers
 from regression_core.errors import RegressionError
 from regression_core.reading.table import Table
 
-Data = Table | pd.DataFrame
+Data: TypeAlias = Table | pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)

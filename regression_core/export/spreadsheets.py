@@ -14,7 +14,8 @@ from regression_core.reading import Style
 XLSX_ROWS = 1_048_575
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # A signed number as people write them, or a dash for a gap, is no formula.
-_HARMLESS = r"^\s*[+\-]+\s*$|^\s*[+\-]\s?\p{Sc}?\s?[\d.,'’ \x{a0}\x{202f}]+([eE][+\-]?\d+)?\s?[%\p{Sc}]?\s*$"
+_DIGITS = r"[\d.,'’ \x{a0}\x{202f}]+([eE][+\-]?\d+)?"
+_HARMLESS = rf"^\s*[+\-]+\s*$|^\s*[+\-]\s?\p{{Sc}}?\s?{_DIGITS}\s?[%\p{{Sc}}]?\s*$"
 
 
 def to_csv(frame: pd.DataFrame, style: Style | None = None) -> bytes:

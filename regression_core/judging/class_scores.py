@@ -2,9 +2,15 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from regression_core.arrays import Flags, Floats, quietly
-from regression_core.judging.validation import Validation
+from regression_core.arrays import Flags, Floats, Integers, quietly, thinned
+from regression_core.judging.validation import Scored, Validation
+from regression_core.modelling import effects
+from regression_core.modelling.classes import decided, expected
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.rows import by_row
+from regression_core.modelling.variables import Category
 
 
 @quietly
@@ -23,9 +29,8 @@ def by_class(validation: Validation, threshold: float) -> pd.DataFrame:
     return pd.DataFrame(columns, index=confusion.index)
 
 
-def accuracy_at(validation: Validation, threshold: float) -> float:
-    confusion = validation.confusion_at(threshold).to_numpy()
-    return float(np.trace(confusion) / confusion.sum())
+def accuracy(part: Scored, threshold: float) -> float:
+    return float(np.mean(decided(part.expected, part.rows.encoding, threshold) == part.rows.y))
 
 
 def _modelled(validation: Validation) -> tuple[Floats, Flags]:
@@ -49,13 +54,48 @@ def roc(validation: Validation, thresholds: Floats | None = None) -> pd.DataFram
 
 
 def calibration(validation: Validation) -> pd.DataFrame:
-    return observed_shares(*_modelled(validation), most=10)
+    chances, is_it = _modelled(validation)
+    return _means(chances, is_it, _equal_bins(chances, 10))
 
 
-def observed_shares(x: Floats, is_it: Flags, most: int = 20) -> pd.DataFrame:
-    """In bins of about equal size along x: the mean x, the share of the class, and the rows."""
-    bins = int(np.clip(len(x) // 10, 3, most))
-    codes = np.searchsorted(np.unique(np.quantile(x, np.arange(1, bins) / bins)), x)
-    rows = np.bincount(codes)
-    sums = {"x": np.bincount(codes, x), "share": np.bincount(codes, is_it)}
-    return pd.DataFrame(sums).div(rows, axis=0).assign(rows=rows)[rows > 0]
+def shares_along(fit: Fit, name: str, code: int) -> pd.DataFrame:
+    """The share of one class in bins of one x.
+
+    With several x, each bin's odds are moved by as much as the model's own are when the other
+    columns become typical, so that the shares can be compared with a curve that holds them so.
+    """
+    x = fit.rows.x[name]
+
+    def bins_and_held() -> tuple[Integers, Floats]:
+        held = by_row(
+            lambda b: expected(fit.solution, effects.holding(b, {name})), fit.rows.blocks()
+        )
+        return x if isinstance(fit.encoding[name], Category) else _equal_bins(x, 20), held
+
+    bins, held = fit.remember("held chances", bins_and_held, name)
+    seen = _means(x, fit.rows.y == code, bins)
+    own, typical = (_means(x, chances[code], bins)["share"] for chances in (fit.expected, held))
+    shift = special.logit(typical.clip(1e-12, 1 - 1e-12)) - special.logit(
+        own.clip(1e-12, 1 - 1e-12)
+    )
+    # A bin that the model gets exactly right stays on the curve, even at a share of 0 or 1.
+    exact = (seen["share"] - own).abs() * seen["rows"] < 0.5
+    moved = special.expit(special.logit(seen["share"]) + shift)
+    return (
+        seen
+        if len(fit.spec.x) == 1
+        else seen.assign(share=moved.mask(exact & seen["share"].isin([0, 1]), typical))
+    )
+
+
+def _equal_bins(x: Floats, most: int) -> Integers:
+    count = int(np.clip(len(x) // 10, 3, most))
+    return np.searchsorted(
+        np.unique(np.quantile(thinned(x, 20_000), np.arange(1, count) / count)), x
+    )
+
+
+def _means(x: Floats, share: Floats | Flags, bins: Integers) -> pd.DataFrame:
+    rows = np.bincount(bins)
+    sums = pd.DataFrame({"x": np.bincount(bins, x), "share": np.bincount(bins, share)})
+    return sums.div(rows, axis=0).assign(rows=rows)[rows > 0]

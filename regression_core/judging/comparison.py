@@ -27,8 +27,7 @@ def compare(
     AIC and BIC are given for the models whose y scale, weights and rows are those of the first.
     The Bayes factor against the mean alone is BIC's approximation, as a power of ten.
     """
-    first, *others = fits.values() or [None]
-    if first is None or any(_subject(fit) != _subject(first) for fit in others):
+    if len({_subject(fit) for fit in fits.values()}) != 1:
         raise RegressionError("Compare models of the same y, fitted to the same data.")
     if order is None and group is None:
         order = next(filter(None, map(time_column, fits.values())), None)
@@ -36,7 +35,7 @@ def compare(
         lambda a, b: np.intersect1d(a, b, assume_unique=True),
         [fit.usable.positions for fit in fits.values()],
     )
-    rows = {}
+    first, rows = next(iter(fits.values())), {}
     for name, fit in fits.items():
         if len(fit.usable) > len(shared):
             fit = fit_spec(fit.source.take(shared), fit.spec)

@@ -73,7 +73,7 @@ class Validation:
     @cached_property
     @quietly
     def coverage(self) -> float:
-        """For a number: the share of test rows inside their range for one new y, where it has one."""
+        """For a number: the share of test rows inside their range for one new y."""
         fit, solution = self.fit, self.solution
         if fit.spec.errors != "classical":
             in_file_order = fit.rows.where(np.isin(fit.rows.positions, self.trained.rows.positions))

@@ -39,6 +39,12 @@ def partner(encoding: Encoding, name: str) -> Category | None:
     return None
 
 
+def holding(rows: Rows, free: set[str]) -> Rows:
+    """The same rows with every x typical, but for those named."""
+    held = {v.name: np.broadcast_to(v.typical, len(rows)) for v in rows.encoding.x}
+    return replace(rows, x=held | {name: rows.x[name] for name in free})
+
+
 @quietly
 def adjusted_y(fit: Fit, name: str) -> Floats:
     """Each row's y as it would be with the other x typical: its residual about that line."""
@@ -47,21 +53,18 @@ def adjusted_y(fit: Fit, name: str) -> Floats:
         return fit.rows.y
 
     def of_block(block: Rows) -> Floats:
-        held = {v.name: np.broadcast_to(v.typical, len(block)) for v in fit.encoding.x}
-        moved = replace(block, x=held | {column: block.x[column] for column in free})
-        return np.asarray(fit.solution.coefficients[0] @ moved.design())
+        return np.asarray(fit.solution.coefficients[0] @ holding(block, free).design())
 
     return fit.encoding.y_number.unscaled(by_row(of_block, fit.rows.blocks()) + fit.residuals)
 
 
 @dataclass(frozen=True)
 class Change:
-    """A difference in y on the scale of the fit, with its interval and p-value."""
+    """A difference in y on the scale of the fit, with its interval."""
 
     estimate: float
     lower: float
     upper: float
-    p_value: float
 
 
 @quietly
@@ -70,7 +73,7 @@ def change(fit: Fit, rows: Rows) -> Change:
     step, solution = np.diff(rows.design(), axis=1), fit.solution
     estimate, error = solution.coefficients[0] @ step, np.sqrt(solution.line_variance(step))
     reach = solution.critical_value(fit.spec.alpha) * error
-    found = estimate, estimate - reach, estimate + reach, solution.p_values(estimate / error)
+    found = estimate, estimate - reach, estimate + reach
     return Change(*(float(value[0]) for value in found))
 
 

@@ -51,6 +51,11 @@ class Encoding:
         assert isinstance(self.y, Category)
         return self.y
 
+    @property
+    def has_threshold(self) -> bool:
+        """Whether y has two classes, between which a threshold on the probability decides."""
+        return isinstance(self.y, Category) and len(self.y.levels) == 2
+
     @cached_property
     def spans(self) -> dict[str, range]:
         """Which design columns are each variable's main effect."""
@@ -121,11 +126,11 @@ class Encoding:
         """The matrix A for which (the design in the user's own units) = (our design) · A."""
         plain = np.eye(len(self.terms))
         for number in self.numbers:
-            column = [0, *self.spans[number.name]]
+            places = [0, *self.spans[number.name]]
             centre, scale = np.float64(number.centre), np.float64(number.scale)
             for k in number.parts:
                 for i in range(0 if self.intercept else 1, k + 1):
-                    plain[column[i], column[k]] = comb(k, i) * centre ** (k - i) * scale**i
+                    plain[places[i], places[k]] = comb(k, i) * centre ** (k - i) * scale**i
         for column, (i, j) in enumerate(self.products, len(self.terms) - len(self.products)):
             plain[column, column] = plain[i, i] * plain[j, j]
             if self.intercept:

@@ -57,6 +57,13 @@ class Fit:
         return self.rows.encoding
 
     @property
+    def left_out(self) -> Rows:
+        """The usable rows that the user left out of the fit."""
+        if self.usable is self.rows:
+            return self.rows[:0]
+        return self.usable[~np.isin(self.usable.positions, self.rows.positions)]
+
+    @property
     def family(self) -> Family:
         return family_of(self.encoding)
 

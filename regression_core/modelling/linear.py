@@ -38,7 +38,7 @@ def total_squares(factor: Factor, encoding: Encoding) -> float:
 def metrics(spec: Spec, rows: Rows, factor: Factor, solution: Solution) -> dict[str, float]:
     def sums(block: Rows) -> tuple[float, float]:
         residuals = block.weighted(solution.residuals(block))
-        return residuals @ residuals, np.abs(residuals).sum()
+        return float(residuals @ residuals), np.abs(residuals).sum()
 
     n, terms, intercept = len(rows), len(factor.kept), rows.encoding.intercept
     rss, absolute = np.sum(sweep(sums, rows.blocks()), axis=0)

@@ -5,6 +5,7 @@ for several classes, does not notice separation and needs the whole design in me
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -72,14 +73,14 @@ def _newton(
         trial = coefficients + step
         pull = penalty @ trial.ravel()
         likelihood, gradient, information = _derivatives(blocks, factor, trial)
-        likelihood -= pull @ trial.ravel() / 2
+        likelihood -= float(pull @ trial.ravel()) / 2
         if not likelihood >= best - 1e-10 * abs(best):
             step /= 2
             continue
         coefficients, best, information = trial, likelihood, information + penalty
         lower = _cholesky(information)
         half = np.linalg.solve(lower, gradient.ravel() - pull)
-        step, gain = np.linalg.solve(lower.T, half).reshape(trial.shape), half @ half
+        step, gain = np.linalg.solve(lower.T, half).reshape(trial.shape), float(half @ half)
         if np.abs(step).max() < SETTLED or max(gain, last_gain) < FLAT:
             return coefficients + step, information, step
         last_gain = gain
@@ -108,7 +109,7 @@ def _derivatives(
         return likelihood, gradient, information.reshape(lines * width, -1)
 
     likelihoods, gradients, informations = zip(*sweep(of_block, blocks), strict=True)
-    return sum(likelihoods), sum(gradients), sum(informations)
+    return sum(likelihoods), reduce(np.add, gradients), reduce(np.add, informations)
 
 
 def _cholesky(information: Floats) -> Floats:

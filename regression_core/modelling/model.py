@@ -51,17 +51,16 @@ class Model:
         check_share("threshold", threshold)
         return replace(self, threshold=float(threshold))
 
-    @property
-    def column_types(self) -> dict[str, str]:
-        """The `types` with which `read_table` reads new rows as the fitted ones were read."""
+    def reading(self, options: Mapping[str, Any], *, with_y: bool) -> dict[str, Any]:
+        """These options of `read_table`, with the types that the model's columns had."""
         types = {self.spec.weights: "number"} if self.spec.weights else {}
-        for variable in (*self.encoding.x, self.encoding.y):
+        for variable in (*self.encoding.x, *[self.encoding.y] * with_y):
             if isinstance(variable, Category):
                 is_code = type(variable.levels[0]) in (int, float)
                 types[variable.name] = "number" if is_code else "text"
             else:
                 types[variable.name] = "date" if variable.kind == "date" else "number"
-        return types
+        return {**options, "types": types | options.get("types", {})}
 
     @quietly
     def predict(self, rows: Mapping[str, Any] | Data) -> pd.DataFrame:
@@ -104,6 +103,16 @@ class Model:
                 weights = np.where((given > 0) & np.isfinite(given), given, weights)
         return Rows.without_y(self.encoding, x, weights), status
 
+    @quietly
+    def held(self, row: Mapping[str, Any]) -> dict[str, float]:
+        """One row's x as the model holds them: days for a date, a code for a label."""
+        rows, _ = self.encode(Source.of(_as_frame(row)))
+        return {name: values[0] for name, values in rows.x.items()}
+
+    def weight_of(self, row: Mapping[str, Any]) -> float:
+        return float(row.get(self.spec.weights or "") or self.profile.typical_weight)
+
+    @quietly
     def scorable(self, source: Source) -> Rows:
         """The rows that have both a prediction and a y to compare it with."""
         rows, status = self.encode(source)

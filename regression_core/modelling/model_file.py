@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
@@ -24,7 +23,7 @@ MAX_BYTES = 64 * 2**20
 @with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
 @dataclass(frozen=True)
 class ModelFile:
-    format: Literal["regression-dashboard model"]
+    format: str
     version: int
     model: Model
 

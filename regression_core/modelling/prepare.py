@@ -57,10 +57,7 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     which = slice(None) if count == len(fitted) else fitted
     *x, y = [_learn(columns[name], cells[name], which, spec) for name in names]
     encoding = _encoding(y, x, spec, count)
-    values = {
-        variable.name: variable.recode(held) if isinstance(variable, Category) else held
-        for variable, held in zip([*x, y], cells.values(), strict=True)
-    }
+    values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
     every = Rows(encoding, values, values.pop(y.name), weights, np.arange(len(usable)))
     rows = every.where(usable)
     return Prepared(rows, rows.where(fitted[usable]), (*source.notices, *notices))
@@ -102,10 +99,17 @@ def _cells(column: pd.Series, spec: Spec) -> Floats | Labels:
     return values_of(column)
 
 
+def _encoded(variable: Variable, cells: Floats | Labels) -> np.ndarray:
+    if not isinstance(cells, Labels):
+        return cells
+    assert isinstance(variable, Category)
+    return variable.recode(cells)
+
+
 def _weights(column: pd.Series) -> Floats:
     if kind_of(column) != "number" or np.any((weights := values_of(column)) < 0):
         raise RegressionError(
-            f"The weights in “{column.name}” must be numbers of zero or more. Choose another column."
+            f"The weights in “{column.name}” must be numbers from zero up. Choose another column."
         )
     return weights
 
@@ -160,8 +164,8 @@ def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
         )
     if log and low <= 0:
         raise RegressionError(
-            f"“{name}” has no logarithm, as it is zero or less in {counted(int(np.sum(values <= 0)))}. "
-            "Use it as it is, or leave those rows out."
+            f"“{name}” has no logarithm, as it is zero or less in "
+            f"{counted(int(np.sum(values <= 0)))}. Use it as it is, or leave those rows out."
         )
     if max(-low, high) > LARGEST or high - low < SMALLEST:
         raise RegressionError(f"“{name}” is too large or too small to square. Change its unit.")
@@ -217,17 +221,16 @@ def _constant(name: str, noun: str = "value") -> RegressionError:
 
 
 def _encoding(y: Variable, x: list[Variable], spec: Spec, rows: int) -> Encoding:
-    first = next((i for i, v in enumerate(x) if isinstance(v, Category)), None)
-    if not spec.intercept and first is not None:
-        x[first] = replace(x[first], complete=True)  # type: ignore[call-arg]
+    if not spec.intercept and (first := next((v for v in x if isinstance(v, Category)), None)):
+        x = [replace(first, complete=True) if variable is first else variable for variable in x]
     pairs = [sorted(pair, key=spec.x.index) for pair in spec.interactions]
     encoding = Encoding(y, tuple(x), tuple(dict.fromkeys((a, b) for a, b in pairs)), spec.intercept)
     _check_method(encoding, spec)
     terms = encoding.width * len(y.parts)
     if terms > MAX_TERMS or terms * rows > MAX_CELLS:
         raise RegressionError(
-            f"This model has {terms:,} terms on {counted(rows)}. The limits are {MAX_TERMS:,} terms "
-            f"and {MAX_CELLS:,} for rows times terms. Use fewer columns, levels or interactions."
+            f"This model has {terms:,} terms on {counted(rows)}. The limits are {MAX_TERMS:,} "
+            f"terms and {MAX_CELLS:,} for rows times terms. Use fewer columns or levels."
         )
     plain = encoding.plain_columns()
     if not (np.isfinite(plain).all() and np.diagonal(plain).all()):

@@ -16,7 +16,7 @@ BINS = 20
 
 @dataclass(frozen=True)
 class Distribution:
-    """Rows in each level; or for numbers, rows up to and including each cut, then above the last."""
+    """Rows in each level; for numbers, rows up to and including each cut, then the rest."""
 
     counts: tuple[int, ...]
     cuts: tuple[float, ...] = ()
@@ -61,7 +61,7 @@ class Profile:
             rows=len(rows),
             promised_loss=family.loss_on_new_rows(float(losses.mean()), terms, len(rows)),
             loss_spread=float(np.std(losses / losses.mean())) if losses.any() else 0.0,
-            typical_weight=1.0 if rows.weights is None else float(np.median(rows.weights)),
+            typical_weight=rows.typical_weight,
             distributions={v.name: found for v, found in zip(x, distributions, strict=True)},
             whitener=whitener,
             reach=float(max(distances)) * (1 + 1e-6) + 1e-9,

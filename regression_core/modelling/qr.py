@@ -18,14 +18,18 @@ def r_factor(columns: Floats) -> Floats:
     height = max(256, 8 * width)
     whole = rows - rows % height
     slabs = columns[:, :whole].reshape(width, -1, height).transpose(1, 2, 0)
-    return merge([np.linalg.qr(slabs, mode="r").reshape(-1, width), columns[:, whole:].T])
+    return merge([_r(slabs).reshape(-1, width), columns[:, whole:].T])
 
 
 def merge(factors: Sequence[Floats]) -> Floats:
     """The R of all the rows behind these factors."""
     width = factors[0].shape[1]
     stacked = np.vstack([*factors, np.zeros((width, width))])
-    return np.linalg.qr(stacked, mode="r")
+    return _r(stacked)
+
+
+def _r(matrices: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrices, mode="r"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,10 @@ class Rows:
         width = len(self.encoding.terms) + 1
         return max(min(CELLS_IN_A_BLOCK // width, 2**16), 16 * width)
 
+    @property
+    def typical_weight(self) -> float:
+        return 1.0 if self.weights is None else float(np.median(self.weights))
+
     def blocks(self) -> list["Rows"]:
         size = self.block_size
         return [self[start : start + size] for start in range(0, max(len(self), 1), size)]

@@ -68,6 +68,8 @@ HELP = GLOSSARY | {
         "The probability past which the class is predicted. Lower it to miss fewer, raise it for "
         "fewer false alarms. Predict uses it too."
     ),
+    "Precision": "Of the rows predicted to be a class, the share that are.",
+    "Recall": "Of the rows that are a class, the share predicted to be.",
     "Bias": "The mean of actual less predicted. Above zero, the model predicts too low.",
     "Coverage": "The share of the rows whose y lies inside its range for one new y.",
     "Durbin-Watson": "Near 2 when neighbouring rows' errors are unrelated; near 0 when alike.",

@@ -84,7 +84,7 @@ def formatted(frame: pd.DataFrame) -> pd.DataFrame:
         if isinstance(value, float | np.floating):
             return (p_value if is_p else number)(float(value))
         if isinstance(value, int | np.integer) and not isinstance(value, bool):
-            return f"{value:,}" if abs(value) >= 10_000 else str(value)
+            return f"{value:,}" if abs(int(value)) >= 10_000 else str(value)
         return ABSENT if value is None or value is pd.NA else str(value)
 
     cells = [

@@ -1,0 +1,62 @@
+"""The checks, the remedy for each that fails, and what the last remedy changed."""
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import leaving_out, state, widgets
+from pages.parts.text import guarded, plain, say
+from regression_core.figures.residuals import of_check
+from regression_core.judging.remedies import remedies
+from regression_core.presenting import tables
+from regression_core.wording import checks as words
+
+
+def checks() -> None:
+    fit = state.fit()
+    diagnosis = state.remember("diagnosis", state.fit_key(), lambda: rc.diagnose(fit), "Checking")
+    last_change()
+    for name, check in words.applicable(diagnosis).items():
+        outcome = words.outcome(name, check)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            title = (
+                f"{widgets.MARKS[outcome.tone]} **{words.TITLES[name]}**: {outcome.title.lower()}."
+            )
+            harm = f" {words.HARMS[name]}" if name in diagnosis.failed else ""
+            st.markdown(
+                f"{title} {plain(outcome.text + harm)}",
+                width="stretch",
+                help=None if harm else words.HARMS[name],
+            )
+            for remedy in remedies(fit, name):
+                st.button(
+                    plain(remedy.label),
+                    f"{name} {remedy.label}",
+                    on_click=state.apply,
+                    args=(remedy.label, remedy.spec),
+                )
+    plots = {name: words.TITLES[name] for name in words.applicable(diagnosis)} | {
+        "classic": "Classic statistics"
+    }
+    chosen = state.choice("plot", None, plots)
+    name = st.pills("Look closer at", plots, format_func=plots.__getitem__, **chosen)
+    if name == "classic":
+        widgets.stats(words.classic(diagnosis))
+    elif name:
+        widgets.charts(
+            state.remember("plot", (state.fit_key(), name), lambda: of_check(fit, name)), name
+        )
+    if name == "influence":
+        leaving_out.influential_rows(fit)
+    leaving_out.bring_back()
+
+
+def last_change() -> None:
+    if not (changes := state.workspace().changes):
+        return
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"Done: {changes[-1].label}.")
+            st.button("Undo", icon=":material/undo:", on_click=state.undo)
+        with guarded():
+            before, after = state.validation_before(), state.validation()
+            widgets.table(tables.before_and_after(before, after), "before and after")

@@ -1,0 +1,57 @@
+"""A further file that a model is used on: to score, or to monitor."""
+
+from functools import partial
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import reading, state, widgets
+from pages.parts.text import aside, plain
+from regression_core.export.origin import Origin
+from regression_core.export.scoring import score
+from regression_core.export.spreadsheets import XLSX_ROWS
+from regression_core.wording.numbers import formatted
+
+
+def batch(
+    purpose: str, label: str, model: rc.Model, with_y: bool
+) -> tuple[Origin, rc.Table] | None:
+    """The drop zone, then the file as read, once no question holds up the model's columns."""
+    batches = state.workspace().batches
+
+    def read(origin: Origin) -> rc.Table:
+        options = model.reading(origin.options, with_y=with_y)
+        key = origin, options
+        return state.remember(
+            purpose, key, lambda: rc.read_table(origin.content, **options), "Reading"
+        )
+
+    def take(origin: Origin) -> None:
+        read(origin)
+        batches[purpose] = origin
+
+    widgets.drop_zone(label, lambda name, content: take(Origin(name, content)))
+    if (origin := batches.get(purpose)) is None:
+        return None
+    table, needed = read(origin), model.spec.columns if with_y else model.spec.x
+    reading.receipt(origin, table, take)
+    return None if reading.questions(origin, table, take, needed) else (origin, table)
+
+
+def score_a_file(model: rc.Model) -> None:
+    if not (found := batch("scoring", "A file with the same x columns", model, with_y=False)):
+        return
+    origin, table = found
+    key = origin, state.model_key()
+    scored = state.remember("scored", key, partial(score, model, table), "Predicting")
+    stem = f"{origin.name.rpartition('.')[0] or origin.name} scored"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download("Download as CSV", f"{stem}.csv", scored.csv)
+        if len(scored.cells) <= XLSX_ROWS:
+            widgets.download("Download as .xlsx", f"{stem}.xlsx", scored.xlsx)
+        counts = ", ".join(
+            f"{count:,} {status.replace('_', ' ')}" for status, count in scored.counts.items()
+        )
+        st.markdown(plain(f"Rows: {counts}."))
+    st.dataframe(formatted(scored.head(50)).rename_axis("Line"), height=280)
+    aside(["The first rows. The download has every row, with your own cells as they were."])

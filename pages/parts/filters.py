@@ -1,0 +1,54 @@
+"""Leaving rows out by a column's range or labels."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import state
+from pages.parts.text import say
+from pages.parts.widgets import DATES
+from regression_core.columns.choices import commonest_labels
+from regression_core.columns.kinds import kind_of
+
+
+def choose_rows() -> None:
+    data = state.dataset()
+    keeps = {keep.column: keep for keep in data.origin.keeps}
+    names = list(data.whole.frame.columns)
+    say("Leave rows out")
+    grid = st.grid(3, min_column_width=140)
+    name = grid.selectbox(
+        "By the column", names, **state.choice("filtered column", names[0], names)
+    )
+    keep, column = keeps.get(name, rc.Keep(name)), data.whole.frame[name]
+
+    def part(field: str, value: Any) -> dict[str, Any]:
+        def store(new: Any) -> None:
+            changed = keeps | {name: replace(keep, **{field: new})}
+            state.keep_rows([k for k in changed.values() if k != rc.Keep(k.column)])
+
+        return state.bound(f"keep {field} {kind_of(column)}", value, store)
+
+    with grid:
+        if kind_of(column) != "date":
+            labels = state.remember("labels", name, lambda: commonest_labels(column))
+        if kind_of(column) == "number":
+            for label, field in (("Keep from", "low"), ("Keep up to", "high")):
+                st.number_input(
+                    label,
+                    value=None,
+                    format="%g",
+                    placeholder="Any",
+                    **part(field, getattr(keep, field)),
+                )
+        elif kind_of(column) == "date":
+            for label, field in (("Keep from", "low"), ("Keep up to", "high")):
+                day = getattr(keep, field)
+                st.date_input(label, None, *DATES, **part(field, day and date.fromisoformat(day)))
+    if kind_of(column) != "date" and labels:
+        st.multiselect("Leave out these values", labels, **part("without", list(keep.without)))
+    if keeps:
+        st.button("Bring all rows back", on_click=state.keep_rows, args=([],))

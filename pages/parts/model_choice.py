@@ -1,0 +1,178 @@
+"""The widgets that make the spec. Each shows the spec and changes it; none keeps a value."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import state
+from pages.parts.text import plain
+from regression_core.columns.choices import Column
+from regression_core.modelling.spec import MAX_DEGREE
+from regression_core.modelling.variables import Category
+from regression_core.wording.equation import ERRORS, METHODS
+from regression_core.wording.glossary import HELP
+
+LEVELS = [0.05, 0.01, 0.005, 0.001]
+MOST_INTERACTING = 25
+
+
+def _edits(name: str, value: Any, edit: Callable[[rc.Spec, Any], rc.Spec]) -> dict[str, Any]:
+    return state.bound(name, value, lambda new: state.set_spec(edit(state.spec(), new)))
+
+
+def _field(name: str) -> dict[str, Any]:
+    value = getattr(state.spec(), name)
+    is_several = isinstance(value, tuple)
+
+    def edit(spec: rc.Spec, new: Any) -> rc.Spec:
+        changed: dict[str, Any] = {name: tuple(new) if is_several else new}
+        return replace(spec, **changed)
+
+    return _edits(name, list(value) if is_several else value, edit)
+
+
+def _with_degree(name: str, spec: rc.Spec, degree: int) -> rc.Spec:
+    return replace(spec, degree=spec.degree | {name: degree})
+
+
+def _with_y(spec: rc.Spec, y: str) -> rc.Spec:
+    """Choosing the only x as y swaps the two."""
+    return spec.on_columns(y, [spec.y] if spec.x == (y,) else spec.x)
+
+
+def controls() -> None:
+    spec, columns = state.spec(), {column.name: column for column in state.columns()}
+    ys, xs, level, options = st.columns([3, 6, 2, 2.2], vertical_alignment="bottom")
+    ys.selectbox("Predict (y)", list(columns), **_edits("y", spec.y, _with_y))
+    x = _edits("x", list(spec.x), lambda spec, x: spec.on_columns(spec.y, x))
+    xs.multiselect(
+        "From (x)", [name for name in columns if name != spec.y], placeholder="Choose columns", **x
+    )
+    levels = sorted({*LEVELS, spec.alpha}, reverse=True)
+    level.selectbox(
+        "Significance level", levels, help=HELP["Significance level"], **_field("alpha")
+    )
+    in_use = len(spec.options().keys() - {"alpha", "reference", "leave_out"})
+    label = "Model options" + (f" ({in_use})" if in_use else "")
+    with (panel := options.popover(label, key="model options", on_change="rerun", width="stretch")):
+        if panel.open:
+            _options(spec, columns)
+
+
+def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
+    used = [columns[name] for name in (spec.y, *spec.x)]
+    numbers = [c.name for c in used if c.kind == "number"]
+    curvable = [c.name for c in used[1:] if c.kind != "text" and c.name not in spec.categories]
+    pairs = [*spec.interactions, *combinations(spec.x[:MOST_INTERACTING], 2)]
+    weights = [c.name for c in columns.values() if c.kind == "number" and c.name != spec.y]
+    shape, estimation = st.container(width=620).columns(2, gap="medium")
+
+    def curves(spec: rc.Spec, names: list[str]) -> rc.Spec:
+        return replace(spec, degree={name: spec.degree.get(name, 2) for name in names})
+
+    def several(label: str, among: list[Any], field: str, help: str, **more: Any) -> None:
+        offered = list(dict.fromkeys([*among, *getattr(spec, field)]))
+        shape.multiselect(
+            label, offered, help=help, placeholder="None", select_all=False, **more or _field(field)
+        )
+
+    several(
+        "Curves",
+        curvable,
+        "degree",
+        "Lets the line bend along a column.",
+        **_edits("curves", list(spec.degree), curves),
+    )
+    for name, degree in spec.degree.items():
+        edit = _edits(f"degree {name}", degree, partial(_with_degree, name))
+        shape.number_input(plain(f"Degree of {name}"), 2, MAX_DEGREE, **edit)
+    several("Logarithms", numbers, "log", "For columns above zero whose effects go by percent.")
+    several(
+        "Interactions",
+        pairs,
+        "interactions",
+        "Lets one column's slope depend on another.",
+        format_func=" × ".join,
+        **_field("interactions"),
+    )
+    several(
+        "Codes as categories",
+        numbers,
+        "categories",
+        "Numbers that only name groups, such as region 1, 2, 3.",
+    )
+    with estimation:
+        st.selectbox(
+            "Method",
+            METHODS,
+            format_func=METHODS.__getitem__,
+            help="The last two resist outliers in y.",
+            **_field("method"),
+        )
+        help_text = (
+            "HC3 allows for unequal scatter; Newey-West also for neighbouring rows being alike."
+        )
+        st.selectbox(
+            "Standard errors",
+            ERRORS,
+            format_func=ERRORS.__getitem__,
+            help=help_text,
+            **_field("errors"),
+        )
+        help_text = "A row of weight 2 is twice as precise: its variance is half."
+        offered = list(dict.fromkeys([*weights, *filter(None, [spec.weights])]))
+        st.selectbox(
+            "Weights", offered, index=None, placeholder="None", help=help_text, **_field("weights")
+        )
+        families = {"auto": "As it looks", "linear": "A number", "logistic": "Classes"}
+        help_text = "Text, yes/no and 0/1 look like classes."
+        st.selectbox(
+            "Treat y as",
+            families,
+            format_func=families.__getitem__,
+            help=help_text,
+            **_field("family"),
+        )
+        st.checkbox(
+            "Intercept", help="Without it, the line goes through zero.", **_field("intercept")
+        )
+
+
+def _reference(
+    variable: Category, label: str, shown: int, reference_of: Callable[[int], int]
+) -> None:
+    def edit(spec: rc.Spec, code: int) -> rc.Spec:
+        return replace(
+            spec, reference=spec.reference | {variable.name: variable.levels[reference_of(code)]}
+        )
+
+    labels = [str(level) for level in variable.levels]
+    store = _edits(
+        f"reference {variable.name}", labels[shown], lambda spec, new: edit(spec, labels.index(new))
+    )
+    st.selectbox(plain(label), labels, **store)
+
+
+def predicted_class(fit: rc.Fit) -> None:
+    """With two classes, which one the probabilities are of."""
+    if fit.encoding.has_threshold:
+        y = fit.encoding.y_classes
+        _reference(y, "Class predicted", y.parts[0], lambda code: 1 - code)
+
+
+def reference_levels(fit: rc.Fit) -> None:
+    encoding = fit.encoding
+    variables = [x for x in encoding.categories if not x.complete]
+    if isinstance(encoding.y, Category) and not encoding.has_threshold:
+        variables.insert(0, encoding.y)
+    if variables:
+        with st.grid(5, min_column_width=180):
+            for variable in variables:
+                _reference(
+                    variable, f"Reference {variable.name}", variable.reference, lambda code: code
+                )

@@ -1,0 +1,140 @@
+"""How a file was read: the receipt, the questions that it leaves open, and the overrides."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import state
+from pages.parts.text import plain, say
+from regression_core.columns.source import listed
+from regression_core.export.origin import Origin
+from regression_core.reading import Question
+from regression_core.reading.options import SEPARATORS, TYPES
+
+Reread = Callable[[Origin], None]
+ENCODINGS = [
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "gb18030",
+    "shift_jis",
+]
+MOST_QUESTIONS = 4
+
+
+def receipt(
+    origin: Origin, table: rc.Table, reread: Reread, more: Callable[[], None] = lambda: None
+) -> None:
+    """One line, which opens to the detail and the overrides. `reread` takes the new origin."""
+    title = f"**{plain(origin.name)}** · {plain(table.receipt.summary)}"
+    detail = st.expander(title, key="receipt", on_change="rerun", icon=":material/receipt_long:")
+    if not detail.open:
+        return
+    found, overrides = detail.columns(2, gap="large")
+    with found:
+        lines = [*table.receipt.decisions, *table.receipt.left_out]
+        st.markdown("\n".join(f"- {plain(line)}" for line in lines))
+        for question in table.answered[: 5 * MOST_QUESTIONS]:
+            _answered(question, origin, reread)
+    with overrides:
+        _overrides(origin, table, reread)
+        more()
+
+
+def questions(
+    origin: Origin, table: rc.Table, reread: Reread, columns: tuple[str, ...] | None = None
+) -> bool:
+    """Whether there are open questions, about these columns if given. A click answers a topic."""
+    topics: dict[str, list[Question]] = {}
+    for question in table.questions:
+        if columns is None or question.column in (None, *columns):
+            topics.setdefault(question.topic or question.key, []).append(question)
+    for first, *rest in list(topics.values())[:MOST_QUESTIONS]:
+        with st.container(border=True):
+            also = f" The same goes for {listed((q.column for q in rest), 4)}." if rest else ""
+            st.markdown(f":orange[:material/help:] {plain(first.text + also)}")
+            row = st.container(horizontal=True)
+            for choice, outcome in zip(first.choices, first.outcomes, strict=True):
+                answers = {question.key: choice for question in (first, *rest)}
+                click = state.attempt(partial(reread, origin.with_answers(answers)))
+                row.button(
+                    f"**{plain(choice)}**: {plain(outcome)}",
+                    f"{first.key}={choice}",
+                    on_click=click,
+                    wrap=True,
+                )
+    return bool(topics)
+
+
+def _answered(question: Question, origin: Origin, reread: Reread) -> None:
+    def store(new: str) -> None:
+        reread(origin.with_answers({question.key: new}))
+
+    value = state.bound(question.key, origin.options["answers"][question.key], store)
+    st.selectbox(
+        plain(question.column or "Which table"),
+        question.choices,
+        help=plain(question.text),
+        **value,
+    )
+
+
+def _overrides(origin: Origin, table: rc.Table, reread: Reread) -> None:
+    options = origin.options
+
+    def option(name: str, default: Any = None) -> dict[str, Any]:
+        return state.bound(
+            name, options.get(name, default), lambda new: reread(origin.with_options(**{name: new}))
+        )
+
+    def pick(label: str, name: str, among: Any, **more: Any) -> None:
+        grid.selectbox(label, among, index=None, placeholder="As detected", **option(name), **more)
+
+    say("Read it another way")
+    grid = st.grid(3, min_column_width=140)
+    pick("Separator", "separator", list(SEPARATORS))
+    pick("Decimal mark", "decimal", [".", ","], format_func={".": "point", ",": "comma"}.get)
+    pick("Encoding", "encoding", ENCODINGS, accept_new_options=True)
+    help_text = "Counted from 1. Type 0 if the file has no header."
+    grid.number_input(
+        "Header line",
+        0,
+        value=None,
+        placeholder="As detected",
+        help=help_text,
+        **option("header_row"),
+    )
+    if len(table.sheets) > 1:
+        pick("Sheet", "sheet", table.sheets)
+    markers = option("missing", [])
+    grid.multiselect(
+        "Also missing",
+        options.get("missing", []),
+        placeholder="Type a marker",
+        accept_new_options=True,
+        **markers,
+    )
+
+    row, types = st.grid(3, min_column_width=140), options.get("types", {})
+    names = list(table.frame.columns)
+    name = row.selectbox(
+        "Change the type of", names, **state.choice("typed column", names[0], names)
+    )
+
+    def retype(kind: str | None) -> None:
+        reread(origin.with_options(types={c: k for c, k in (types | {name: kind}).items() if k}))
+
+    row.selectbox(
+        "to",
+        TYPES,
+        index=None,
+        placeholder="As detected",
+        **state.bound("type", types.get(name), retype),
+    )

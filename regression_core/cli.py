@@ -1,0 +1,144 @@
+"""The `regression-dashboard` command. The work is imported late, so that `--help` is instant."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from regression_core.errors import RegressionError
+from regression_core.version import VERSION
+
+Command = Callable[..., Any]
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RegressionError as error:
+            from regression_core.command.terminal import explained
+
+            raise BadInput(explained(error)) from None
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _named(flag: str, name: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    """A flag that may be repeated, each time as NAME=VALUE."""
+    return click.option(flag, name, multiple=True, metavar=metavar, help=help)
+
+
+reader_options = _together(
+    _named("--answer", "answers", "KEY=CHOICE", "Answer a question about the file."),
+    click.option("--separator", help="One character, or tab, comma, semicolon, bar or space."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--encoding", help="The text encoding, such as cp1251."),
+    click.option("--header-row", type=int, help="The header's line, from 1; 0 for none."),
+    click.option("--sheet", help="The workbook's sheet."),
+    click.option("--missing", multiple=True, metavar="CELL", help="A further missing marker."),
+    _named("--type", "types", "COLUMN=TYPE", "Read a column as number, date or text."),
+)
+model_options = _together(
+    click.option("--family", type=click.Choice(["auto", "linear", "logistic"])),
+    _named("--degree", "degree", "COLUMN=N", "Fit a curve of this degree."),
+    click.option("--log", multiple=True, metavar="COLUMN", help="Take its natural logarithm."),
+    click.option(
+        "--interaction", "interactions", multiple=True, nargs=2, metavar="A B", help="Add A × B."
+    ),
+    click.option(
+        "--category", "categories", multiple=True, metavar="COLUMN", help="It holds codes."
+    ),
+    _named("--reference", "reference", "COLUMN=LEVEL", "The level that others are set against."),
+    click.option("--weights", metavar="COLUMN", help="Precision weights."),
+    click.option("--intercept/--no-intercept", default=True),
+    click.option("--errors", type=click.Choice(["classical", "hc3", "hac"])),
+    click.option("--method", type=click.Choice(["least_squares", "huber", "median_median"])),
+    click.option("--alpha", type=float, help="The significance level.  [default: 0.05]"),
+)
+split_options = _together(
+    click.option("--test-share", default=0.2, show_default=True, help="The share held out."),
+    click.option("--seed", default=0, show_default=True, help="Picks the test rows."),
+    click.option("--order", metavar="COLUMN", help="Hold out the last rows by this column."),
+    click.option("--group", metavar="COLUMN", help="Hold out whole groups."),
+    click.option("--random-split", is_flag=True, help="Split at random, even along a date."),
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(VERSION, prog_name="regression-dashboard")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="The port.  [default: a free one from 8501]"
+)
+@click.option("--browser/--no-browser", default=True, help="Open a browser on the dashboard.")
+@click.pass_context
+def main(context: click.Context, port: int | None, browser: bool) -> None:
+    """With no command, open the dashboard.
+
+    Exits with 0; with 1 where `monitor` raises an alarm; with 2 on bad input.
+    """
+    if context.invoked_subcommand is None:
+        from regression_core.command.launch import launch
+
+        launch(port, browser)
+
+
+@main.command()
+@click.argument("file", type=INPUT)
+@click.option("--y", required=True, metavar="COLUMN", help="The column to predict.")
+@click.option(
+    "--x", required=True, multiple=True, metavar="COLUMN", help="A column to predict from."
+)
+@json_option
+@click.option("--save", type=OUTPUT, help="Write the model file here.")
+@click.option("--report", type=OUTPUT, help="Write an HTML report here.")
+@click.option(
+    "--threshold", default=0.5, show_default=True, help="For a saved model of two classes."
+)
+@model_options
+@split_options
+@reader_options
+def fit(**flags: Any) -> None:
+    """Fit y on x, and test the fit on held-out rows."""
+    from regression_core.command.jobs import run_fit
+
+    run_fit(**flags)
+
+
+@main.command()
+@click.argument("model", type=INPUT)
+@click.argument("file", type=INPUT)
+@click.option("--output", type=OUTPUT, help="Write a .csv or .xlsx here, not to standard output.")
+@reader_options
+def predict(**flags: Any) -> None:
+    """Repeat each row of FILE as CSV, with its prediction."""
+    from regression_core.command.jobs import run_predict
+
+    run_predict(**flags)
+
+
+@main.command()
+@click.argument("model", type=INPUT)
+@click.argument("file", type=INPUT)
+@json_option
+@reader_options
+@click.pass_context
+def monitor(context: click.Context, /, **flags: Any) -> None:
+    """Check a saved model against the newer rows in FILE."""
+    from regression_core.command.jobs import run_monitor
+
+    context.exit(int(run_monitor(**flags)))

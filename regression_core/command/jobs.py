@@ -1,0 +1,162 @@
+"""Fit, predict and monitor, from files to files."""
+
+import sys
+from dataclasses import fields, replace
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+import click
+
+import regression_core as rc
+from regression_core.command.terminal import printable, show, show_json, step
+from regression_core.export.origin import Origin
+from regression_core.export.scoring import score
+from regression_core.files import replacing
+from regression_core.judging.splits import Order
+from regression_core.judging.validation import Validation
+from regression_core.presenting import presenter_of, tables
+from regression_core.wording import monitoring as monitoring_words
+from regression_core.wording.equation import describe, equations
+from regression_core.wording.messages import Stat
+from regression_core.wording.numbers import formatted
+
+
+def run_fit(
+    file: Path, as_json: bool, save: Path | None, report: Path | None, **flags: Any
+) -> None:
+    _spare([file], [save, report])
+    reading = _reader_options(flags)
+    table = _read(file, reading)
+    options = {
+        option.name: flags[option.name] for option in fields(rc.Spec) if option.name in flags
+    }
+    degree = {name: int(n) if n.isdecimal() else n for name, n in _pairs(flags, "degree").items()}
+    with step("Fitting"):
+        fit = rc.fit(table, **options | {"degree": degree, "reference": _pairs(flags, "reference")})
+        model = fit.model.with_threshold(flags["threshold"]) if save else None
+    validation, untested = _tested(fit, flags) if report or not as_json else (None, "")
+    if report:
+        from regression_core.export.report import report as make_report
+
+        with step("Writing the report"), replacing(report) as page:
+            origin = Origin(file.name, file.read_bytes(), reading)
+            page.write(make_report(origin, fit, validation, flags["threshold"]))
+    if model and save:
+        model.save(save)
+    if as_json:
+        terms = fit.terms.to_dict(orient="index")
+        show_json({"terms": terms, "metrics": dict(fit.metrics), "notices": list(fit.notices)})
+    else:
+        _show_fit(fit, table, validation, untested, flags["threshold"])
+
+
+def _tested(fit: rc.Fit, flags: dict[str, Any]) -> tuple[Validation | None, str]:
+    """Rows too few for the default split do not stop a fit; a split that was asked for does."""
+    order: Order = False if flags["random_split"] else flags["order"]
+    group = flags["group"]
+    try:
+        with step("Testing"):
+            return rc.validate(
+                fit, flags["test_share"], flags["seed"], order=order, group=group
+            ), ""
+    except rc.RegressionError as error:
+        if order or group or (flags["test_share"], flags["seed"]) != (0.2, 0):
+            raise
+        return None, f"Not tested. {error}"
+
+
+def _show_fit(
+    fit: rc.Fit, table: rc.Table, validation: Validation | None, untested: str, threshold: float
+) -> None:
+    presenter = presenter_of(fit.encoding)
+    show(table.receipt.summary, *table.receipt.left_out, "", describe(fit.spec), "")
+    show(*equations(fit, 12), "", *_listed(presenter.panel(fit)), "")
+    for frame in (presenter.terms(fit), tables.column_tests(fit)):
+        if len(frame):
+            show(formatted(frame).to_string(index_names=False), "")
+    show(*presenter.meaning(fit, fit.spec.x[0]), *presenter.caveats(fit), *fit.notices, "")
+    if validation:
+        show(presenter.verdict(validation, threshold)[0], *validation.notices)
+    else:
+        show(untested)
+
+
+def run_predict(model: Path, file: Path, output: Path | None, **flags: Any) -> None:
+    _spare([model, file], [output])
+    loaded = rc.load_model(model)
+    table = _read(file, loaded.reading(_reader_options(flags), with_y=False))
+    with step("Predicting"):
+        scored = score(loaded, table)
+        if output is None:
+            content = scored.csv(replace(table.style, encoding="utf-8"))
+        else:
+            content = scored.xlsx() if output.suffix.lower() == ".xlsx" else scored.csv()
+    if output is None:
+        click.echo(content, nl=False)
+    else:
+        with replacing(output) as written:
+            written.write(content)
+    if sys.stderr.isatty() or table.receipt.left_out:
+        counts = ", ".join(f"{count:,} {status}" for status, count in scored.counts.items())
+        click.echo(printable("\n".join([*table.receipt.left_out, f"Rows: {counts}."])), err=True)
+
+
+def run_monitor(model: Path, file: Path, as_json: bool, **flags: Any) -> bool:
+    """Whether there is an alarm."""
+    loaded = rc.load_model(model)
+    table = _read(file, loaded.reading(_reader_options(flags), with_y=True))
+    with step("Comparing"):
+        seen = rc.monitor(loaded, table)
+    verdict = monitoring_words.verdict(seen)
+    if as_json:
+        found = {"worse": seen.worse, "drifted": seen.drifted, "extrapolated": seen.extrapolated}
+        metrics = seen.performance.scores if seen.performance else {}
+        show_json(found | {"metrics": metrics, "verdict": str(verdict), "notices": seen.notices})
+    else:
+        show(verdict, "", *_listed(monitoring_words.figures(seen)), *seen.notices)
+    return bool(seen.worse or seen.drifted)
+
+
+def _listed(stats: list[Stat]) -> list[str]:
+    width = max(len(stat.label) for stat in stats)
+    return [f"{stat.label:<{width}}  {stat.value}" for stat in stats]
+
+
+def _read(file: Path, options: dict[str, Any]) -> rc.Table:
+    with step("Reading"):
+        return rc.read_table(file, **options)
+
+
+def _reader_options(flags: dict[str, Any]) -> dict[str, Any]:
+    given = flags | {name: _pairs(flags, name) for name in ("answers", "types")}
+    names = list(signature(rc.read_table).parameters)[1:]
+    return {name: given[name] for name in names if given[name] not in (None, (), {})}
+
+
+def _pairs(flags: dict[str, Any], name: str) -> dict[str, str]:
+    """Names may hold an equals sign, and so may levels, such as <=50K: those split after an x."""
+    pairs = {}
+    for pair in flags[name]:
+        columns = [
+            str(c) for c in (flags.get("y"), *flags.get("x", ())) if pair.startswith(f"{c}=")
+        ]
+        key = max(columns, key=len) if columns else pair.rpartition("=")[0]
+        if not key:
+            raise rc.RegressionError(f"Write “{pair}” as NAME=VALUE.")
+        pairs[key] = pair[len(key) + 1 :]
+    return pairs
+
+
+def _spare(inputs: list[Path], outputs: list[Path | None]) -> None:
+    taken = list(inputs)
+    for output in filter(None, outputs):
+        if any(
+            output.resolve() == other.resolve()
+            or (output.exists() and other.exists() and output.samefile(other))
+            for other in taken
+        ):
+            raise rc.RegressionError(
+                f"Writing “{output}” would overwrite a file in use. Choose another name."
+            )
+        taken.append(output)

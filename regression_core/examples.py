@@ -1,0 +1,70 @@
+"""Example data, taken from the public sets that statsmodels and Plotly ship."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+import pandas as pd
+
+from regression_core.export.origin import Origin
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    shows: str
+    source: str
+    file_name: str
+    y: str
+    x: tuple[str, ...]
+    frame: Callable[[], pd.DataFrame]
+
+    def origin(self) -> Origin:
+        """As a file, so that it is read and exported like any other."""
+        return Origin(
+            self.file_name, self.frame().to_csv(index=False).encode(), is_users_file=False
+        )
+
+
+def _statsmodels(name: str) -> pd.DataFrame:
+    return import_module(f"statsmodels.datasets.{name}").load_pandas().data
+
+
+EXAMPLES = [
+    Example(
+        "Poverty and murder",
+        "A line that one unusual row pulls on.",
+        "US states in 2009, from the Statistical Abstract of the United States.",
+        "statecrime.csv",
+        "murder",
+        ("poverty",),
+        lambda: _statsmodels("statecrime").reset_index(),
+    ),
+    Example(
+        "Income and food",
+        "Scatter that widens as income grows.",
+        "Belgian households, from Ernst Engel (1857).",
+        "engel.csv",
+        "foodexp",
+        ("income",),
+        lambda: _statsmodels("engel"),
+    ),
+    Example(
+        "Carbon dioxide",
+        "A trend over time, tested on its latest years.",
+        "Weekly at Mauna Loa, from Keeling and Whorf (2004).",
+        "co2.csv",
+        "co2",
+        ("date",),
+        lambda: _statsmodels("co2").reset_index(names="date"),
+    ),
+    Example(
+        "Iris species",
+        "Probabilities of three classes.",
+        "Anderson's flowers, from R. A. Fisher (1936).",
+        "iris.csv",
+        "species",
+        ("petal_length", "petal_width", "sepal_length", "sepal_width"),
+        lambda: import_module("plotly.data").iris().drop(columns="species_id"),
+    ),
+]

@@ -1,0 +1,127 @@
+"""Probabilities: their curves, their bars, and how they did on test rows."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from regression_core.arrays import quietly
+from regression_core.figures import style
+from regression_core.figures.style import BLUE, GREEN, ORANGE, SHORT, axis, figure, placed
+from regression_core.judging import class_scores
+from regression_core.judging.validation import Validation
+from regression_core.modelling import classes, effects
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.model import Model
+from regression_core.modelling.variables import Category
+from regression_core.wording.numbers import confidence, percent
+
+
+def _share_axis(title: str) -> dict[str, Any]:
+    return axis(title) | {"tickformat": ".0%", "range": [-0.03, 1.05]}
+
+
+def _shares(x: Any, shares: Any, rows: Any, name: str, colour: str, **more: Any) -> dict[str, Any]:
+    return style.line(x, shares, name, colour, **more) | {
+        "mode": "markers",
+        "marker": {"color": style.tint(colour, 0.7), "size": 9},
+        "customdata": rows,
+        "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>",
+    }
+
+
+@quietly
+def effect(fit: Fit, name: str) -> Figure:
+    """Each class's probability along one x, over the shares observed."""
+    x, y, alpha = fit.encoding[name], fit.encoding.y_classes, fit.spec.alpha
+    rows = effects.along(fit.encoding, name)
+    across, chances = placed(x, rows.x[name]), classes.expected(fit.solution, rows)
+    is_binary, is_alone, traces = len(chances) == 2, len(fit.spec.x) == 1, []
+    for code in y.parts if is_binary else range(len(chances)):
+        colour, label = ORANGE if is_binary else style.colour_of(code), f"{y.levels[code]}"
+        lower, upper = classes.probability_band(fit.solution, rows, code, alpha)
+        if set(fit.solution.separating) & set(fit.encoding.involving(name)):
+            lower = upper = chances[code]
+        if isinstance(x, Category):
+            traces.append(style.whiskers(across, chances[code], lower, upper, label, colour))
+        else:
+            range_name = f"{confidence(alpha)} range"
+            traces.append(
+                style.band(across, lower, upper, range_name, colour, 0.2, showlegend=is_binary)
+            )
+            dash = "solid" if code < len(style.PALETTE) else "dash"
+            traces.append(style.line(across, chances[code], label, colour, dash))
+        seen = class_scores.shares_along(fit, name, code)
+        observed = "Observed share" if is_alone else "Observed share, adjusted"
+        dots = _shares(
+            placed(x, seen["x"].to_numpy()),
+            seen["share"],
+            seen["rows"],
+            observed,
+            BLUE if is_binary else colour,
+        )
+        traces.append(dots | {"showlegend": is_binary or code == len(chances) - 1})
+    title = f"Probability of {y.name}" + ("" if is_alone else ", others typical")
+    return figure(
+        traces, axis(name, x), _share_axis(title), f"The probability of {y.name} against {name}"
+    )
+
+
+def confusion(validation: Validation, threshold: float) -> Figure:
+    matrix = validation.confusion_at(threshold)
+    counts, labels = matrix.to_numpy(), style.labelled(matrix.index)
+    heat = {
+        "type": "heatmap",
+        "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
+        "text": counts,
+        "texttemplate": "%{text:,}",
+        "textfont": {"size": 16 if len(counts) < 6 else 10},
+        "colorscale": [[0, "#EAF2F9"], [1, "#0B5A96"]],
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 3,
+        "ygap": 3,
+        "showscale": False,
+        "hovertemplate": "%{text:,} test rows: %{z:.1%} of their true class<extra></extra>",
+    }
+    up = axis(f"True {validation.fit.spec.y}") | labels | {"autorange": "reversed"}
+    return figure(
+        [heat], axis("Predicted") | labels, up, "The confusion matrix of the test rows", 380
+    )
+
+
+def roc(validation: Validation, threshold: float) -> Figure:
+    curve, here = class_scores.roc(validation), class_scores.roc(validation, np.array([threshold]))
+    point = style.line(here["false"], here["true"], f"Threshold {threshold:g}", GREEN)
+    traces = [
+        style.line(curve["false"], curve["true"], "ROC curve", BLUE),
+        point | {"mode": "markers", "marker": {"size": 13, "symbol": "diamond"}},
+        style.guide([0, 1], [0, 1]),
+    ]
+    axes = _share_axis("False alarms, of the other class"), _share_axis("Found (recall)")
+    return figure(traces, *axes, "The ROC curve on the test rows", SHORT)
+
+
+def calibration(validation: Validation) -> Figure:
+    seen = class_scores.calibration(validation)
+    dots = _shares(
+        seen["x"],
+        seen["share"],
+        seen["rows"],
+        "Calibration: dots should follow the diagonal",
+        BLUE,
+        showlegend=True,
+    )
+    axes = _share_axis("Predicted probability"), _share_axis("Observed share")
+    return figure([dots, style.guide([0, 1], [0, 1])], *axes, "Calibration on the test rows", SHORT)
+
+
+def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:
+    y, found = model.encoding.y_classes, model.predict(given).iloc[0]
+    chances = found[classes.prediction_names(model.encoding)].to_numpy(float)
+    bars = style.bars(np.arange(len(chances)), chances, text=list(map(percent, chances)))
+    bars["marker"]["color"] = [GREEN if level == found["predicted"] else BLUE for level in y.levels]
+    return figure(
+        [bars], axis(y.name, y), _share_axis("Probability"), "The probability of each class", 360
+    )

@@ -1,0 +1,133 @@
+"""How a model of classes is shown."""
+
+import numpy as np
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from regression_core.arrays import quietly
+from regression_core.figures import classes as charts
+from regression_core.judging import class_scores
+from regression_core.judging.validation import Validation
+from regression_core.judging.verdict import verdict_of
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.model import Model
+from regression_core.presenting import tables
+from regression_core.wording import meaning as words
+from regression_core.wording import validation as validation_words
+from regression_core.wording.glossary import HELP
+from regression_core.wording.messages import Message, Stat
+from regression_core.wording.numbers import confidence, number, p_value, percent
+
+# Where always guessing is right this often, accuracy says little.
+LOPSIDED = 0.7
+
+ABOUT_RESIDUALS = ""
+CHARTS_ALONG_X = False
+
+effect_chart = charts.effect
+prediction_chart = charts.prediction
+split_chart = charts.confusion
+
+
+def panel(fit: Fit) -> list[Stat]:
+    metrics = fit.metrics
+    return [
+        Stat(
+            "p-value (likelihood ratio)",
+            p_value(metrics["likelihood_ratio_p_value"]),
+            HELP["p-value"],
+        ),
+        Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
+        Stat("Accuracy on these rows", percent(metrics["accuracy"]), HELP["Accuracy"]),
+        Stat("Always guessing", percent(metrics["baseline_accuracy"]), HELP["Always guessing"]),
+        tables.rows_used(fit),
+    ]
+
+
+def meaning(fit: Fit, name: str) -> list[str]:
+    return [words.of_a_class(fit, name), *words.odds(fit, name), *words.evidence(fit, name)]
+
+
+def caveats(fit: Fit) -> list[str]:
+    return [words.NOT_CAUSE]
+
+
+@quietly
+def terms(fit: Fit) -> pd.DataFrame:
+    table, level = tables.terms(fit), confidence(fit.spec.alpha)
+    limits = [f"{level} lower", f"{level} upper"]
+    table[limits] = np.exp(table[limits])
+    table.insert(4, "Odds ratio", np.exp(table["Estimate"]))
+    return table.rename(columns={"Estimate": "Log odds"})
+
+
+def summary(fit: Fit) -> list[Stat]:
+    labels = {
+        "likelihood_ratio": "Likelihood ratio",
+        "log_loss": "Log loss",
+        "auc": "AUC",
+        "log_likelihood": "Log-likelihood",
+        "aic": "AIC",
+        "bic": "BIC",
+    }
+    return tables.stats(fit, {key: label for key, label in labels.items() if key in fit.metrics})
+
+
+def residual_charts(fit: Fit, name: str) -> list[Figure]:
+    return []
+
+
+def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str]]:
+    found = verdict_of(validation)
+    notes = [
+        validation_words.luck(validation, found),
+        "The baseline gives every test row the training rows' class shares.",
+    ]
+    if (guessing := validation.baseline["accuracy"]) >= LOPSIDED:
+        rarest = (
+            class_scores.by_class(validation, threshold).query("n > 0").sort_values("n").iloc[0]
+        )
+        notes.insert(
+            0,
+            f"Accuracy flatters here, as always guessing already gets {percent(guessing)}. Of the "
+            f"rarest class, {rarest.name}, the model finds {percent(rarest['recall'])}.",
+        )
+    return validation_words.verdict(validation, found, "guessing by shares"), notes
+
+
+def scoreboard(validation: Validation, threshold: float) -> pd.DataFrame:
+    own = [
+        class_scores.accuracy(part, threshold) for part in (validation.trained, validation.tested)
+    ]
+    return tables.scoreboard(validation, accuracy=[*own, validation.baseline["accuracy"]])
+
+
+def test_charts(validation: Validation, threshold: float) -> list[Figure]:
+    if not validation.fit.encoding.has_threshold:
+        return []
+    return [charts.roc(validation, threshold), charts.calibration(validation)]
+
+
+def test_tables(validation: Validation, threshold: float) -> list[pd.DataFrame]:
+    names = ["Test rows", "Precision", "Recall", "Baseline precision", "Baseline recall"]
+    table = class_scores.by_class(validation, threshold).set_axis(names, axis=1)
+    return [table.rename(index=str).rename_axis("Class")]
+
+
+def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
+    y = model.encoding.y_classes
+    likeliest = found["predicted"]
+    told = y.levels[y.parts[0]] if model.encoding.has_threshold else likeliest
+    chance = percent(found[f"p_{told}"])
+    sentence = f"Of rows like this one, {chance} are expected to have {y.name} {told}."
+    if model.encoding.has_threshold and model.threshold != 0.5:
+        sentence += f" It is predicted from a probability of {number(model.threshold)} up."
+    stats = [
+        Stat(
+            f"Predicted {y.name}",
+            str(likeliest),
+            "The likeliest class, or the one past the threshold.",
+        ),
+        Stat(f"Probability of {told}", chance, "How often rows like this one are of that class."),
+    ]
+    return stats, sentence

@@ -1,0 +1,126 @@
+"""How a model of a number is shown."""
+
+import math
+
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from regression_core.figures import lines, residuals
+from regression_core.judging.validation import Validation
+from regression_core.judging.verdict import verdict_of
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.model import Model
+from regression_core.presenting import tables
+from regression_core.wording import meaning as words
+from regression_core.wording import validation as validation_words
+from regression_core.wording.equation import scale_note
+from regression_core.wording.glossary import HELP
+from regression_core.wording.messages import Message, Stat
+from regression_core.wording.numbers import ABSENT, confidence, number, p_value, span
+
+ABOUT_RESIDUALS = (
+    "A residual is actual less fitted. They should lie level about zero, with no shape."
+)
+CHARTS_ALONG_X = True
+
+effect_chart = lines.effect
+prediction_chart = lines.prediction
+terms = tables.terms
+
+
+def panel(fit: Fit) -> list[Stat]:
+    metrics, note = fit.metrics, scale_note(fit.spec)
+    is_one_slope = len(fit.factor.kept) - fit.spec.intercept == 1
+    test = "slope" if is_one_slope else "F test" if fit.solution.df else "Wald test"
+    centred = "" if fit.spec.intercept else ", uncentred"
+    return [
+        Stat(f"p-value ({test})", p_value(metrics["f_p_value"]), HELP["p-value"]),
+        Stat(f"R²{centred}{note}", number(metrics["r_squared"]), HELP["R²"]),
+        Stat(f"RMSE{note}", number(metrics["rmse"]), HELP["RMSE"]),
+        tables.rows_used(fit),
+    ]
+
+
+def meaning(fit: Fit, name: str) -> list[str]:
+    return [words.of_a_number(fit, name), *words.evidence(fit, name), *words.strength(fit)]
+
+
+def caveats(fit: Fit) -> list[str]:
+    return [words.intercept(fit), words.NOT_CAUSE]
+
+
+def summary(fit: Fit) -> list[Stat]:
+    labels = {
+        "adj_r_squared": "Adjusted R²",
+        "f": "F",
+        "rss": "RSS",
+        "mse": "MSE",
+        "mae": "MAE",
+        "residual_sd": "Residual SD",
+        "log_likelihood": "Log-likelihood",
+        "aic": "AIC",
+        "bic": "BIC",
+    }
+    return tables.stats(fit, labels, scale_note(fit.spec))
+
+
+def residual_charts(fit: Fit, name: str) -> list[Figure]:
+    charts = [residuals.against_fitted(fit), residuals.against_x(fit, name)]
+    return [lines.predicted_against_actual(fit), *charts] if len(fit.spec.x) > 1 else charts
+
+
+def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str]]:
+    found = verdict_of(validation)
+    notes = [
+        validation_words.luck(validation, found),
+        *validation_words.coverage(validation),
+        "The baseline predicts the training rows' mean for every test row.",
+    ]
+    return validation_words.verdict(validation, found, "the mean"), notes
+
+
+def scoreboard(validation: Validation, threshold: float) -> pd.DataFrame:
+    return tables.scoreboard(validation)
+
+
+def split_chart(validation: Validation, threshold: float) -> Figure:
+    return lines.split(validation)
+
+
+def test_charts(validation: Validation, threshold: float) -> list[Figure]:
+    return residuals.of_test_rows(validation)
+
+
+def test_tables(validation: Validation, threshold: float) -> list[pd.DataFrame]:
+    return []
+
+
+def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
+    spec, level = model.spec, confidence(model.spec.alpha)
+    value = number(found["predicted"], within=(found["upper"] - found["lower"]) / 2)
+    new, line = (
+        ABSENT
+        if math.isnan(found[f"{kind}lower"])
+        else span(found[f"{kind}lower"], found[f"{kind}upper"])
+        for kind in ("", "mean_")
+    )
+    centre = (
+        "median"
+        if spec.y in spec.log
+        else "average"
+        if spec.method == "least_squares"
+        else "typical"
+    )
+    sentence = f"For rows like this one, the {centre} {spec.y} is about {value}."
+    if new == ABSENT:
+        sentence += " This method gives no range for a single new row."
+    else:
+        sentence += f" A single new row should fall within {new}, {level} of the time."
+    stats = [
+        Stat(
+            f"Predicted {spec.y}", value, f"The {centre} y that the model expects for these values."
+        ),
+        Stat(f"{level} range for one new y", new, HELP["Range for one new y"]),
+        Stat(f"{level} range for the line", line, HELP["Range for the line"]),
+    ]
+    return stats, sentence

@@ -1,0 +1,126 @@
+"""Tables that every family shows in the same way."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from regression_core.judging.diagnosis import diagnose
+from regression_core.judging.residuals import most_influential, row_measures
+from regression_core.judging.validation import Validation
+from regression_core.modelling.fit import Fit
+from regression_core.wording.checks import TITLES
+from regression_core.wording.glossary import HELP
+from regression_core.wording.messages import Stat
+from regression_core.wording.numbers import confidence, number
+from regression_core.wording.validation import SCORES, score_name
+
+
+def rows_used(fit: Fit) -> Stat:
+    used, whole = len(fit.rows), len(fit.source.frame)
+    return Stat(
+        "Rows used", f"{used:,}" + (f" of {whole:,}" if used < whole else ""), HELP["Rows used"]
+    )
+
+
+def stats(fit: Fit, labels: Mapping[str, str], note: str = "") -> list[Stat]:
+    return [
+        Stat(label + note, number(fit.metrics[key]), HELP[label]) for key, label in labels.items()
+    ]
+
+
+def terms(fit: Fit) -> pd.DataFrame:
+    level = confidence(fit.spec.alpha)
+    names = ["Estimate", "Std. error", "t" if fit.solution.df else "z", "p-value"]
+    table = fit.terms.set_axis([*names, f"{level} lower", f"{level} upper"], axis=1)
+    return _with_evidence(table.rename_axis("Term"), fit)
+
+
+def column_tests(fit: Fit) -> pd.DataFrame:
+    """One test for each column that has levels or several terms."""
+    tests = fit.column_tests
+    is_category = tests.index.isin([x.name for x in fit.encoding.categories])
+    tests = tests[is_category | (tests["df"] > 1)]
+    statistic = {"F": tests["f"]} if fit.solution.df else {"Wald χ²": tests["f"] * tests["df"]}
+    table = pd.DataFrame({**statistic, "df": tests["df"], "p-value": tests["p_value"]})
+    return _with_evidence(table.rename_axis("Column as a whole"), fit)
+
+
+def _with_evidence(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
+    def evidence(p_value: float) -> str | None:
+        return None if math.isnan(p_value) else "clear" if p_value < fit.spec.alpha else "not clear"
+
+    return table.assign(Evidence=pd.array(list(map(evidence, table["p-value"])), dtype=object))
+
+
+def scoreboard(validation: Validation, **replaced: list[float]) -> pd.DataFrame:
+    parts = {"Training": validation.train, "Test": validation.test, "Baseline": validation.baseline}
+    rows = {
+        label: replaced.get(key, [part[key] for part in parts.values()])
+        for key, label in SCORES.items()
+        if key in validation.test
+    }
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="Score"), list(parts), dtype=object)
+
+
+def folds(scores: pd.DataFrame, loss: str) -> tuple[str, pd.DataFrame]:
+    """Cross-validation in a sentence and a table."""
+    own = scores[loss]
+    sentence = (
+        f"Over {own.count()} folds the test {score_name(loss)} is {number(own.mean())} on average, "
+        f"with an SD of {number(own.std())}; "
+        f"it runs from {number(own.min())} to {number(own.max())}."
+    )
+    return sentence, scores.rename(columns=SCORES).rename_axis("Fold")
+
+
+def comparison(compared: pd.DataFrame) -> pd.DataFrame:
+    def factor(power: float) -> str:
+        return (
+            f"1e{power:+.0f}"
+            if 300 < abs(power) < math.inf
+            else number(10 ** np.clip(power, -309, 309))
+        )
+
+    names = {
+        "n": "Rows",
+        "cv_rmse": "Cross-validated RMSE",
+        "cv_log_loss": "Cross-validated log loss",
+        "cv_sd": "SD over folds",
+        "adj_r_squared": "Adjusted R²",
+        "pseudo_r_squared": "Pseudo R²",
+        "aic": "AIC",
+        "bic": "BIC",
+    }
+    table = compared.drop(columns="log10_bayes_factor").rename(columns=names).rename_axis("Model")
+    with np.errstate(over="ignore"):
+        table["Bayes factor against no x (from BIC)"] = compared["log10_bayes_factor"].map(factor)
+    return table
+
+
+def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
+    """What a change did to the test score, the p-value and the checks."""
+    loss = after.fit.family.LOSS
+
+    def row(validation: Validation) -> dict[str, object]:
+        fit = validation.fit
+        return {
+            f"Test {score_name(loss)}": validation.test[loss],
+            "p-value": fit.metrics.get("f_p_value", fit.metrics.get("likelihood_ratio_p_value")),
+            "Failed checks": ", ".join(TITLES[name].lower() for name in diagnose(fit).failed)
+            or "none",
+        }
+
+    return pd.DataFrame([row(before), row(after)], pd.Index(["Before", "After"], name="Model"))
+
+
+def influential_rows(fit: Fit, count: int = 8) -> pd.DataFrame:
+    """Indexed by the rows' labels in the data."""
+    top = most_influential(fit, count)
+    positions, measures = fit.rows.positions[top], row_measures(fit).iloc[top]
+    cells = fit.source.frame.iloc[positions][[*fit.spec.x[:3], fit.spec.y]]
+    measures = measures.set_axis(["Leverage", "Studentized residual", "Cook's distance"], axis=1)
+    table = pd.concat([cells, measures], axis=1)
+    table.insert(0, "Line", fit.source.lines(positions), allow_duplicates=True)
+    return table

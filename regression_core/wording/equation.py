@@ -1,0 +1,87 @@
+"""The fitted equation, with as many digits as it needs to reproduce the predictions."""
+
+import numpy as np
+
+from regression_core.columns.source import counted
+from regression_core.modelling.encoding import Term
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.spec import Spec
+from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.wording.numbers import number
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+METHODS = {"least_squares": "Least squares", "huber": "Huber", "median_median": "Median-median"}
+ERRORS = {"classical": "Classical", "hc3": "HC3", "hac": "Newey-West"}
+
+
+def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
+    """One for y, or one for each class against the reference."""
+    y, kept = fit.encoding.y, fit.factor.kept
+    estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(kept))
+    digits = fit.remember("digits", lambda: _digits(fit, estimates))
+    terms = [fit.encoding.terms[i] for i in kept]
+    if isinstance(y, Number):
+        sides = [y.label]
+    else:
+        sides = [
+            f"log odds of {y.levels[code]} against {y.levels[y.reference]}" for code in y.parts
+        ]
+    return [
+        f"{side} = {_sum(terms, line, digits, most_terms or len(terms))}"
+        for side, line in zip(sides, estimates, strict=True)
+    ]
+
+
+def _sum(terms: list[Term], estimates: np.ndarray, digits: int, most: int) -> str:
+    text = ""
+    for term, estimate in zip(terms[:most], estimates, strict=False):
+        size = number(abs(estimate) if text else estimate, digits)
+        sign = "" if not text else " − " if estimate < 0 else " + "
+        text += sign + " × ".join([size, *(_part(*part) for part in term)])
+    return text + (f" + {counted(len(terms) - most, 'more term')}" if terms[most:] else "")
+
+
+def _part(variable: Variable, part: int) -> str:
+    if isinstance(variable, Category):
+        return f"[{variable.name} is {variable.levels[part]}]"
+    base = (
+        f"({variable.name} in days since 1970-01-01)" if variable.kind == "date" else variable.label
+    )
+    return base if part == 1 else base + str(part).translate(_RAISED)
+
+
+def _digits(fit: Fit, estimates: np.ndarray) -> int:
+    """The fewest from four at which rounding moves predictions by under 1% of their error."""
+    effect = fit.factor.r @ fit.plain_columns / np.sqrt(len(fit.rows))
+    spread = np.linalg.norm(fit.factor.whole[:, -1]) / np.sqrt(len(fit.rows))
+    allowed = max(0.01 * fit.metrics.get("rmse", 0.5), 1e-7 * spread)
+    for digits in range(4, 17):
+        rounded = np.char.mod(f"%.{digits}g", estimates).astype(float)
+        if np.linalg.norm(effect @ (rounded - estimates).T, axis=0).max() <= allowed:
+            return digits
+    return 17
+
+
+def describe(spec: Spec) -> str:
+    """A model in a few words, to tell it from others."""
+
+    def named(name: str) -> str:
+        base = f"log({name})" if name in spec.log else name
+        kind = " (as categories)" if name in spec.categories else ""
+        return base + kind + (f" (degree {spec.degree[name]})" if name in spec.degree else "")
+
+    x = [*map(named, spec.x), *(f"{first} × {second}" for first, second in spec.interactions)]
+    extras = {
+        "no intercept": not spec.intercept,
+        f"weighted by {spec.weights}": spec.weights,
+        f"{ERRORS[spec.errors]} errors": spec.errors != "classical",
+        f"{METHODS[spec.method]} line": spec.method != "least_squares",
+        f"{counted(len(spec.leave_out))} left out": spec.leave_out,
+    }
+    return "; ".join([f"{named(spec.y)} from {', '.join(x)}", *filter(extras.get, extras)])
+
+
+def scale_note(spec: Spec) -> str:
+    """What a figure of the fit is measured on, where that is not plain y."""
+    notes = ["weighted"] * bool(spec.weights) + [f"of log {spec.y}"] * (spec.y in spec.log)
+    return f" ({', '.join(notes)})" if notes else ""

@@ -1,0 +1,175 @@
+"""What a fit says about one x, in the user's own column names."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from regression_core.arrays import quietly, thinned
+from regression_core.columns.source import listed
+from regression_core.modelling import effects
+from regression_core.modelling.effects import Change
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.variables import Category, Number
+from regression_core.wording.numbers import confidence, number, p_equals, percent, span, value_of
+
+NOT_CAUSE = "This is an association: it does not show that one causes the other."
+MOST_LEVELS = 3
+
+
+def evidence(fit: Fit, name: str) -> list[str]:
+    p_value = fit.column_tests["p_value"][name]
+    if math.isnan(p_value) or fit.is_exact:
+        return []
+    if p_value < fit.spec.alpha:
+        return [f"The evidence is clear at the {fit.spec.alpha:g} level ({p_equals(p_value)})."]
+    return [
+        f"But there is no clear evidence of an association with {name} at the "
+        f"{fit.spec.alpha:g} level ({p_equals(p_value)})."
+    ]
+
+
+def _holding(fit: Fit, name: str, *, is_additive: bool) -> str:
+    if len(fit.spec.x) == 1:
+        return ""
+    if is_additive and not any(name in pair for pair in fit.spec.interactions):
+        return ", with the other columns held fixed"
+    return ", with the other columns at typical values"
+
+
+def _levels_to_tell(x: Category, sizes: np.ndarray) -> list[int]:
+    """The levels that differ most from the reference."""
+    others = [code for code in np.argsort(-np.abs(sizes), kind="stable") if code != x.reference]
+    return others[:MOST_LEVELS]
+
+
+@quietly
+def of_a_number(fit: Fit, name: str) -> str:
+    x, holding = fit.encoding[name], _holding(fit, name, is_additive=True)
+    if isinstance(x, Category):
+        line = fit.solution.coefficients[0] @ effects.along(fit.encoding, name).design()
+        steps = [
+            f"{x.levels[code]} is associated with {_step(fit, name, [x.reference, code])}"
+            for code in _levels_to_tell(x, line - line[x.reference])
+        ]
+        return f"Beside {name} {x.levels[x.reference]}{holding}: {'; '.join(steps)}."
+    if x.degree > 1:
+        points = np.unique(np.quantile(thinned(fit.rows.x[name], 10_001), [0.05, 0.5, 0.95]))
+        points = points if len(points) > 1 else np.array([x.low, x.high])
+        steps = [
+            f"from {value_of(x, a)} to {value_of(x, b)} with {_step(fit, name, [a, b])}"
+            for a, b in pairwise(points)
+        ]
+        return f"The line is a curve. A rise in {name} is associated{holding}: {'; '.join(steps)}."
+    subject, share = _unit_step(x)
+    if other := effects.partner(fit.encoding, name):
+        steps = [
+            f"{_step(fit, name, [x.low, x.high], share, {other.name: code})} "
+            f"where {other.name} is {level}"
+            for code, level in enumerate(other.levels)
+        ]
+        holding = holding if len(fit.spec.x) > 2 else ""
+        return f"{subject} is associated with {'; '.join(steps)}{holding}."
+    return f"{subject} is associated with {_step(fit, name, [x.low, x.high], share)}{holding}."
+
+
+def _unit_step(x: Number) -> tuple[str, float]:
+    """A natural step in x, and what share of the whole range's change it brings."""
+    reach = x.high - x.low
+    if x.log:
+        return f"A 10% higher {x.name}", math.log(1.1) / (math.log(x.high) - math.log(x.low))
+    if x.kind == "date":
+        unit, days = (
+            ("year", 365.25) if reach > 1_000 else ("day", 1) if reach > 3 else ("hour", 1 / 24)
+        )
+        return f"Each {unit} later in {x.name}", days / reach
+    return f"Each rise of 1 in {x.name}", 1 / reach
+
+
+def _step(
+    fit: Fit, name: str, ends: list[float], share: float = 1, held: dict[str, float] | None = None
+) -> str:
+    whole = effects.change(fit, effects.between(fit.encoding, name, np.array(ends), held or {}))
+    return _in_words(fit, Change(*(share * v for v in (whole.estimate, whole.lower, whole.upper))))
+
+
+def _in_words(fit: Fit, change: Change) -> str:
+    is_log, sign = fit.spec.y in fit.spec.log, -1 if change.estimate < 0 else 1
+    sizes = np.array([change.estimate, change.lower, change.upper])
+    size, *limits = sign * (100 * np.expm1(sizes) if is_log else sizes)
+    unit = "%" if is_log else ""
+    text = f"a {'fall' if sign < 0 else 'rise'} of {number(size)}{unit} in {fit.spec.y}"
+    if math.isnan(change.lower) or fit.is_exact:
+        return text
+    return f"{text} ({confidence(fit.spec.alpha)} interval {span(*sorted(limits))}{unit})"
+
+
+def strength(fit: Fit) -> list[str]:
+    r = effects.correlation(fit)
+    if math.isnan(r):
+        return []
+    size = ["very weak", "weak", "moderate", "strong"][int(np.digitize(abs(r), [0.1, 0.3, 0.7]))]
+    return [f"The correlation is {size}: r = {number(r)}."]
+
+
+def intercept(fit: Fit) -> str:
+    encoding = fit.encoding
+    if not encoding.intercept:
+        return "The model has no intercept, so its R² is uncentred and runs high."
+
+    def is_far(x: Number) -> bool:
+        zero, margin = float(x.log), 0.1 * (x.high - x.low)
+        return x.kind == "date" or not x.low - margin <= zero <= x.high + margin
+
+    if far := [x.name for x in encoding.numbers if is_far(x)]:
+        return f"The intercept only anchors the line: it is far from the data on {listed(far, 3)}."
+    where = [
+        f"{x.name} is {x.levels[x.reference] if isinstance(x, Category) else int(x.log)}"
+        for x in encoding.x
+    ]
+    place = (
+        " and ".join(where)
+        if len(where) < 4
+        else "every number is 0 and every category at its reference"
+    )
+    value = number(fit.terms["estimate"].iloc[0])
+    return f"The intercept, {value}, is the expected {encoding.y_number.label} where {place}."
+
+
+@quietly
+def of_a_class(fit: Fit, name: str) -> str:
+    """How the probability moves: of the modelled class, or of several, the one that moves most."""
+    x, y = fit.encoding[name], fit.encoding.y_classes
+    if isinstance(x, Category):
+        rows = effects.along(fit.encoding, name)
+    else:
+        ends = np.quantile(thinned(fit.rows.x[name], 10_001), [0.1, 0.9], method="lower")
+        ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
+        rows = effects.between(fit.encoding, name, ends, {})
+    chances = fit.family.expected(fit.solution, rows)
+    code = y.parts[0] if len(chances) == 2 else int(np.ptp(chances, axis=1).argmax())
+    order = [chances[code].argmin(), chances[code].argmax()] if isinstance(x, Category) else [0, 1]
+    first, second = (
+        f"{percent(chances[code][i])} where {name} is {value_of(x, rows.x[name][i])}" for i in order
+    )
+    holding = _holding(fit, name, is_additive=False)
+    return (
+        f"The probability that {y.name} is {y.levels[code]} goes from {first} to {second}{holding}."
+    )
+
+
+@quietly
+def odds(fit: Fit, name: str) -> list[str]:
+    x, spec = fit.encoding[name], fit.spec
+    is_plain = isinstance(x, Number) and len(fit.encoding.involving(name)) == 1
+    if not isinstance(x, Number) or not is_plain or len(fit.solution.coefficients) > 1:
+        return []
+    if set(fit.encoding.involving(name)) & set(fit.solution.separating):
+        return []
+    subject, share = _unit_step(x)
+    whole = effects.change(fit, effects.between(fit.encoding, name, np.array([x.low, x.high]), {}))
+    ratio, lower, upper = np.exp(share * np.array([whole.estimate, whole.lower, whole.upper]))
+    return [
+        f"{subject} is associated with {number(ratio, within=abs(ratio - 1))} times the odds "
+        f"({confidence(spec.alpha)} interval {span(lower, upper)})."
+    ]

@@ -1,0 +1,44 @@
+"""A table's columns, summarised for reading."""
+
+import pandas as pd
+
+from regression_core.columns.summary import Summary
+from regression_core.reading import Table
+from regression_core.wording.numbers import ABSENT, date, number
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
+
+
+def preview_table(table: Table) -> pd.DataFrame:
+    """The first rows by their line, with no time shown where all are at midnight."""
+    head = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    dates = head.select_dtypes("datetime").astype("str")
+    return head.assign(**dates).set_axis(pd.Index(table.lines[head.index], name="Line"))
+
+
+def summary_table(summaries: list[Summary]) -> pd.DataFrame:
+    return pd.DataFrame(map(_row, summaries)).set_index("Column")
+
+
+def _row(column: Summary) -> dict[str, object]:
+    def place(value: float) -> str:
+        if column.kind == "date" and value == value:
+            return date(value // 1 if column.maximum - column.minimum > 60 else value)
+        return number(value, within=column.sd)
+
+    days = " days" if column.kind == "date" else ""
+    mode = column.mode
+    return {
+        "Column": column.name,
+        "Type": column.kind,
+        "Missing": column.missing,
+        "Distinct": column.distinct,
+        "Mean": place(column.mean),
+        "Median": place(column.median),
+        "Mode": ABSENT if mode is None else place(mode) if isinstance(mode, float) else str(mode),
+        "SD": number(column.sd) + days,
+        "Variance": number(column.variance) + (days and " days²"),
+        "Minimum": place(column.minimum),
+        "Maximum": place(column.maximum),
+        "Outliers": ABSENT if column.outliers is None else f"{column.outliers:,}",
+    }

@@ -1,0 +1,71 @@
+"""Why a prediction may mislead or is missing, and an x that was solved for."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from regression_core.columns.source import listed
+from regression_core.modelling.inverse import Answer, Solved
+from regression_core.modelling.model import Model
+from regression_core.modelling.variables import Number
+from regression_core.wording.messages import Message
+from regression_core.wording.numbers import confidence, number, span, value_of
+
+
+def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | None:
+    if status == "ok":
+        return None
+    values, numbers = model.held(given), model.encoding.numbers
+    if status == "missing":
+        blank = [name for name in model.spec.x if given[name] is None]
+        return Message("info", f"Type a value for {listed(blank)} to get a prediction.")
+    if status != "extrapolated":
+        no_log = [x.name for x in numbers if x.log and values[x.name] <= 0]
+        reason = f"{listed(no_log)} must be above zero, as the model takes its logarithm."
+        return Message(
+            "bad", reason if no_log else "These values are too far out.", "No prediction."
+        )
+    outside = [
+        f"{x.name} ran from {value_of(x, x.low)} to {value_of(x, x.high)}"
+        for x in numbers
+        if not x.low <= values[x.name] <= x.high
+    ]
+    reason = (
+        f"In the data, {' and '.join(outside)}."
+        if outside
+        else ("Each value is within its range, but no row of the data has a combination like this.")
+    )
+    return Message("warn", f"{reason} The pattern may not hold here.", "This extrapolates.")
+
+
+def solved(model: Model, y: float, found: Solved) -> Message:
+    (x,) = model.encoding.numbers
+    if found.status == "too_flat":
+        text = f"{model.spec.y} changes too little with {x.name} to point to any one value."
+        return Message("warn", text, "The line is too flat to tell.")
+    if found.status == "unreachable":
+        return Message("warn", f"The curve never reaches {number(y)}.", "No answer.")
+    answers = " or ".join(_answer(model, x, answer) for answer in found.answers)
+    text = f"{model.spec.y} is {number(y, 10)} where {x.name} is {answers}."
+    if found.status == "several":
+        count = "two" if len(found.answers) == 2 else "several"
+        return Message("warn", text, f"The curve has {count} answers.")
+    if found.status == "extrapolated":
+        return Message("warn", f"{text} That is outside the data.", "This extrapolates.")
+    return Message("good", text)
+
+
+def _answer(model: Model, x: Number, answer: Answer) -> str:
+    if x.kind == "date":
+        value, limits = (
+            value_of(x, answer.x),
+            f"{value_of(x, answer.lower)} to {value_of(x, answer.upper)}",
+        )
+    else:
+        value = number(answer.x, within=(answer.upper - answer.lower) / 2)
+        limits = span(answer.lower, answer.upper)
+    return (
+        value
+        if math.isnan(answer.lower)
+        else f"{value} ({confidence(model.spec.alpha)} interval {limits})"
+    )

@@ -15,7 +15,8 @@ TOTAL = r"(?i:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totaal|total
 
 _SUMMARY = re.compile(rf"(?:{TOTAL}|(?i:average|mean|median|std\.? ?dev\.?))(?: ?\(.*\))? ?:?")
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")
-_TAIL = 50
+_FIGURE = r"\s*(?:[^\sA-Za-z#]{0,4}|[A-Za-z]{3,9}\.? )\d.*"
+_TAIL = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,29 +32,29 @@ class Body:
     def of(cls, grid: Grid, header: Header) -> "Body":
         """`grid` starts at the first row under the header."""
         doubtful = _doubtful(grid, header)
-        if header.anchors.any():
-            doubtful[1:] |= doubtful[:-1].copy()
-        doubtful[-_TAIL:] = True
+        last = len(grid) - int(np.argmin(doubtful[::-1]))
+        doubtful[1:] |= doubtful[:-1].copy()
+        doubtful[max(last - _TAIL, 0) :] = doubtful[0] = True
         places = np.flatnonzero(doubtful)
         return cls(grid, header, places, Shapes.of(grid.take(places), header.anchors))
 
     def further_headers(self) -> list[int]:
         """Where the header comes again, or another one starts a table after a gap."""
-        shapes = self.shapes
+        shapes, names = self.shapes, self.header.names
         gap = shapes.blank | ((shapes.filled == 1) & (shapes.values == 0) & (shapes.width > 1))
         after_gap = np.append(False, (gap | shapes.comment)[:-1] & (np.diff(self.places) == 1))
-        names = [name.strip() for name in self.header.names if name.strip()]
-        again = shapes.filled == len(names) if names else np.zeros(len(gap), bool)
-        for cells, name in list(zip(shapes.grid.columns, self.header.names, strict=False))[:3]:
-            again &= flags(pc.equal(pc.utf8_trim_whitespace(cells), name.strip()))
-        wordy = (shapes.words > 0) & ~(shapes.kinds >= NUMBER).any(1)
-        fresh = after_gap & wordy & (shapes.filled > 1) & ~shapes.comment
+        first = pc.utf8_trim_whitespace(shapes.grid.columns[0])
+        starts_alike = flags(pc.equal(first, "".join(names[:1]).strip()))
+        starts_alike &= (shapes.kinds == WORD).any(1) & bool(names)
+        is_wordy = (shapes.words > 0) & ~(shapes.kinds >= NUMBER).any(1)
+        is_wordy |= starts_alike & (shapes.kinds[:, 0] == WORD)
+        fresh = after_gap & is_wordy & (shapes.filled > 1) & ~shapes.comment
+        again = starts_alike & ((shapes.kinds[:, 0] == WORD) | (shapes.values == 0))
         return [
             place
-            for i, place in zip(
-                np.flatnonzero(again | fresh), self.places[again | fresh], strict=True
-            )
-            if self.repeats_header(place) or (fresh[i] and self._has_rows_under(place))
+            for i in np.flatnonzero(again | fresh)
+            if self.repeats_header(place := int(self.places[i]))
+            or (fresh[i] and self._has_rows_under(place))
         ]
 
     def repeats_header(self, place: int) -> bool:
@@ -71,7 +72,7 @@ class Body:
         is_title = (shapes.filled == 1) & (shapes.words == 1) & (shapes.kinds[:, 0] == WORD)
         is_title &= len(shapes.anchors) > 1
         footer = self._footer()
-        totals = self._totals(~shapes.blank & ~shapes.comment)
+        totals = self._totals()
         notes = (shapes.comment | is_title | footer) & ~shapes.blank & ~totals
         found = {"blank": shapes.blank, "notes": notes, "totals": totals}
         return {what: self.places[rows] for what, rows in found.items()}
@@ -80,13 +81,16 @@ class Body:
         """The rows below the last row of data, from the first gap or remark on."""
         shapes, count = self.shapes, len(self.places)
         solid = shapes.data if shapes.anchors.any() else shapes.filled >= min(2, shapes.width)
+        gaps = shapes.blank | shapes.comment
         start = count
-        for i in range(count - 1, -1, -1):
-            if shapes.blank[i] or shapes.comment[i] or self._is_remark(i):
+        for i in np.flatnonzero(~gaps)[::-1][:_TAIL]:
+            if self._is_remark(i):
                 start = i
-            elif solid[i] or count - i > _TAIL + (shapes.blank[i:]).sum():
+            elif solid[i]:
                 break
-        return np.arange(count) >= start
+            elif gaps[i - 1] and (shapes.words[i] or shapes.filled[i] == 1) and shapes.width > 1:
+                start = i
+        return np.arange(count) >= (start if start else count)
 
     def _is_remark(self, i: int) -> bool:
         shapes = self.shapes
@@ -99,40 +103,39 @@ class Body:
         is_alone = shapes.filled[i] == 1 and len(shapes.anchors) > 1 and not shapes.values[i]
         return bool(is_alone and (is_short or text.count(" ") > 5))
 
-    def _totals(self, rows: Flags) -> Flags:
-        """Rows at the foot with a label such as Total, unless other rows have that label too."""
+    def _totals(self) -> Flags:
+        """Rows at the foot or the head labelled Total or the like, unless others are too."""
         shapes = self.shapes
-        totals = np.zeros(len(rows), bool)
-        for i in np.flatnonzero(rows & (shapes.kinds >= NUMBER).any(1))[::-1][:_TAIL]:
-            column = int(np.argmax(shapes.kinds[i] != BLANK))
-            label = shapes.grid.columns[column][i]
-            if _SUMMARY.fullmatch(label.as_py().strip()):
-                is_unique = flags(pc.equal(self.grid.columns[column], label)).sum() == 1
-                totals[i] = is_unique or shapes.anchors[column]
-            elif shapes.data[i] and not self._is_remark(i):
+        totals = np.zeros(len(self.places), bool)
+        rows = np.flatnonzero(~shapes.comment & (shapes.kinds >= NUMBER).any(1))
+        for i in rows[::-1][:_TAIL]:
+            totals[i] = self._is_labelled(i, _SUMMARY)
+            if shapes.data[i] and not totals[i] and not self._is_remark(i):
                 break
-        return totals & (totals.sum() < len(self.grid))
+        totals[rows[:1]] |= [self._is_labelled(i, re.compile(TOTAL)) for i in rows[:1]] or False
+        return totals if totals.sum() < len(rows) else np.zeros_like(totals)
+
+    def _is_labelled(self, i: int, pattern: re.Pattern[str]) -> bool:
+        column = int(np.argmax(self.shapes.kinds[i] != BLANK))
+        label = self.shapes.grid.columns[column][i]
+        if not pattern.fullmatch(label.as_py().strip()):
+            return False
+        return bool(flags(pc.equal(self.grid.columns[column], label)).sum() == 1)
 
 
 def _doubtful(grid: Grid, header: Header) -> Flags:
-    """A cheap first sieve: rows with no figure where most rows have one, and comments."""
+    """A cheap first sieve: rows with no figure where most rows have one, comments and headers."""
     first = grid.columns[0]
-    anchors = np.flatnonzero(header.anchors)
-    if len(anchors):
-        places = np.flatnonzero(~_starts_as_figure(grid.columns[anchors[0]]))
-        for column in anchors[1:] if anchors[0] else ():
-            if len(places) > _TAIL:
-                places = places[~_starts_as_figure(grid.columns[column].take(places))]
+    anchors = [grid.columns[place] for place in np.flatnonzero(header.anchors)]
+    if anchors:
+        # Signs, marks and digits sort between + and :.
+        doubtful = flags(pc.or_(pc.less(anchors[0], "+"), pc.greater(anchors[0], ":"))).copy()
     else:
-        places = np.flatnonzero(matching(first, r"\s*"))
-    doubtful = np.zeros(len(grid), bool)
-    doubtful[places] = True
+        doubtful = flags(pc.less(first, "!")).copy()
+    for cells in anchors:
+        if doubtful.sum() > _TAIL:
+            doubtful[doubtful] = ~matching(cells.filter(doubtful), _FIGURE)
     if not header.anchors[0]:
         doubtful |= flags(pc.starts_with(first, "#"))
-        if header.names and header.names[0].strip():
-            doubtful |= flags(pc.equal(first, header.names[0]))
+        doubtful |= flags(pc.equal(first, "".join(header.names[:1]) or "#"))
     return doubtful
-
-
-def _starts_as_figure(cells: object) -> Flags:
-    return flags(pc.match_substring_regex(cells, r"^\s*[^\s\pL#]{0,4}\d|^\pL{3,9}\.? \d"))

@@ -14,12 +14,28 @@ Cells: TypeAlias = Any
 Flags = NDArray[np.bool_]
 Places = NDArray[np.int64]
 
-SAMPLE_SIZE = 200
+SAMPLE_SIZE = 64
+# Steps of the golden ratio never fall in with a pattern that repeats down the rows.
+_SPREAD = np.sort(np.arange(SAMPLE_SIZE) * 0.6180339887 % 1)
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
 # Missing in any column, spelled exactly so: Na and Nan are names.
-LABEL_MARKERS = ("", "NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "?")
-LABEL_MARKERS += _ERRORS
+LABEL_MARKERS = (
+    "",
+    "NA",
+    "N/A",
+    "n/a",
+    "n.a.",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "<NA>",
+    r"\N",
+    "?",
+    *_ERRORS,
+)
+
 SIGN_MARKERS = ("-", "--", "---", "–", "—", ".", "..", "...", "…", ":", "*", "**", "***", "****")
 # Missing among numbers and dates, in any case.
 MARKERS = frozenset(
@@ -40,10 +56,14 @@ UNIT = f"%|{CURRENCY}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
 
 BLANK, MARKER, WORD, NUMBER, DATE = range(5)
 
+_ONE_DIGIT = str.maketrans("023456789", "1" * 9)
+
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}[-/ ]?[MQ]\d\d?|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}"
-    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/ ]\d+(?:,? \d{{4}})?|\d\d?:\d\d)(?:[T ,:]+\d[^;|\t,]*)?"
+    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/ ]\d+(?:,? \d{{4}})?|\d\d?:\d\d)"
+    r"(?:(?:T|,? +|:)\d\d?(?::\d\d|\.\d\d\.\d\d)|:\d\d)?(?:[:.]\d+){0,2}"
+    r"(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[A-Z]{1,3}T))?(?: ?[-+]\d\d:?\d*)?"
 )
 _NUMBER = re.compile(
     rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?(?:\d+(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?"
@@ -51,12 +71,17 @@ _NUMBER = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
+def _kind_of_form(form: str) -> int:
+    return NUMBER if _NUMBER.fullmatch(form) else DATE if _DATE.fullmatch(form) else WORD
+
+
 def kind_of(cell: str) -> int:
     """What one cell looks like, which is enough to tell rows of data from other rows."""
     cell = cell.strip()
     if cell in MARKERS:
         return MARKER if cell else BLANK
-    return NUMBER if _NUMBER.fullmatch(cell) else DATE if _DATE.fullmatch(cell) else WORD
+    return _kind_of_form(cell.translate(_ONE_DIGIT)) if len(cell) < 60 else WORD
 
 
 def matching(cells: Cells | list[str], pattern: str) -> Flags:
@@ -89,11 +114,24 @@ def sample_of(cells: Cells, markers: frozenset[str]) -> list[str]:
     return sample
 
 
+def holds(cells: Cells, characters: bytes) -> bool:
+    """Whether any cell has one of these, found far sooner than by a pattern."""
+    for part in filter(len, cells.chunks):
+        _, offsets, text = part.buffers()
+        start, stop = np.frombuffer(offsets, np.int32)[[part.offset, part.offset + len(part)]]
+        content = text[start:stop].to_pybytes() if text else b""
+        if any(character in content for character in characters):
+            return True
+    return False
+
+
 def _drawn(cells: Cells) -> list[str]:
     if len(cells) <= SAMPLE_SIZE:
         return list(cells.to_pylist())
-    # Steps of the golden ratio never fall in with a pattern that repeats down the rows.
-    places = np.sort(np.arange(SAMPLE_SIZE) * 0.6180339887 % 1 * len(cells)).astype(int)
+    places = (_SPREAD * len(cells)).astype(int)
+    if cells.num_chunks == 1:
+        return list(cells.take(places).to_pylist())
+    # Arrow would copy all the chunks into one before it took from them.
     return [cells[place].as_py() for place in places.tolist()]
 
 

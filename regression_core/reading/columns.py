@@ -20,6 +20,7 @@ from regression_core.reading.cells import (
     Places,
     filled,
     flags,
+    holds,
     matching,
     sample_of,
 )
@@ -43,7 +44,7 @@ def read_columns(names: list[str], grid: Grid, options: Options) -> list["Column
         for place, (name, cells) in enumerate(zip(names, grid.columns, strict=True))
     ]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        each = pool.map if len(grid) > 50_000 else map
+        each = pool.map if len(grid) > 20_000 else map
         columns = list(each(Column.read, columns))
         proven = frozenset(habit for column in columns for habit in column.proves)
         return list(each(lambda column: column.in_view_of(proven), columns))
@@ -121,7 +122,7 @@ class Column:
 
     def _numbers(self, sample: list[str], unit: str) -> Values | None:
         is_whole = not any("." in cell or "," in cell for cell in sample)
-        if is_whole and not self.forced and matching(self.cells, r"\s*0\d+\s*").any():
+        if is_whole and not self.forced and self._has_leading_zeros():
             self._note("kept as text, since it has codes with leading zeros")
             return None
         style = NumberStyle(self.decimal or self._decimal(sample, unit), unit)
@@ -140,10 +141,14 @@ class Column:
             return np.array(self.cells.cast(pa.int64()))
         return values
 
+    def _has_leading_zeros(self) -> bool:
+        cells = pc.ascii_trim_whitespace(self.cells) if holds(self.cells, b" ") else self.cells
+        return bool(matching(cells.filter(pc.starts_with(cells, "0")), r"0\d+").any())
+
     def _decimal(self, sample: list[str], unit: str) -> str:
         """From the column, else from the other columns, else from the user."""
         shown = numbers.shown_decimal(sample, unit)
-        if not shown and len(self.cells) > SAMPLE_SIZE:
+        if not shown and len(self.cells) > SAMPLE_SIZE and holds(self.cells, b".,"):
             marked = self.cells.filter(pc.match_substring_regex(self.cells, "[.,]"))
             shown = numbers.shown_decimal(pc.utf8_trim_whitespace(marked), unit)
             sample = sample_of(marked, self.markers)
@@ -182,9 +187,9 @@ class Column:
         found = {spelling: int((~np.isnat(days)).sum()) for spelling, days in readings.items()}
         best = max(found, key=found.__getitem__)
         # Seasons such as 2019-20, and plain numbers, only pass for dates now and then.
-        if best in ("year-month", dates.DIGITS_ONLY) and not self.forced:
-            if found[best] < matching(cells, dates.SPELLINGS[best]).sum():
-                return None
+        is_weak = best in ("year-month", dates.DIGITS_ONLY) and not self.forced
+        if is_weak and found[best] < matching(cells, dates.SPELLINGS[best]).sum():
+            return None
         if best in (DAY_FIRST, MONTH_FIRST) and {DAY_FIRST, MONTH_FIRST} <= set(readings):
             best = self._date_order(readings[DAY_FIRST], readings[MONTH_FIRST], best)
         values = readings[best]

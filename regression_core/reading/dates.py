@@ -62,7 +62,7 @@ def parse_dates(cells: Cells, spelling: str) -> NDArray[Any]:
     coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
     iso = pd.Series(_as_iso(coded.dictionary, spelling), dtype="str")
     moments = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True, cache=False)
-    return np.asarray(moments.dt.tz_localize(None).dt.as_unit("us"))[np.asarray(coded.indices)]
+    return np.take(moments.dt.tz_localize(None).dt.as_unit("us").to_numpy(), coded.indices)
 
 
 def _as_iso(cells: Cells, spelling: str) -> Cells:

@@ -39,13 +39,16 @@ class Grid:
         return len(self.lines)
 
     def take(self, places: Places | slice) -> "Grid":
-        """These rows. A run of neighbours is not copied."""
-        if not isinstance(places, slice) and len(places) and (np.diff(places) == 1).all():
-            places = slice(int(places[0]), int(places[-1]) + 1)
-        columns = [
-            cells[places] if isinstance(places, slice) else cells.take(places)
-            for cells in self.columns
-        ]
+        """These rows, whose places ascend. A run of neighbours is not copied."""
+        if isinstance(places, slice):
+            columns = [cells[places] for cells in self.columns]
+        elif len(places) and places[-1] - places[0] == len(places) - 1:
+            return self.take(slice(int(places[0]), int(places[-1]) + 1))
+        else:
+            wanted = np.zeros(len(self), bool)
+            wanted[places] = True
+            mask = pa.array(wanted)
+            columns = [cells.filter(mask) for cells in self.columns]
         return replace(self, columns=columns, lines=self.lines[places], widths=self.widths[places])
 
     def rows(self) -> list[list[str]]:

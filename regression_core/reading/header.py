@@ -1,25 +1,26 @@
-"""Where a table starts, and what its columns are called."""
+"""Where a table starts, and which row above it names the columns."""
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
 
 import numpy as np
 
 from regression_core.errors import RegressionError
 from regression_core.reading.cells import BLANK, UNIT, Flags
 from regression_core.reading.grid import Grid
+from regression_core.reading.log import Log, quoted
+from regression_core.reading.names import names_in, spans, under_headings
 from regression_core.reading.shapes import Shapes
 
-_UNITS = re.compile(
+_UNIT = re.compile(
     rf"[(\[].*[)\]]|{UNIT}|(?i:units?|deg ?\w*|[ymd/-]{{6,}})|[-NVAKJCF]|\S*[/°%]\S*"
 )
-_RULE = re.compile(r"[-=_+:| ]{3,}")
+_RULE = re.compile(r"[-=_+:|,;\s]*[-=_]{3}[-=_+:|,;\s]*")
 
 
 @dataclass(frozen=True)
 class Header:
-    """`names` stand in the rows from `top`; the data starts at `start`. No names, no header."""
+    """`names` stand in the rows from `top` to before `bottom`; the data begins at `start`."""
 
     names: list[str]
     top: int
@@ -28,138 +29,132 @@ class Header:
     anchors: Flags
 
 
-def find_header(grid: Grid, header_row: int | None) -> Header:
+def find_header(grid: Grid, header_row: int | None, log: Log) -> Header:
     if header_row:
-        return _header_at(grid, header_row)
+        return _header_on(grid, header_row)
     shapes = _head(grid)
+    if header_row == 0:
+        start = int(np.argmax(~shapes.comment & ~shapes.blank))
+        return Header([], start, start, start, shapes.anchors)
     first = _first_sure_row(shapes)
-    place = None if header_row == 0 else _names_above(shapes, first)
+    place = _names_above(shapes, first) if shapes.anchors.any() else first
     if place is None:
         while first and shapes.data[first - 1] and not shapes.too_long[first - 1]:
             first -= 1
-        start = first if header_row is None else int(np.argmax(~shapes.comment & ~shapes.blank))
-        return Header([], start, start, start, shapes.anchors)
-    start = place + 1
+        return Header([], first, first, first, shapes.anchors)
     while _is_under_names(shapes, place):
         place -= 1
-    names, top = _names_in(shapes.grid, place), place
-    if place and _completes(names, upper := shapes.grid.row(place - 1)):
-        names, top = _joined(upper, names), place - 1
-    return Header(names, top, place + 1, start, shapes.anchors)
+    place = _past_stray_words(shapes, place, log)
+    names, top = names_in(grid, place), place
+    if place and not shapes.comment[place - 1] and spans(upper := grid.row(place - 1), names):
+        names, top = under_headings(upper, names), place - 1
+    return Header(names, top, place + 1, _start_below(shapes, place), shapes.anchors)
+
+
+def _header_on(grid: Grid, line: int) -> Header:
+    place = int(np.searchsorted(grid.lines, min(line, 2**62)))
+    if place == len(grid) or grid.lines[place] != line or not grid.text(place):
+        raise RegressionError(f"Line {line} holds no names. Choose another header row.")
+    shapes = _head(grid.take(slice(place, None)))
+    start = place + _start_below(shapes, 0)
+    return Header(names_in(grid, place), place, place + 1, start, shapes.anchors)
 
 
 def _head(grid: Grid) -> Shapes:
     """Enough rows to get past the titles and comments."""
-    enough = max(20, min(100, 20_000 // len(grid.columns)))
+    enough = max(20, min(100, 5_000 // len(grid.columns)))
     while True:
         shapes = Shapes.of(grid.take(slice(0, enough)))
         usual = shapes.data if shapes.anchors.any() else shapes.filled >= len(grid.columns)
-        if enough >= min(len(grid), 2000) or (usual & ~shapes.comment).sum() > min(enough / 2, 100):
+        if enough >= min(len(grid), 1500) or (usual & ~shapes.comment).sum() > min(enough / 2, 100):
             return shapes
         enough *= 4
 
 
-def _header_at(grid: Grid, line: int) -> Header:
-    place = int(np.searchsorted(grid.lines, line))
-    if place == len(grid) or grid.lines[place] != line or not grid.text(place):
-        raise RegressionError(f"Line {line} holds no names. Choose another header row.")
-    shapes = _head(grid.take(slice(place, None)))
-    start = place + 1 + (len(shapes.grid) > 2 and _is_under_names(shapes, 1))
-    return Header(_names_in(grid, place), place, place + 1, start, shapes.anchors)
-
-
 def _first_sure_row(shapes: Shapes) -> int:
-    """The first of two rows in a row that can be nothing but data."""
+    """The first of two neighbours that can only be data; in a table of text, the first full row."""
     rows = ~shapes.comment & ~shapes.blank
     if not shapes.anchors.any():
-        full = rows & (shapes.filled > shapes.filled[rows].max(initial=0) / 2)
-        return int(np.argmax(full)) + 1
-    usual = np.median(shapes.filled[shapes.data])
-    sure = shapes.data & (shapes.words == 0) & ~shapes.too_long
-    sure &= (shapes.filled >= min(3, usual)) | (shapes.values > 1)
-    places = np.flatnonzero(rows)
+        return int(np.argmax(rows & (shapes.filled > shapes.filled[rows].max(initial=0) / 2)))
+    places, sure = np.flatnonzero(rows), shapes.sure
     pairs = places[:-1][sure[places[:-1]] & sure[places[1:]]]
     return int(pairs[0] if len(pairs) else np.argmax(sure if sure.any() else shapes.data))
 
 
 def _names_above(shapes: Shapes, first: int) -> int | None:
-    """The nearest row that can name the columns."""
-    if not shapes.anchors.any():
-        return first - 1
-    for place in range(first, -1, -1):
-        if _is_names(shapes, place):
+    """The nearest row of words, unless it is only a title above a header of years."""
+    worded = next((i for i in range(first, -1, -1) if _is_names(shapes, i)), None)
+    if worded is not None and _is_complete(shapes, worded) and not shapes.blank[worded:first].any():
+        return worded
+    for place in range(first, -1 if worded is None else worded, -1):
+        if shapes.values[place] and shapes.has_figures_for_names(place):
             return place
-        if shapes.values[place] and not (place and _names_every_anchor(shapes, place - 1)):
-            if shapes.has_figures_for_names(place):
-                return place
-    # With nothing better, one word above a column of figures makes a header: dose, 10, 20.
     above = first - 1
-    if first and shapes.words[above] and shapes.filled[above] >= shapes.filled[first]:
-        return None if shapes.comment[above] or shapes.too_long[above] else above
-    return None
+    if worded is not None or not first or shapes.comment[above] or shapes.too_long[above]:
+        return worded
+    # With nothing better, one word above a column of figures makes a header: dose, 10, 20.
+    return above if shapes.words[above] and shapes.filled[above] >= shapes.filled[first] else None
 
 
 def _is_names(shapes: Shapes, place: int) -> bool:
-    words, filled = shapes.words[place], shapes.filled[place]
+    words, filled, grid = shapes.words[place], shapes.filled[place], shapes.grid
     if shapes.comment[place]:
-        named = [name for name in _names_in(shapes.grid, place) if name.strip()]
-        is_last = not (shapes.comment[place + 1 :] & (shapes.filled[place + 1 :] > 1))[:2].any()
-        return is_last and len(named) == (shapes.kinds[shapes.data] != BLANK).any(0).sum()
+        named = sum(bool(name.strip()) for name in names_in(grid, place))
+        is_last = not (shapes.comment & (shapes.filled > 1))[place + 1 : place + 3].any()
+        return bool(is_last and named == (shapes.kinds[shapes.data] != BLANK).any(0).sum())
     is_title = filled == 1 and shapes.width > 1 and shapes.kinds[place, 0] != BLANK
-    is_title &= shapes.grid.widths[place] != 1 or shapes.grid.separator != " "
     covers = words + 1 >= shapes.anchors.sum() / 2 or words > 2
     return bool(words > shapes.values[place] and covers and not is_title)
 
 
-def _names_every_anchor(shapes: Shapes, place: int) -> bool:
+def _is_complete(shapes: Shapes, place: int) -> bool:
+    """Whether the row has a word of its own for each column of figures."""
     cells = np.array(shapes.grid.row(place)[: len(shapes.anchors)], object)[shapes.anchors]
     return bool(shapes.words[place] == len(cells) == len(set(cells)))
 
 
+def _start_below(shapes: Shapes, place: int) -> int:
+    start = place + 1
+    while start < len(shapes.grid) - 1 and _is_under_names(shapes, start):
+        start += 1
+    return start
+
+
 def _is_under_names(shapes: Shapes, place: int) -> bool:
-    """Whether the row holds units, or a ruled line, for the names above it."""
-    if not place or not shapes.anchors.any() or shapes.comment[place - 1]:
+    """Whether the row is a ruled line, or gives units for the names above it."""
+    if not place or shapes.comment[place - 1] or shapes.filled[place - 1] < shapes.filled[place]:
         return False
-    if shapes.values[place] or shapes.filled[place - 1] < max(shapes.filled[place], 1):
+    if _RULE.fullmatch(shapes.grid.text(place)) and shapes.filled[place] >= shapes.width:
+        return True
+    if shapes.values[place] or not shapes.words[place] or shapes.values[place - 1]:
         return False
-    cells = [cell.strip() for cell in shapes.grid.row(place) if cell.strip()]
-    units = sum(bool(_UNITS.fullmatch(cell) or _RULE.fullmatch(cell)) for cell in cells)
-    return bool(cells) and (units >= len(cells) / 2 or _is_poorer(shapes, place, cells))
+    cells = np.array(shapes.grid.row(place)[: len(shapes.anchors)], object)[shapes.anchors]
+    cells = np.array([cell.strip() for cell in cells if cell.strip()], object)
+    if sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells) / 2:
+        return True
+    is_poorer = len(set(cells)) < shapes.anchors.sum() and shapes.filled[place - 1] >= shapes.width
+    return bool(is_poorer and _is_complete(shapes, place - 1))
 
 
-def _is_poorer(shapes: Shapes, place: int, cells: list[str]) -> bool:
-    above = {cell.strip() for cell in shapes.grid.row(place - 1)} - {""}
-    return len(set(cells)) < len(above) == shapes.filled[place - 1] >= shapes.width
-
-
-def _names_in(grid: Grid, place: int) -> list[str]:
-    names = grid.row(place)[: grid.widths[place]]
-    if grid.separator == " " and not names[0].strip("#%"):
-        return names[1:] if len(names) > len(grid.columns) else names
-    return [re.sub(r"^#+ (?!of\b)", "", names[0]), *names[1:]]
-
-
-def _completes(names: list[str], upper: list[str]) -> bool:
-    """Whether the names repeat, as they do under headings that span several columns."""
-    named = [name.strip() for name in names if name.strip()]
-    return len(set(named)) < len(named) and sum(bool(cell.strip()) for cell in upper) > 1
-
-
-def _joined(upper: list[str], lower: list[str]) -> list[str]:
-    spanning = accumulate((cell.strip() for cell in upper), lambda left, cell: cell or left)
-    pairs = zip_longest(spanning, lower, fillvalue="")
-    return [f"{heading} {name}" for heading, name in pairs][: len(lower)]
-
-
-def unique_names(names: list[str]) -> list[str]:
-    """Trimmed, with “column 3” for a blank and “x (2)” for a repeat."""
-    tidy = [" ".join(name.split()) or f"column {place}" for place, name in enumerate(names, 1)]
-    taken, seen = set(tidy), dict[str, int]()
-    for place, name in enumerate(list(tidy)):
-        if name in seen:
-            while tidy[place] in taken:
-                seen[name] += 1
-                tidy[place] = f"{name} ({seen[name]})"
-            taken.add(tidy[place])
-        seen.setdefault(name, 1)
-    return tidy
+def _past_stray_words(shapes: Shapes, place: int, log: Log) -> int:
+    """An early row with a word for its number looks like a header. The true one is above it."""
+    upper = place - 1
+    while upper >= 0 and shapes.sure[upper]:
+        upper -= 1
+    if upper < 0 or shapes.comment[upper] or shapes.too_long[upper] or not _is_names(shapes, upper):
+        return place
+    names, lower = shapes.grid.row(upper), shapes.grid.row(place)
+    # “Sales, by region” and “Author:” are not names.
+    is_prose = names[0].endswith(":") or (names[-1][:1] == " " and lower[-1][:1] != " ")
+    may_be_data = upper < place - 1 or shapes.anchors.sum() == 1 < shapes.width
+    if is_prose or not may_be_data or len(set(names) - {""}) < shapes.width:
+        return place
+    labels = shapes.grid.columns[0][place + 1 :].to_pylist()
+    if shapes.width == 2 and not shapes.anchors.all() and lower[0] not in labels:
+        # Two columns of labels and numbers look just like a list of settings.
+        rivals = {str(shapes.grid.lines[i]): quoted([shapes.grid.text(i)]) for i in (place, upper)}
+        text = f"Which line names the columns: {' or '.join(rivals.values())}?"
+        outcomes = {line: f"the names are {cells}" for line, cells in rivals.items()}
+        if log.ask("header", None, text, outcomes) != str(shapes.grid.lines[upper]):
+            return place
+    return _past_stray_words(shapes, upper, log) if upper < 200 else upper

@@ -1,6 +1,5 @@
 """Text as labels: trimmed, with one spelling for each."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -18,6 +17,7 @@ from regression_core.reading.cells import (
 )
 from regression_core.reading.log import Log, quoted
 
+_WORDS = {"YES", "TRUE", "FALSE", "MALE", "HIGH", "LOW"}
 _SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
 
 
@@ -48,11 +48,9 @@ def _markers_among(labels: Cells) -> list[str]:
     """NA is a label among codes such as EU, and a dash among signs such as +."""
     markers = {*LABEL_MARKERS, *SIGN_MARKERS}
     others = [label for label in labels[:1000].to_pylist() if label not in markers]
-    if (others and matching(others, "[A-Z]{2}").mean() >= 0.5 and "NO" not in others[:2]) or (
-        others and matching(others, "[A-Z]{2,5}").all() and not {"YES", "MALE", "TRUE"} & {*others}
-    ):
+    if others and matching(others, "[A-Z]{2,5}").mean() > 0.8 and _WORDS.isdisjoint(others):
         markers.remove("NA")
-    if any(re.fullmatch(r"[^\w\s]+", label) for label in others):
+    if matching(others, "[-+*/=<>]+").any():
         markers -= set(SIGN_MARKERS)
     return list(markers)
 

@@ -11,6 +11,7 @@ from regression_core.reading.cells import Flags, Places, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header, find_header
 from regression_core.reading.log import Log, counted, quoted
+from regression_core.reading.names import last_named
 
 _MOST_TABLES = 20
 
@@ -30,7 +31,7 @@ class Layout:
 
 
 def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
-    header, body = _open(grid, header_row)
+    header, body = _open(grid, header_row, log)
     repeats: list[int] = []
     if further := body.further_headers():
         choice = _ask_which(grid, header, body, further, log)
@@ -43,7 +44,9 @@ def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
             _leave_out("Lines outside the chosen table", grid, outside, log)
             grid = grid.take(slice(start, stop))
             grid = grid.widened(int(np.median(grid.widths)))
-            header, body = _open(grid, int(grid.lines[0]) if start else header_row)
+            header, body = _open(
+                grid, int(grid.lines[0]) if start else header_row, Log(log.answers)
+            )
     _report_header(grid, header, log)
 
     rows, other = body.grid, body.other_rows()
@@ -64,15 +67,14 @@ def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
     return Layout(names, body_rows, np.flatnonzero(is_data[in_body]), has_figures)
 
 
-def _open(grid: Grid, header_row: int | None) -> tuple[Header, Body]:
+def _open(grid: Grid, header_row: int | None, log: Log) -> tuple[Header, Body]:
     if not len(grid):
         raise NoTableError
-    header = find_header(grid, header_row)
+    header = find_header(grid, header_row, log)
     rows = grid.take(slice(header.start, None))
     if not len(rows):
         raise NoTableError
-    named = max((place for place, name in enumerate(header.names, 1) if name.strip()), default=0)
-    rows = rows.widened(named)
+    rows = rows.widened(last_named(header.names))
     anchors = np.pad(header.anchors, (0, len(rows.columns) - len(header.anchors)))
     header = replace(header, anchors=anchors)
     return header, Body.of(rows, header)
@@ -114,7 +116,7 @@ def _leave_out(why: str, grid: Grid, places: Places, log: Log) -> None:
 def _uneven(rows: Grid, header: Header, is_data: Flags, log: Log) -> Flags:
     """Rows whose cells cannot be matched with the columns."""
     names = header.names
-    named = max((place for place, name in enumerate(names, 1) if name.strip()), default=0)
+    named = last_named(names)
     width = len(rows.columns)
     usual = max(named, int(np.median(rows.widths[is_data][:1000])) if is_data.any() else 0)
     long = is_data & (rows.widths > usual)
@@ -146,13 +148,13 @@ def _fitted_names(names: list[str], rows: Grid, is_data: Flags, log: Log) -> lis
     width = len(rows.columns)
     if 0 < len(names) < width:
         first, last = (rows.columns[place].filter(is_data) for place in (0, -1))
-        if rows.separator == "," and not rows.has_quotes and matching(last, r"\d+").all():
-            if matching(first, r"[-\d]+").all():
-                raise RegressionError(
-                    f"The header has {counted(len(names), 'name')}, but line "
-                    f"{rows.lines[is_data][0]} has {width} cells. If its numbers hold commas, "
-                    "save the file with semicolons or quotes; otherwise name every column."
-                )
+        is_figures = matching(first, r"[-\d]+").all() and matching(last, r"\d+").all()
+        if rows.separator == "," and not rows.has_quotes and is_figures:
+            raise RegressionError(
+                f"The header has {counted(len(names), 'name')}, but line "
+                f"{rows.lines[is_data][0]} has {width} cells. If its numbers hold commas, "
+                "save the file with semicolons or quotes; otherwise name every column."
+            )
         is_unique = pc.count_distinct(first).as_py() == len(first)
         if len(names) == width - 1 and is_unique and not matching(last, r"\s*").all():
             log.decisions.append("The header is one name short: the first column names the rows.")

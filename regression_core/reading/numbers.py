@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ class NumberStyle:
     decimal: str = "."
     unit: str = ""
 
-    @property
+    @cached_property
     def pattern(self) -> str:
         point, group = re.escape(self.decimal), "[.]" if self.decimal == "," else ","
         grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+"
@@ -74,15 +75,18 @@ def either_way(cells: Cells | list[str], mark: str) -> NDArray[np.bool_]:
 
 def parse_numbers(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> NDArray[Any]:
     """Floats, with NaN for each cell that is not a number in this style."""
-    parts = [np.asarray(_parse_part(part, style, markers)) for part in cells.chunks]
-    return np.concatenate(parts)
+    values, start = np.empty(len(cells)), 0
+    for part in cells.chunks:
+        values[start : start + len(part)] = _parse_part(part, style, markers)
+        start += len(part)
+    return values
 
 
 def _parse_part(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Cells:
     for bare in _ever_barer(cells, style, markers):
         with suppress(pa.ArrowInvalid):
             # A failed cast is slow, so a few cells are tried first.
-            bare[:100].cast(pa.float64())
+            bare[:64].cast(pa.float64())
             return bare.cast(pa.float64())
     raise AssertionError("Only figures are left after the last step.")
 

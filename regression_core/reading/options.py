@@ -28,7 +28,7 @@ class Options:
                 raise RegressionError(f"{name} cannot be {given[name]!r}. Give {wanted}.")
         missing = [] if given["missing"] is None else given["missing"]
         markers = missing if isinstance(missing, list | tuple) else [missing]
-        tidied = {
+        tidied: dict[str, Any] = {
             "answers": {key: str(choice) for key, choice in (given["answers"] or {}).items()},
             "separator": {**SEPARATORS, "\\t": "\t"}.get(given["separator"], given["separator"]),
             "missing": tuple(str(marker).strip() for marker in markers),

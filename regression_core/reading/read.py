@@ -1,5 +1,6 @@
 """The way from a file to a Table: open it, find its layout, read its columns."""
 
+import io
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +15,14 @@ import pyarrow.compute as pc
 from regression_core.errors import RegressionError
 from regression_core.reading.cells import Cells
 from regression_core.reading.columns import as_text, read_columns
-from regression_core.reading.header import unique_names
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
 from regression_core.reading.log import Log, counted, quoted
+from regression_core.reading.names import unique_names
 from regression_core.reading.options import SEPARATORS, Options
 from regression_core.reading.parquet import PARQUET, read_parquet
 from regression_core.reading.separator import NO_SEPARATOR
+from regression_core.reading.sums import ends_in_sums
 from regression_core.reading.table import Receipt, Style, Table
 from regression_core.reading.text import as_utf8, split_text
 from regression_core.reading.workbook import COMPOUND_FILE, ZIP, Workbook
@@ -60,6 +62,9 @@ def read_table(
     layout, log = opened.layout, opened.log
     rows = layout.body.take(layout.data)
     columns = read_columns(layout.names, rows, options)
+    if ends_in_sums([column.values for column in columns], rows, log):
+        rows = rows.take(slice(0, -1))
+        columns = read_columns(layout.names, rows, options)
     for column in columns:
         log.extend(column.log)
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
@@ -96,7 +101,7 @@ def _bytes_of(source: Source) -> bytes:
             with Path(source).open("rb") as file:
                 raw = file.read(MAX_BYTES + 1)
         elif hasattr(source, "read"):
-            if getattr(source, "seekable", bool)():
+            if isinstance(source, io.IOBase) and source.seekable():
                 source.seek(0)
             raw = source.read(MAX_BYTES + 1)
         else:
@@ -167,7 +172,7 @@ def _named(layout: Layout, log: Log) -> Layout:
     kept = [
         place
         for place, name in enumerate(layout.names)
-        if name.strip() or not _is_empty(body.columns[place])
+        if name.strip() or not _is_empty(body.columns[place].take(layout.data))
     ]
     if not kept:
         raise NoTableError

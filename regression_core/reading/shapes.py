@@ -93,6 +93,13 @@ class Shapes:
     def data(self) -> Flags:
         return np.asarray((self.values >= np.maximum(self.words, 1)) & ~self.comment)
 
+    @cached_property
+    def sure(self) -> Flags:
+        """Data that no title or setting, such as “Year, 2020”, could pass for."""
+        usual = np.median(self.filled[self.data]) if self.data.any() else 0
+        is_full = (self.filled >= min(3, usual)) | (self.values > 1)
+        return np.asarray(self.data & (self.words == 0) & ~self.too_long & is_full)
+
     def has_figures_for_names(self, place: int) -> bool:
         """Whether the row is a run of years, of dates or of 0, 1, 2 above other numbers."""
         kinds, below = self.kinds[place], self.kinds[place + 1 : place + 6]
@@ -103,9 +110,9 @@ class Shapes:
         columns = np.flatnonzero(kinds == NUMBER)
         row, *others = self.grid.take(slice(place, place + 6)).rows()
         cells = [row[column].strip() for column in columns]
-        if len(cells) > 1 and all(map(_YEAR.fullmatch, cells)):
+        if cells and self.filled[place] > 1 and all(map(_YEAR.fullmatch, cells)):
             years_below = [_YEAR.fullmatch(other[c].strip()) for other in others for c in columns]
             in_order = sorted(set(cells)) in (cells, cells[::-1])
             return in_order and sum(map(bool, years_below)) < len(years_below) / 2
-        is_count = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
-        return is_count and len(cells) == self.filled[place]
+        is_count = cells == [str(number) for number in range(len(cells))]
+        return bool(is_count and len(cells) == self.filled[place] and columns[-1:].sum() > 1)

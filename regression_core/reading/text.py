@@ -5,7 +5,6 @@ import csv
 import io
 import re
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import chardet
@@ -15,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from regression_core.errors import RegressionError
+from regression_core.reading.aligned import single_spaced
 from regression_core.reading.cells import Places
 from regression_core.reading.grid import Grid
 from regression_core.reading.limits import require_shape
@@ -22,8 +22,9 @@ from regression_core.reading.separator import find_separator, split, usual_width
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
-_BLOCK = 2**22
+_BLOCK = 2**21
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"\n?')
 _MARKUP = re.compile(rb'\s*(<[?!a-zA-Z][^,;\t]*>|\{\s*"|\[\s*[\[{]|%PDF)')
 
 
@@ -56,21 +57,17 @@ def split_text(text: bytes, separator: str | None) -> Grid:
         )
     if declared := _DECLARED.match(text):
         separator = separator or declared[1].decode()
-        text = b"#" + declared[0].strip(b'"').replace(b'"', b"") + text[declared.end() :]
+        text = b"#sep=" + declared[1] + text[declared.end() :]
     try:
         lines = _first_lines(text)
-        separator = separator or find_separator(lines)
-        if separator == " ":
-            text = b"\n".join(b" ".join(line.split()) for line in text.splitlines())
-        elif any(f'{separator} "' in line for line in lines):
-            # Arrow sees a quote only at the very start of a cell.
-            mark = re.escape(separator.encode())
-            text = re.sub(
-                rb"(?<=" + mark + rb') +(?="[^"\r\n]+" *(?:' + mark + rb"|\r|\n|\Z))", b"", text
-            )
+        if _is_wrapped(lines):
+            text = b"\n".join(line[1:-1].replace(b'""', b'"') for line in text.splitlines())
             lines = _first_lines(text)
-        width = usual_width(split(lines, separator), separator)
-        line_ends = max(_count(text, b"\n"), _count(text, b"\r") if b"\r" in text else 0)
+        separator = separator or find_separator(lines)
+        if (regular := _regular(text, lines, separator)) is not text:
+            text, lines = regular, _first_lines(regular)
+        width = usual_width(split(lines, separator))
+        line_ends = max(_count(text, b"\n"), _count(text, b"\r"))
         require_shape(line_ends, width)
         grid = _split_rows(text, separator, width)
         grid = replace(grid, separator=separator, has_quotes=b'"' in text)
@@ -82,15 +79,33 @@ def split_text(text: bytes, separator: str | None) -> Grid:
         ) from None
 
 
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether a spreadsheet held each row in one cell, and so saved it in quotes."""
+    if not lines or not all(_ONE_QUOTED_CELL.fullmatch(line) for line in lines):
+        return False
+    return any(re.search(rf"{mark}\S", lines[0]) and mark in lines[-1] for mark in ",;\t")
+
+
+def _regular(text: bytes, lines: list[str], separator: str) -> bytes:
+    """Without the padding that Arrow would take for cells, or that hides a quote from it."""
+    if separator == " ":
+        return single_spaced(text, lines)
+    if not any(f'{separator} "' in line for line in lines):
+        return text
+    mark = re.escape(separator.encode())
+    return re.sub(rb'(?<=%b) +(?="[^"\r\n]+" *(?:%b|\r|\n|\Z))' % (mark, mark), b"", text)
+
+
 def _first_lines(text: bytes) -> list[str]:
-    lines = io.TextIOWrapper(io.BytesIO(text[: 4 * _BLOCK]), "utf-8", "ignore")
-    first = list(islice((line for line in lines if line.strip()), 2000))
-    return ([line for line in first if not line.startswith("#")] or first)[:300]
+    """Enough to get past a long preamble, without blank lines and, if others remain, comments."""
+    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", "ignore").readlines(2**19)
+    lines = [line for line in lines[:2000] if line.strip()]
+    return ([line for line in lines if not line.startswith("#")] or lines)[:300]
 
 
 def _count(text: bytes, byte: bytes) -> int:
     codes = np.frombuffer(text, np.uint8)
-    steps = range(0, len(codes), 2**18)
+    steps = range(0, len(codes) if byte in text else 0, 2**18)
     return sum(int(np.count_nonzero(codes[at : at + 2**18] == ord(byte))) for at in steps)
 
 
@@ -109,18 +124,14 @@ def _split_rows(text: bytes, separator: str, width: int) -> Grid:
     numbers = np.arange(1, len(even) + len(uneven) + 1)
     if not uneven:
         return Grid(even.columns, numbers, np.broadcast_to(np.int64(width), len(numbers)))
-    rows = [split([row], separator)[0] for row in uneven.values()]
+    rows = [next(csv.reader([row], delimiter=separator)) for row in uneven.values()]
     others = Grid.of(rows, np.fromiter(uneven, np.int64), width)
-    both = Grid(
-        [
-            pa.chunked_array(first.chunks + second.chunks)
-            for first, second in zip(even.columns, others.columns, strict=True)
-        ],
-        np.concatenate([np.delete(numbers, others.lines - 1), others.lines]),
-        np.concatenate([np.full(len(even), width), others.widths]),
-        others.overflow,
-    )
-    return both.take(np.argsort(both.lines, kind="stable"))
+    widths = np.full(len(numbers), width)
+    widths[others.lines - 1] = others.widths
+    is_uneven = widths != width
+    both = pa.concat_tables([even, pa.table(others.columns, even.column_names)])
+    order = np.where(is_uneven, len(even) + np.cumsum(is_uneven), np.cumsum(~is_uneven)) - 1
+    return Grid(both.take(order).columns, numbers, widths, others.overflow)
 
 
 def _parse(text: bytes, separator: str, width: int, on_uneven_row: Any) -> Any:

@@ -1,0 +1,1 @@
+"""t-tests and analyses of variance."""

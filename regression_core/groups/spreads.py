@@ -1,0 +1,27 @@
+"""Whether groups share one spread, and the standard error of a difference where they do not."""
+
+import numpy as np
+
+from regression_core.arrays import Floats, Integers, by_size
+from regression_core.groups.cells import Cells
+
+LEVEL = 0.05
+# Two rows lie equally far from their median, which says nothing of how such distances vary.
+FEWEST_ROWS = 3
+
+
+def spread_p_value(cells: Cells) -> float:
+    """Brown and Forsythe's test of equal spreads; NaN where the groups are too small to tell."""
+    from scipy.stats import levene
+
+    # NumPy sorts small integers in one pass.
+    order = np.argsort(cells.cell.astype(np.int16), kind="stable")
+    groups = [g for g in by_size(cells.y[order], cells.counts) if len(g) >= FEWEST_ROWS]
+    return float(levene(*groups).pvalue) if len(groups) > 1 else np.nan
+
+
+def own_spread_errors(cells: Cells, first: Integers, second: Integers) -> tuple[Floats, Floats]:
+    """For these pairs of means, the difference's error and Satterthwaite's degrees of freedom."""
+    errors, df = np.hypot(cells.errors[first], cells.errors[second]), cells.counts - 1
+    share = (cells.errors[first] / errors) ** 2
+    return errors, 1 / (share**2 / df[first] + (1 - share) ** 2 / df[second])

@@ -1,0 +1,151 @@
+"""Analysis of variance, by the one solver on the cells' means, weighted by their counts."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from regression_core.arrays import quietly
+from regression_core.columns.source import Data, Source, counted, listed
+from regression_core.errors import RegressionError
+from regression_core.groups import spreads
+from regression_core.groups.cells import ROUNDING, Cells, cells_of
+from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.rows import Rows, factor_of
+from regression_core.modelling.variables import Number
+
+MOST_CELLS = 20_000
+
+
+@dataclass(frozen=True)
+class Welch:
+    f: float
+    df: float
+    residual_df: float
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Anova:
+    """`table` has Type II sums, and partial η² as `effect_size`. Its last row is the residual."""
+
+    table: pd.DataFrame
+    spread_p_value: float
+    # For one factor whose groups' spreads differ, where each group has a spread.
+    welch: Welch | None
+    notices: tuple[str, ...]
+    cells: Cells = field(repr=False)
+    # The model of the factors without their interaction.
+    encoding: Encoding = field(repr=False)
+    additive: Factor = field(repr=False)
+
+    @property
+    def spreads_differ(self) -> bool:
+        return self.spread_p_value < spreads.LEVEL
+
+    @property
+    def uses_own_spreads(self) -> bool:
+        return self.spreads_differ and bool(self.cells.squares.all())
+
+    @property
+    def p_values(self) -> list[float]:
+        """The one to go by for each factor, then for the interaction where it is tested."""
+        return [self.welch.p_value] if self.welch else self.table["p_value"].iloc[:-1].tolist()
+
+
+def anova(data: Data, y: Hashable, factors: object) -> Anova:
+    """One-way or two-way analysis of variance. Numbers and dates as factors count as labels."""
+    several = (
+        factors if isinstance(factors, Iterable) and not isinstance(factors, str) else [factors]
+    )
+    names = list(map(str, several))
+    if not 1 <= len(names) <= 2:
+        raise RegressionError("Give one or two columns as factors. For more, use fit.")
+    return anova_of(cells_of(Source.of(data), str(y), names))
+
+
+@quietly
+def anova_of(cells: Cells) -> Anova:
+    names, filled = [factor.name for factor in cells.factors], len(cells.counts)
+    if filled > MOST_CELLS:
+        raise RegressionError(
+            f"{listed(names)} form {filled:,} combinations, and the limit is {MOST_CELLS:,}. "
+            "Merge rare groups, or use one of the two."
+        )
+    unscaled = Number(cells.name, 0, 0, 0, centre=0, scale=1, log=False, degree=1, kind="number")
+    encoding = Encoding(unscaled, cells.factors, interactions=(), intercept=True)
+    levels, weights = dict(zip(names, cells.levels, strict=True)), cells.counts.astype(float)
+    additive = factor_of(Rows(encoding, levels, cells.offsets, weights, np.arange(filled)).blocks())
+
+    sums = [(name, *_added_last(additive, encoding, name)) for name in names]
+    # What the factors alone leave of the cells' means is their interaction.
+    crossed_df, within_df = filled - len(additive.kept), len(cells.y) - filled
+    if crossed_df:
+        sums.append((" × ".join(names), crossed_df, additive.rss))
+    if within_df:
+        sums.append(("Residual", within_df, cells.squares.sum()))
+    elif crossed_df:
+        sums[-1] = ("Residual", crossed_df, additive.rss)
+    else:
+        raise RegressionError(
+            f"{listed(names)} leave no rows over to measure the scatter. Add rows, or use one of "
+            "the two."
+        )
+    if sums[-1][2] <= len(cells.y) * (ROUNDING * np.abs(cells.y).max()) ** 2:
+        raise cells.no_variance()
+
+    p_value = spreads.spread_p_value(cells)
+    is_welch = len(names) == 1 and p_value < spreads.LEVEL and cells.squares.all()
+    notices = (*cells.notices, *_design_notices(cells, crossed_df, within_df))
+    welch = _welch(cells) if is_welch else None
+    return Anova(_table(sums), p_value, welch, notices, cells, encoding, additive)
+
+
+def _added_last(additive: Factor, encoding: Encoding, name: str) -> tuple[int, float]:
+    """The degrees of freedom and the squares that a factor adds to the other."""
+    own = list(encoding.spans[name])
+    others = [column for column in range(additive.width) if column not in own]
+    reordered = Factor.of(merge([additive.whole[:, [*others, *own, -1]]]))
+    added = reordered.projected_y[reordered.kept >= len(others)]
+    if not len(added):
+        other = next(variable.name for variable in encoding.x if variable.name != name)
+        raise RegressionError(
+            f"“{other}” already tells which group of “{name}” a row is in, so the two cannot be "
+            "told apart. Use one of them."
+        )
+    return len(added), float(added @ added)
+
+
+def _table(sums: list[tuple[str, int, float]]) -> pd.DataFrame:
+    names, df, squares = map(np.array, zip(*sums, strict=True))
+    mean_squares, tested = squares / df, np.append(np.ones(len(sums) - 1), np.nan)
+    f = tested * mean_squares / mean_squares[-1]
+    columns = {"df": df, "sum_sq": squares, "mean_sq": mean_squares, "f": f}
+    columns["p_value"] = special.fdtrc(df, df[-1], f)
+    columns["effect_size"] = tested * squares / (squares + squares[-1])
+    return pd.DataFrame(columns, pd.Index(names, name="term"))
+
+
+def _welch(cells: Cells) -> Welch:
+    from statsmodels.stats.oneway import anova_generic
+
+    found = anova_generic(cells.offsets, cells.variances, cells.counts, use_var="unequal")
+    return Welch(*map(float, (found.statistic, found.df_num, found.df_denom, found.pvalue)))
+
+
+def _design_notices(cells: Cells, crossed_df: int, within_df: int) -> list[str]:
+    if len(cells.factors) < 2:
+        return []
+    notices, (first, second) = [], cells.factors
+    if empty := len(first.levels) * len(second.levels) - len(cells.counts):
+        outcome = "is tested on the rest" if crossed_df else "cannot be tested"
+        notices.append(
+            f"No rows for {counted(empty, 'combination')} of “{first.name}” and “{second.name}”"
+            + (f", so their interaction {outcome}." if within_df else ".")
+        )
+    if not within_df:
+        notices.append("No combination has a second row, so an interaction cannot be tested.")
+    return notices

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 from regression_core.errors import RegressionError as RegressionError
 
 if TYPE_CHECKING:
+    from regression_core.groups.t_tests import t_test as t_test
+    from regression_core.groups.variance import anova as anova
     from regression_core.judging.comparison import compare as compare
     from regression_core.judging.diagnosis import diagnose as diagnose
     from regression_core.judging.monitoring import monitor as monitor
     from regression_core.judging.suggestion import suggest as suggest
     from regression_core.judging.validation import cross_validate as cross_validate
     from regression_core.judging.validation import validate as validate
+    from regression_core.learning.descent import gradient_descent as gradient_descent
     from regression_core.modelling.fit import Fit as Fit
     from regression_core.modelling.fit import fit as fit
     from regression_core.modelling.inverse import solve_for_x as solve_for_x
@@ -41,6 +44,9 @@ _HOMES = {
     "compare": "judging.comparison",
     "suggest": "judging.suggestion",
     "monitor": "judging.monitoring",
+    "t_test": "groups.t_tests",
+    "anova": "groups.variance",
+    "gradient_descent": "learning.descent",
 }
 
 if not TYPE_CHECKING:

@@ -1,0 +1,56 @@
+"""Polynomials of rising degree on one split into training and test rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regression_core.arrays import Floats
+from regression_core.learning.points import Points
+from regression_core.modelling import linear
+from regression_core.modelling.family import expected_of
+from regression_core.modelling.fit import Fit, fit_spec
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.spec import MAX_DEGREE
+
+# Few training rows make overfitting show, and many test rows measure it well.
+TRAINING_ROWS = 13
+FEWEST_TEST_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """For each degree from 1 up: the training rows' fit, and its RMSE on them and on the rest."""
+
+    fits: list[Fit]
+    train: Floats
+    test: Floats
+    test_rows: Rows
+
+    @property
+    def best_degree(self) -> int:
+        return int(self.test.argmin()) + 1
+
+    def curve(self, degree: int) -> tuple[Floats, Floats]:
+        fit = self.fits[degree - 1]
+        (x,) = fit.encoding.numbers
+        grid = np.linspace(x.low, x.high, 300)
+        return grid, expected_of(fit.solution, Rows.without_y(fit.encoding, {x.name: grid}))
+
+
+def ladder_of(points: Points) -> Ladder:
+    count, straight = len(points.y), points.fit
+    # Training rows reach both ends of x, so that a test error is never owed to extrapolation.
+    ranks = np.linspace(0, count - 1, min(TRAINING_ROWS, count - FEWEST_TEST_ROWS)).round()
+    training = np.argsort(points.x, kind="stable")[ranks.astype(int)]
+    source, tested = (
+        straight.source.take(training),
+        straight.rows[np.setdiff1d(range(count), training)],
+    )
+    highest = min(MAX_DEGREE, len(set(points.x[training])) - 1, len(training) - 2)
+    fits = [
+        fit_spec(source, replace(straight.spec, degree={points.x_name: degree}))
+        for degree in range(1, max(highest, 2) + 1)
+    ]
+    predictions = [expected_of(f.solution, replace(tested, encoding=f.encoding)) for f in fits]
+    test = [linear.scores(tested.y, predicted)["rmse"] for predicted in predictions]
+    return Ladder(fits, np.array([fit.metrics["rmse"] for fit in fits]), np.array(test), tested)

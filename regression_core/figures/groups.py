@@ -1,0 +1,87 @@
+"""The rows of each group, with its mean and that mean's interval."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from regression_core.figures import style
+from regression_core.figures.cloud import Cloud
+from regression_core.figures.style import axis, figure, safe
+from regression_core.groups.cells import Cells
+from regression_core.groups.t_tests import TTest, group_means
+from regression_core.groups.variance import Anova
+from regression_core.modelling.variables import Category
+from regression_core.wording.numbers import confidence, number, span
+
+HEIGHT = 370
+SYMBOLS = ["diamond", "square"]
+MOST_LINES = len(style.PALETTE) * len(SYMBOLS)
+
+
+def picture(result: TTest | Anova, alpha: float) -> Figure:
+    cells = result.cells
+    if len(cells.factors) > 1:
+        return _interaction(cells, alpha)
+    (along,) = cells.factors or [Category("", ("All rows",), reference=0, typical=0)]
+    places, reach = np.arange(len(along.levels)), [-0.6, len(along.levels) - 0.4]
+    *shading, rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).traces()
+    # Faint, so that the means stand out among them.
+    traces = [
+        *shading,
+        rows | {"opacity": 0.6},
+        _means(places, group_means(cells, alpha), f"Mean and {confidence(alpha)} interval"),
+    ]
+    if isinstance(result, TTest) and not cells.factors:
+        name = "No difference" if cells.paired else f"Compared with {number(result.mean, 12)}"
+        traces.append(style.line(reach, [result.mean] * 2, name, style.GREY, "dash"))
+    across = axis(along.name, along) | {"range": reach}
+    about = f"{cells.measure} in each group, with its mean and that mean's interval"
+    return figure(traces, across, axis(cells.measure), about, HEIGHT)
+
+
+def _means(
+    places: Any, means: pd.DataFrame, name: str, colour: str = style.ORANGE
+) -> dict[str, Any]:
+    hover = [
+        f"{safe(group)}<br>Mean {number(mean)} ({span(lower, upper)})<br>n = {n:,.0f}"
+        for group, n, mean, _, lower, upper in means.itertuples()
+    ]
+    trace = style.whiskers(places, means["mean"], means["lower"], means["upper"], name, colour)
+    if len(means) > 30:
+        trace["marker"]["size"], trace["error_y"]["width"] = 6, 0
+    return trace | {"customdata": hover, "hovertemplate": "%{customdata}<extra></extra>"}
+
+
+def _interaction(cells: Cells, alpha: float) -> Figure:
+    """The factor with more levels runs along the axis, so that the lines are few."""
+    order = sorted(zip(cells.factors, cells.levels, strict=True), key=lambda f: -len(f[0].levels))
+    (along, places), (lined, lines) = order
+    means = group_means(cells, alpha)
+    cloud = Cloud(cells.source, cells.positions, places[cells.cell], cells.y, along)
+    drawn = np.sort(np.argsort(-np.bincount(lines, cells.counts), kind="stable")[:MOST_LINES])
+    step, points, traces = 0.4 / len(drawn), [], []
+    for i, level in enumerate(drawn):
+        colour, name, own = style.colour_of(i), str(lined.levels[level]), lines == level
+        shift = (i - (len(drawn) - 1) / 2) * step
+        if not cloud.is_dense:
+            which = np.flatnonzero(own[cells.cell])
+            rows = cloud.points(which, name, colour)
+            rows["x"] = cloud.x[which] + shift + (rows["x"] - cloud.x[which]) * 1.5 * step
+            rows["marker"] |= {"color": style.tint(colour, 0.35), "size": 6}
+            points.append(rows | {"showlegend": False, "legendgroup": str(i)})
+        # An empty cell breaks the line.
+        filled = means[own].reset_index().set_axis(places[own]).reindex(range(len(along.levels)))
+        trace = _means(filled.index + shift, filled.set_index("group"), name, colour)
+        trace["marker"]["symbol"] = SYMBOLS[i % len(SYMBOLS) ^ i // len(style.PALETTE)]
+        traces.append(
+            trace | {"mode": "lines+markers", "line": {"color": colour}, "legendgroup": str(i)}
+        )
+    about = f"Mean {cells.name} by {along.name}, with a line for each {lined.name}"
+    up = axis(f"{cells.name}: mean and {confidence(alpha)} interval")
+    title = lined.name
+    if len(drawn) < len(lined.levels):
+        title += f" (the {len(drawn)} largest of {len(lined.levels)})"
+    chart = figure([*points, *traces], axis(along.name, along), up, about, HEIGHT)
+    return chart.update_layout(legend_title_text=safe(title))

@@ -1,0 +1,96 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from streamlit.testing.v1 import AppTest
+
+import regression_core as rc
+from pages.parts.state import Dataset, Workspace
+from regression_core.export.origin import Origin
+from regression_core.figures.groups import picture
+
+APP = Path(__file__).parents[2] / "app.py"
+
+
+def harvest(rows=60):
+    random, row = np.random.default_rng(0), np.arange(rows)
+    frame = pd.DataFrame({"soil": np.take(["clay", "loam", "sand"], row % 3)})
+    frame["water"] = np.take(["dry", "wet"], row % 2)
+    return frame.assign(before=random.normal(size=rows), crop=random.normal(3 * (row % 3)))
+
+
+def opened(frame, spec=None):
+    app = AppTest.from_file(APP, default_timeout=60)
+    if frame is not None:
+        content = frame.to_csv(index=False).encode()
+        table = rc.read_table(content)
+        app.session_state["workspace"] = Workspace(
+            Dataset(Origin("a.csv", content), table, table), spec
+        )
+    return app.run().switch_page("pages/groups_page.py").run()
+
+
+def choose(app, label, option):
+    next(box for box in app.selectbox if box.label == label).set_value(option).run()
+    assert not app.exception
+
+
+def small_print(app):
+    return " ".join(caption.value for caption in app.caption)
+
+
+def test_without_data_it_points_to_upload():
+    assert "no data yet" in opened(None).info[0].value
+
+
+def test_the_test_follows_the_choice_of_columns():
+    app = opened(frame := harvest())
+    assert "Clear evidence that crop differs by soil" in app.success[0].value
+    assert "One-way" in small_print(app)
+
+    choose(app, "Group by", "water")
+    expected = stats.ttest_ind(*(y for _, y in frame.groupby("water")["crop"]), equal_var=False)
+    assert (
+        f"No clear evidence that crop differs by water (p = {expected.pvalue:.3g})"
+        in app.info[0].value
+    )
+    assert "Pooled t-test" in small_print(app.toggle[0].set_value(True).run())
+
+    choose(app, "And by", "soil")
+    assert "Type II" in small_print(app)
+    choose(app, "Compare", "With another column")
+    assert "Paired t-test" in small_print(app)
+    choose(app, "Compare", "With a value")
+    assert "differs from 3" in app.number_input[0].set_value(3).run().info[0].value
+
+
+@pytest.mark.parametrize(("tab", "column"), [("Means", "90% lower"), ("Pairs", "Higher group")])
+def test_tables_are_at_the_users_level(tab, column):
+    app = opened(harvest(), rc.Spec("crop", ("before",), alpha=0.1))
+    app.session_state["tabs groups"] = tab
+    assert {column, "90% upper"} <= set(app.run().table[0].value.columns)
+
+
+def test_a_file_of_one_column_has_its_mean_tested():
+    assert "One-sample" in small_print(opened(harvest()[["crop"]]))
+
+
+def test_a_file_without_numbers_says_so():
+    assert "number column" in opened(harvest()[["soil", "water"]]).error[0].value
+
+
+@pytest.mark.parametrize("factors", [["soil"], ["soil", "water"]])
+def test_the_picture_does_not_grow_with_the_rows(factors):
+    small, large = (
+        len(picture(rc.anova(harvest(rows), "crop", factors), 0.05).to_json())
+        for rows in (3_000, 300_000)
+    )
+    assert large < 1.5 * small
+
+
+@pytest.mark.parametrize("factors", [["soil"], ["soil", "water"]])
+def test_labels_stay_text_in_the_picture(factors):
+    frame = harvest().replace({"clay": "<b>clay", "dry": "<b>dry"})
+    assert "<b>" not in str(picture(rc.anova(frame, "crop", factors), 0.05).to_dict())

@@ -1,0 +1,109 @@
+"""The tabs of the Learn page."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import state, text, widgets
+from regression_core.arrays import Floats
+from regression_core.figures import learning as figures
+from regression_core.learning import anscombe, squares
+from regression_core.learning.descent import descend
+from regression_core.learning.overfitting import ladder_of
+from regression_core.learning.points import Points, example_points, own_points
+from regression_core.wording import learning as words
+from regression_core.wording.glossary import GLOSSARY
+from regression_core.wording.numbers import number
+
+RATES = [0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 1.02, 1.1]
+STEPS = 50
+
+
+def _points() -> Points:
+    def choose() -> Points:
+        with suppress(rc.RegressionError):
+            if (data := state.workspace().data) and (own := own_points(data.table, state.spec())):
+                return own
+        return example_points()
+
+    return state.remember("learn points", state.workspace().spec, choose)
+
+
+def _say_whose(points: Points) -> None:
+    text.aside([words.provenance(points, has_data=state.workspace().data is not None)])
+
+
+def _dial(label: str, name: str, values: Floats, opening: int) -> float:
+    """A slider over notches, which works alike for values of any size."""
+    levels: list[float] = values.tolist()
+    notch = st.select_slider(
+        text.plain(label),
+        range(len(values)),
+        format_func=lambda notch: number(levels[notch], within=levels[1] - levels[0]),
+        **state.choice(name, opening),
+    )
+    return levels[int(notch)]
+
+
+def least_squares() -> None:
+    points = _points()
+    dials = squares.dials_of(points)
+    names = [f"learn {dial} {points.y_name} {points.x_name}" for dial in ("slope", "height")]
+    opening = squares.opening_notches(dials)
+    first, second, third = st.columns([2, 2, 1], gap="medium", vertical_alignment="center")
+    with first:
+        slope = _dial("Slope", names[0], dials.slopes, opening[0])
+    with second:
+        height = _dial(words.height_label(points, dials.pivot), names[1], dials.heights, opening[1])
+    best = dict.fromkeys(names, squares.NOTCHES)
+    third.button("Snap to the best line", on_click=lambda: state.workspace().choices.update(best))
+    found = squares.squares_of(points, slope, height, dials.pivot)
+    widgets.charts(figures.squares_side_by_side(points, found.predicted), "squares")
+    left, right = st.columns(2)
+    with left:
+        widgets.stats(words.squares_panel(found), narrowest=160)
+        _say_whose(points)
+    with right:
+        text.alert(words.of_squares(found))
+
+
+def gradient_descent() -> None:
+    points, held = _points(), state.choice("learn rate", 0.3)
+    rate = st.select_slider("Learning rate", RATES, help=words.RATE_HELP, width=520, **held)
+    run = state.remember("descent", (points, rate), lambda: descend(points.fit, rate, STEPS))
+    film = state.remember("descent chart", run, lambda: figures.descent(points, run))
+    # A new key starts a new film, where the old one's frames would otherwise play on.
+    widgets.chart(film, f"descent {rate}")
+    text.alert(words.of_descent(run))
+    _say_whose(points)
+
+
+def always_plot() -> None:
+    with_points = st.toggle("Show the points", **state.choice("learn points", True))
+    grid = st.grid(4, min_column_width=240)
+    for name, fit in state.remember("anscombe", None, anscombe.quartet).items():
+        with grid.container():
+            widgets.chart(figures.anscombe(name, fit, with_points), f"anscombe {name}")
+            text.aside([words.of_summary(anscombe.summary_of(fit))])
+            if with_points:
+                text.alert(words.of_checks(rc.diagnose(fit)))
+    text.say(words.PLOTTING)
+    text.aside([words.ANSCOMBE_CREDIT])
+
+
+def overfitting() -> None:
+    points = _points()
+    ladder = state.remember("ladder", points, lambda: ladder_of(points))
+    degrees = range(1, len(ladder.fits) + 1)
+    held = state.choice("learn degree", 1, degrees)
+    degree = st.select_slider("Degree", degrees, help=words.DEGREE_HELP, width=520, **held)
+    widgets.charts(figures.overfitting(points, ladder, degree), "overfitting")
+    text.alert(words.of_degree(ladder, degree))
+    _say_whose(points)
+
+
+def glossary() -> None:
+    grid = st.grid(2, min_column_width=320)
+    for term, meaning in GLOSSARY.items():
+        grid.markdown(f"**{text.plain(term)}**  \n{text.plain(meaning)}")

@@ -1,0 +1,205 @@
+"""The charts of the experiments."""
+
+from typing import Any
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from regression_core.arrays import Floats
+from regression_core.figures.cloud import Cloud
+from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, line, tint
+from regression_core.learning.descent import Descent, landscape_of
+from regression_core.learning.overfitting import Ladder
+from regression_core.learning.points import Points
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.rows import Rows
+
+HEIGHT = 330
+Trace = dict[str, Any]
+
+
+def _dots(
+    fit: Fit, rows: Rows, name: str = "Rows", colour: str = BLUE, symbol: str = "circle"
+) -> Trace:
+    (x,) = rows.x.values()
+    return Cloud(fit.source, rows.positions, x, rows.y).sample(name, colour, symbol)
+
+
+def _strokes(x: Floats, y: Floats, colour: str, opacity: float = 0.5) -> Trace:
+    """Thin separate strokes as one trace, from a line of each matrix."""
+    gaps = np.full((len(x), 1), np.nan)
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": np.hstack([x, gaps]).ravel(),
+        "y": np.hstack([y, gaps]).ravel(),
+        "line": {"color": tint(colour, opacity), "width": 1},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _around(values: Floats, margin: float) -> Floats:
+    reach = margin * np.ptp(values)
+    return np.array([values.min() - reach, values.max() + reach])
+
+
+def _axes(points: Points) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Fixed to the points, so that only the line moves."""
+    across = axis(points.x_name) | {"range": _around(points.x, 0.05)}
+    return across, axis(points.y_name) | {"range": _around(points.y, 0.12)}
+
+
+def squares(points: Points, predicted: Floats, name: str, colour: str) -> Figure:
+    """A line, and on each row's miss a true square: the two axes keep one ratio at any width."""
+    x, y = points.x, points.y
+    ratio = 0.42 * np.ptp(x) / np.ptp(y)
+    far = x + np.where(x > _around(x, 0).mean(), -1, 1) * np.abs(y - predicted) * ratio
+    corners = np.column_stack([x, far, far, x, x]), np.column_stack([y, y, predicted, predicted, y])
+    boxes = _strokes(*corners, colour) | {"fill": "toself", "fillcolor": tint(colour, 0.15)}
+    ends = [x.argmin(), x.argmax()]
+    traces = [
+        boxes,
+        _dots(points.fit, points.fit.rows),
+        line(x[ends], predicted[ends], name, colour),
+    ]
+    across, up = _axes(points)
+    across |= {"constrain": "domain"}
+    up |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
+    return figure(traces, across, up, f"{name}, with a square on each row's miss", HEIGHT + 40)
+
+
+def squares_side_by_side(points: Points, predicted: Floats) -> list[Figure]:
+    flat = np.full(len(predicted), points.y.mean())
+    return [
+        squares(points, predicted, "Your line", ORANGE),
+        squares(points, flat, "The mean", GREY),
+    ]
+
+
+def descent(points: Points, run: Descent) -> Figure:
+    """The line, its path over the loss and the loss by step, as a film for the browser."""
+    land, ends, last = landscape_of(run), _around(points.x, 0.05), len(run.losses) - 1
+    second: Trace = {"xaxis": "x2", "yaxis": "y2"}
+    third: Trace = {"xaxis": "x3", "yaxis": "y3"}
+    lines = run.path.to_numpy() @ [np.ones(2), ends]
+
+    def moving(step: int) -> list[Trace]:
+        so_far = slice(step + 1)
+        return [
+            _strokes(np.tile(ends, (step + 1, 1)), lines[so_far], ORANGE, 0.25),
+            {"x": ends, "y": lines[step]},
+            {"x": land.slopes[so_far], "y": land.heights[so_far]},
+            {"x": np.arange(step + 1), "y": run.losses[so_far]},
+        ]
+
+    def best(x: Any, y: Any, **more: Any) -> Trace:
+        return line(x, y, "Least squares", GREEN, "dash", **more)
+
+    contours = _strokes(land.ring_slopes, land.ring_heights, GREY)
+    slope, height = land.best
+    cross: Trace = {"mode": "markers", "marker": {"symbol": "x", "size": 12, "color": GREEN}}
+    trail: Trace = {"mode": "lines+markers", "marker": {"size": 5}, "showlegend": False}
+    still = [
+        _dots(points.fit, points.fit.rows),
+        best(ends, height + slope * (ends - points.x.mean())),
+        contours | second,
+        best([slope], [height], showlegend=False, **cross, **second),
+        best([0, last], [run.least_loss] * 2, showlegend=False, **third),
+    ]
+    earlier, *latest = moving(last)
+    movers = [
+        line(name="Gradient descent", **data, **look)
+        for data, look in zip(latest, [{}, trail | second, trail | third], strict=True)
+    ]
+    across, up = _axes(points)
+    if run.outcome == "diverged":
+        up["range"] = _around(lines, 0.05)
+    # In a narrow window, labels to the left of a panel would run into the one before it.
+    inside = {"ticklabelposition": "inside top"}
+    chart = figure(
+        [*still, earlier, *movers],
+        across | {"domain": [0, 0.28]},
+        up,
+        "A line, its path over the contours of the loss, and the loss at each step",
+        HEIGHT + 60,
+        xaxis2=axis("Slope") | _panel(land.ring_slopes, 0.02, anchor="y2", domain=[0.36, 0.64]),
+        yaxis2=axis("Height at the mean x")
+        | _panel(land.ring_heights, 0.02, anchor="x2", **inside),
+        xaxis3=axis("Step") | _panel(np.array([0, last]), 0.03, anchor="y3", domain=[0.69, 1]),
+        yaxis3=axis("Loss") | _panel(np.append(run.losses, 0), 0.05, anchor="x3", side="right"),
+        **_player(last),
+    )
+    which = list(range(len(still), len(chart.data)))
+    frames = [
+        {"name": str(step), "data": moving(step), "traces": which} for step in range(last + 1)
+    ]
+    return chart.update_xaxes(title_standoff=8).update_yaxes(title_standoff=8).update(frames=frames)
+
+
+def _panel(values: Floats, margin: float, **place: Any) -> dict[str, Any]:
+    return {"range": _around(values, margin), **place}
+
+
+def _player(last: int) -> dict[str, Any]:
+    def show(frames: list[str] | None, milliseconds: int) -> dict[str, Any]:
+        timing = {
+            "frame": {"duration": milliseconds, "redraw": False},
+            "transition": {"duration": 0},
+        }
+        return {"method": "animate", "args": [frames, timing | {"mode": "immediate"}]}
+
+    below = {"y": 0, "yanchor": "top", "xanchor": "left", "x": 0}
+    play = {
+        "type": "buttons",
+        "buttons": [show(None, 150) | {"label": "▶ Play"}],
+        "showactive": False,
+    }
+    play |= {"pad": {"t": 58}, "bgcolor": "#F0F2F6", "font": {"color": "#262730", "size": 14}}
+    steps = [show([str(step)], 0) | {"label": str(step)} for step in range(last + 1)]
+    slider = {"steps": steps, "active": last, "currentvalue": {"visible": False}}
+    slider |= {"pad": {"t": 58, "l": 85}, "ticklen": 0, "minorticklen": 0, "bgcolor": GREY}
+    return {"updatemenus": [play | below], "sliders": [slider | below]}
+
+
+def anscombe(name: str, fit: Fit, with_points: bool) -> Figure:
+    ends, (intercept, slope) = np.array([2, 20]), fit.terms["estimate"]
+    traces = [line(ends, intercept + slope * ends, "Line"), *[_dots(fit, fit.rows)] * with_points]
+    across, up = axis("x") | {"range": ends}, axis("y") | {"range": [2, 14]}
+    title = {"text": f"Set {name}", "font": {"size": 15}}
+    return figure(traces, across, up, f"Anscombe's set {name}", 260, title=title, showlegend=False)
+
+
+def overfitting(points: Points, ladder: Ladder, degree: int) -> list[Figure]:
+    fit, degrees = ladder.fits[degree - 1], np.arange(len(ladder.fits)) + 1
+    curve = [
+        _dots(fit, fit.rows, "Training rows"),
+        _dots(points.fit, ladder.test_rows, "Test rows", ORANGE, "diamond-open"),
+        line(*ladder.curve(degree), f"Degree {degree}", GREEN),
+    ]
+    sizes = np.where(degrees == degree, 14, 6)
+    errors = [
+        line(
+            degrees,
+            values,
+            name,
+            colour,
+            mode="lines+markers",
+            marker={"size": sizes, "symbol": symbol, "opacity": 1},
+        )
+        for values, name, colour, symbol in [
+            (ladder.train, "Training error", BLUE, "circle"),
+            (ladder.test, "Test error", ORANGE, "diamond"),
+        ]
+    ]
+    # A wild curve's test error would flatten all the rest.
+    is_wild = ladder.test.max() > 10 * ladder.test.min()
+    up = (
+        axis("RMSE (log scale)") | {"type": "log"}
+        if is_wild
+        else axis("RMSE") | {"rangemode": "tozero"}
+    )
+    return [
+        figure(curve, *_axes(points), "The curve among its training and test rows", HEIGHT),
+        figure(errors, axis("Degree") | {"dtick": 1}, up, "The two errors at each degree", HEIGHT),
+    ]

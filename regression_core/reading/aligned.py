@@ -1,8 +1,7 @@
 """Columns that are lined up with spaces, rewritten with one space between cells."""
 
 import re
-from collections import Counter
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -24,22 +23,23 @@ def _words(line: bytes) -> bytes:
 
 def _find_cuts(sample: list[str]) -> list[int]:
     """Where to cut the lines, if counting words would not do: a cell is blank or has spaces."""
-    lines = [line.rstrip()[:2000] for line in sample if re.search(r"\S {2,}\S", line)]
-    lines = [line for line in lines if re.search(r"\d", line)]
-    if len(lines) < max(2, len(sample) / 2) or any("\t" in line or '"' in line for line in lines):
+    is_row = [bool(re.search(r"\d", line) and re.search(r"\S  +\S", line)) for line in sample]
+    rows = [line.rstrip()[:2000] for line in compress(sample, is_row)]
+    if len(rows) < max(2, len(sample) / 2) or re.search('["\t]', "".join(rows)):
         return []
-    width = max(map(len, lines))
-    inked = np.array([list(line.ljust(width)) for line in lines]) != " "
+    width = max(map(len, rows))
+    inked = np.array([list(row.ljust(width)) for row in rows]) != " "
     # A title or a note may run across the gutters.
-    used = inked.sum(0) > len(lines) // 50
-    ends = np.flatnonzero(used[:-1] & ~used[1:]) + 1
-    starts = np.flatnonzero(~used[:-1] & used[1:]) + 1
-    gutters = list(zip(ends, starts[starts > ends[0]] if len(ends) else [], strict=False))
-    cuts = [_quietest(sample, int(end), int(start)) for end, start in gutters]
-    words = Counter(len(line.split()) for line in lines)
-    cells = [line[a:b].strip() for line in lines for a, b in pairwise([0, *cuts, width])]
-    is_clean = not any(re.search(r"\d\s+[-.\d]|\S {2,}\S", cell) for cell in cells)
-    return cuts if is_clean and set(words) != {len(cuts) + 1} else []
+    used = np.flatnonzero(inked.sum(0) > len(rows) // 50).tolist()
+    cuts = [
+        _quietest(sample, left + 1, right) for left, right in pairwise(used) if right > left + 1
+    ]
+    cells = (row[a:b].strip() for row in rows for a, b in pairwise([0, *cuts, width]))
+    if any(re.search(r"\d\s+[-.\d]|\S  +\S", cell) for cell in cells):
+        return []
+    header = sample[max(is_row.index(True) - 1, 0)]
+    is_even = all(len(row.split()) == len(cuts) + 1 for row in rows)
+    return [] if is_even and len(header.split()) <= len(cuts) + 1 else cuts
 
 
 def _quietest(lines: list[str], start: int, stop: int) -> int:

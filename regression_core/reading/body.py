@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from regression_core.reading.cells import BLANK, NUMBER, WORD, Flags, Places, flags, matching
+from regression_core.reading.cells import BLANK, NUMBER, TOTAL, WORD, Flags, Places, flags, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header
 from regression_core.reading.shapes import Shapes
-
-TOTAL = r"(?i:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totaal|totale|合计|итого)"
 
 _SUMMARY = re.compile(rf"(?:{TOTAL}|(?i:average|mean|median|std\.? ?dev\.?))(?: ?\(.*\))? ?:?")
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 Cells: TypeAlias = Any
 Flags = NDArray[np.bool_]
 Places = NDArray[np.int64]
+Values = NDArray[Any]
 
 SAMPLE_SIZE = 64
 # Steps of the golden ratio never fall in with a pattern that repeats down the rows.
@@ -54,6 +56,8 @@ MEASURE = (
 )
 UNIT = f"%|{CURRENCY}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
 
+TOTAL = r"(?i:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totaal|totale)"
+
 BLANK, MARKER, WORD, NUMBER, DATE = range(5)
 
 _ONE_DIGIT = str.maketrans("023456789", "1" * 9)
@@ -94,6 +98,10 @@ def matching(cells: Cells | list[str], pattern: str) -> Flags:
 
 def flags(conditions: Cells) -> Flags:
     return np.asarray(conditions.fill_null(False) if conditions.null_count else conditions)
+
+
+def as_text(cells: Cells) -> Any:
+    return pd.array(cells.cast(pa.large_string()), dtype="str")
 
 
 def blanked(cells: Cells, where: Cells | Flags) -> Cells:

@@ -1,17 +1,20 @@
 """Dates in their common spellings, with or without a time and a zone."""
 
+import re
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from regression_core.reading.cells import Cells, matching
+from regression_core.reading.cells import Cells, Values, matching
 
-DAY_FIRST, MONTH_FIRST, YEAR_FIRST, DIGITS_ONLY = "day-first", "month-first", "year-first", "digits"
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
+YEAR_MONTH, DIGITS_ONLY = "year-month", "digits-only"
+
+# From 1954 to 2064, in the days that spreadsheets count.
+LOWEST_SERIAL, HIGHEST_SERIAL = 20_000, 60_000
 
 _NAMES = (
     "jan january januar, feb february februar, mar march mär märz mrz, apr april, may mai, "
@@ -42,17 +45,36 @@ SPELLINGS = {
     MONTH_FIRST: rf"{_WEEKDAY}{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}{_TIME}",
     "short-year-first": rf"(?P<year>\d\d)[-/]{_MONTH}[-/]{_DAY}{_TIME}",
     "day-name-year": rf"{_DAY}(?P<month>[A-Za-z]{{3}}){_YEAR}{_TIME}",
-    "year-month": rf"(?P<year>[12]\d{{3}})(?:[-/]| ?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})",
+    YEAR_MONTH: rf"(?P<year>[12]\d{{3}})(?:[-/]| ?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})",
     "month-year": rf"(?P<month>\d\d?|Q\d|{_NAME})(?:[-/]|[.,]? )(?P<year>[12]\d{{3}})",
     DIGITS_ONLY: rf"(?P<year>[12]\d{{3}})(?P<month>\d\d)(?P<day>\d\d){_TIME}",
 }
 
 
-def likely_spellings(sample: list[str]) -> list[str]:
-    return [name for name, pattern in SPELLINGS.items() if matching(sample, pattern).mean() > 0.4]
+def likely_spellings(sample: list[str], share: float) -> list[str]:
+    """Those that more than this share of the sample has."""
+    if not re.search(r"\d", "".join(sample)):
+        return []
+    return [name for name, pattern in SPELLINGS.items() if matching(sample, pattern).mean() > share]
 
 
-def parse_dates(cells: Cells, spelling: str) -> NDArray[Any]:
+def readings_of(cells: Cells, sample: list[str], spellings: list[str]) -> dict[str, Values]:
+    """The column in each spelling. One that the sample already shows to be worse is not tried."""
+    beaten: set[str] = set()
+    if len(spellings) > 1 and len(cells) > 10_000:
+        tried = pa.chunked_array([sample])
+        fits = {name: {*np.flatnonzero(~np.isnat(_parse(tried, name)))} for name in spellings}
+        beaten = {name for name in spellings if any(fits[name] < other for other in fits.values())}
+    nothing = np.full(len(cells), np.datetime64("NaT", "us"))
+    return {name: nothing if name in beaten else _parse(cells, name) for name in spellings}
+
+
+def from_serials(days: Values) -> Values:
+    seconds = np.round(days * 86_400.0).astype("timedelta64[s]")
+    return np.asarray(np.datetime64("1899-12-30", "us") + seconds)
+
+
+def _parse(cells: Cells, spelling: str) -> Values:
     """Moments in UTC, with NaT for each cell that is not a date in this spelling."""
     for zone in (None, "UTC") if spelling == YEAR_FIRST else ():
         with suppress(pa.ArrowInvalid):
@@ -62,7 +84,7 @@ def parse_dates(cells: Cells, spelling: str) -> NDArray[Any]:
     coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
     iso = pd.Series(_as_iso(coded.dictionary, spelling), dtype="str")
     moments = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True, cache=False)
-    return np.take(moments.dt.tz_localize(None).dt.as_unit("us").to_numpy(), coded.indices)
+    return np.asarray(moments.dt.tz_localize(None).dt.as_unit("us").iloc[np.asarray(coded.indices)])
 
 
 def _as_iso(cells: Cells, spelling: str) -> Cells:

@@ -68,6 +68,20 @@ class Grid:
         separator = self.separator or " "
         return separator.join(self.row(place)).strip(separator + " ")
 
+    def with_overflow_joined(self) -> "Grid":
+        """With the cells that a long row has too many kept in its last cell."""
+        extra = (
+            [self.overflow.get(line, ()) for line in self.lines.tolist()] if self.overflow else []
+        )
+        if not any(map(any, extra)):
+            return self
+        join = (self.separator or " ").join
+        last = [
+            join([cell, *more])
+            for cell, more in zip(self.columns[-1].to_pylist(), extra, strict=True)
+        ]
+        return replace(self, columns=[*self.columns[:-1], pa.chunked_array([last])], overflow={})
+
     def widened(self, width: int) -> "Grid":
         """With at least this many columns, filled from the overflow."""
         if width <= len(self.columns):

@@ -126,8 +126,12 @@ def _is_under_names(shapes: Shapes, place: int) -> bool:
         return False
     if _RULE.fullmatch(shapes.grid.text(place)) and shapes.filled[place] >= shapes.width:
         return True
-    if shapes.values[place] or not shapes.words[place] or shapes.values[place - 1]:
+    if shapes.values[place] or shapes.values[place - 1] or not shapes.words[place - 1]:
         return False
+    if not shapes.words[place]:
+        return shapes.width > 1 and {cell.strip() for cell in shapes.grid.row(place)} - {""} == {
+            "-"
+        }
     cells = np.array(shapes.grid.row(place)[: len(shapes.anchors)], object)[shapes.anchors]
     cells = np.array([cell.strip() for cell in cells if cell.strip()], object)
     if sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells) / 2:
@@ -150,11 +154,12 @@ def _past_stray_words(shapes: Shapes, place: int, log: Log) -> int:
     if is_prose or not may_be_data or len(set(names) - {""}) < shapes.width:
         return place
     labels = shapes.grid.columns[0][place + 1 :].to_pylist()
-    if shapes.width == 2 and not shapes.anchors.all() and lower[0] not in labels:
-        # Two columns of labels and numbers look just like a list of settings.
+    # Labels beside one column of numbers look like a list of settings, or a second header row.
+    is_ambiguous = not shapes.anchors.all() and (shapes.width == 2 or upper == place - 1)
+    if is_ambiguous and lower[0] not in labels and not shapes.values[place]:
         rivals = {str(shapes.grid.lines[i]): quoted([shapes.grid.text(i)]) for i in (place, upper)}
         text = f"Which line names the columns: {' or '.join(rivals.values())}?"
         outcomes = {line: f"the names are {cells}" for line, cells in rivals.items()}
         if log.ask("header", None, text, outcomes) != str(shapes.grid.lines[upper]):
             return place
-    return _past_stray_words(shapes, upper, log) if upper < 200 else upper
+    return upper

@@ -6,36 +6,34 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regression_core.reading.body import TOTAL
 from regression_core.reading.cells import (
     LABEL_MARKERS,
     SIGN_MARKERS,
+    TOTAL,
     Cells,
     blanked,
     flags,
     matching,
 )
-from regression_core.reading.log import Log, quoted
+from regression_core.reading.column import Column
+from regression_core.reading.log import quoted
 
 _WORDS = {"YES", "TRUE", "FALSE", "MALE", "HIGH", "LOW"}
 _SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
 
 
-def read_labels(name: str, cells: Cells, missing: tuple[str, ...], log: Log) -> Cells:
-    coded = cells.dictionary_encode().combine_chunks()
+def read_labels(column: Column) -> Cells:
+    coded = column.cells.dictionary_encode().combine_chunks()
     labels = _tidy(coded.dictionary)
     if not labels.equals(coded.dictionary):
-        log.decisions.append(f"“{name}”: padding was trimmed.")
-    absent = flags(pc.is_in(labels, pa.array([*_markers_among(labels), *missing])))
+        column.note("padding was trimmed")
+    absent = flags(pc.is_in(labels, pa.array([*_markers_among(labels), *column.options.missing])))
     if markers := [marker for marker in labels.filter(absent).to_pylist() if marker]:
-        log.decisions.append(f"“{name}”: read as missing: {quoted(markers, 8)}.")
+        column.note(f"read as missing: {quoted(markers, 8)}")
     labels = blanked(labels, absent)
-    if len(totals := labels.filter(matching(labels, TOTAL))):
-        log.decisions.append(
-            f"“{name}”: the rows labelled {quoted(totals.to_pylist())} are kept as data. "
-            "Leave them out if they sum up other rows."
-        )
-    return _in_one_case(name, labels, coded.indices, log).take(coded.indices)
+    if totals := labels.filter(matching(labels, TOTAL)).to_pylist():
+        column.note(f"rows labelled {quoted(totals)} are kept; leave them out if they are sums")
+    return _in_one_case(column, labels, coded.indices).take(coded.indices)
 
 
 def _tidy(labels: Cells) -> Cells:
@@ -55,7 +53,7 @@ def _markers_among(labels: Cells) -> list[str]:
     return list(markers)
 
 
-def _in_one_case(name: str, labels: Cells, rows: Cells, log: Log) -> Cells:
+def _in_one_case(column: Column, labels: Cells, rows: Cells) -> Cells:
     """Spellings that differ only in case become the most frequent of them."""
     folded = pc.utf8_lower(labels).dictionary_encode(null_encoding="encode")
     group = np.asarray(folded.indices)
@@ -71,12 +69,12 @@ def _in_one_case(name: str, labels: Cells, rows: Cells, log: Log) -> Cells:
         return labels
     if doubtful := next(filter(_case_may_matter, clashes), None):
         shown = quoted(doubtful)
-        text = f"In “{name}”, {shown} differ only in case. Are they the same label?"
+        text = f"In “{column.name}”, {shown} differ only in case. Are they the same label?"
         outcomes = {"same": f"{shown} are one label", "different": f"{shown} stay apart"}
-        if log.ask("case", name, text, outcomes) != "same":
+        if column.log.ask("case", column.name, text, outcomes) != "same":
             return labels
     merged = "; ".join(quoted(spellings) for spellings in clashes[:5])
-    log.decisions.append(f"“{name}”: spellings that differ only in case are one label: {merged}.")
+    column.note(f"spellings that differ only in case are one label: {merged}")
     usual = {key: max(found, key=found.__getitem__) for key, found in groups.items()}
     return pc.replace_with_mask(labels, shared, pa.array([usual[key] for key in group[shared]]))
 

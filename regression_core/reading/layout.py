@@ -57,9 +57,14 @@ def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
         is_data[other[what]] = False
     in_body = is_data.copy()
     in_body[other["totals"]] = True
-    is_data &= ~_uneven(rows, header, is_data, log)
     if not is_data.any():
         raise NoTableError
+    is_data &= ~_uneven(rows, header, is_data, log)
+    if not is_data.any():
+        raise RegressionError(
+            f"No row has a cell for each of the {counted(len(header.names), 'name')} in the "
+            "header. Put names with spaces in quotes, or choose the separator or the header row."
+        )
     in_body[other["blank"][other["blank"] < np.flatnonzero(in_body)[-1]]] = True
     names = _fitted_names(header.names, rows, is_data, log)
     has_figures = bool(header.anchors.any() and (header.names or is_data.sum() > 5))
@@ -118,7 +123,7 @@ def _uneven(rows: Grid, header: Header, is_data: Flags, log: Log) -> Flags:
     names = header.names
     named = last_named(names)
     width = len(rows.columns)
-    usual = max(named, int(np.median(rows.widths[is_data][:1000])) if is_data.any() else 0)
+    usual = max(named, int(np.median(rows.widths[:1000][is_data[:1000]].tolist() or [0])))
     long = is_data & (rows.widths > usual)
     for place in np.flatnonzero(long).tolist():
         extra = rows.overflow.get(int(rows.lines[place]), [])

@@ -7,11 +7,11 @@ from regression_core.reading.grid import Grid
 
 
 def names_in(grid: Grid, place: int) -> list[str]:
-    """The cells of a header, without the sign that makes it a comment."""
+    """The cells of a header, without a comment sign or a caption before them."""
     first, *others = grid.row(place)[: max(grid.widths[place], 1)]
     if grid.separator != " ":
         return [re.sub(r"^#+ (?!of\b)", "", first), *others]
-    if not first.strip("#%") and len(others) >= len(grid.columns):
+    if (not first.strip("#%") or first.endswith(":")) and len(others) >= len(grid.columns):
         return others
     return [first.lstrip("#") or first, *others]
 

@@ -6,14 +6,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from regression_core.reading.cells import CURRENCY, SPACE, UNIT, Cells, blanked, filled, matching
+from regression_core.reading.cells import (
+    CURRENCY,
+    SPACE,
+    UNIT,
+    Cells,
+    Values,
+    blanked,
+    filled,
+    matching,
+)
 
 _SIGN = "[-+−–]"
 _UNIT_BESIDE_FIGURE = re.compile(rf"^[-+−–(]?({CURRENCY})|[\d.]\s?({UNIT})[-)]?$")
@@ -43,7 +51,7 @@ class NumberStyle:
 
 def unit_of(sample: list[str]) -> str:
     """The unit of most cells, or else any currency sign: many write it only now and then."""
-    found = (_UNIT_BESIDE_FIGURE.search(cell) for cell in sample if not cell[1:].isdigit())
+    found = (_UNIT_BESIDE_FIGURE.search(cell) for cell in sample if not cell.isdigit())
     units = Counter(match[1] or match[2] for match in found if match)
     for unit, count in units.most_common(1):
         if count >= len(sample) / 2 or re.fullmatch(CURRENCY, unit):
@@ -73,7 +81,15 @@ def either_way(cells: Cells | list[str], mark: str) -> NDArray[np.bool_]:
     return matching(cells, _ONE_MARK_THEN_THREE % re.escape(mark))
 
 
-def parse_numbers(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> NDArray[Any]:
+def parse_integers(cells: Cells) -> NDArray[np.int64] | None:
+    """Plain whole numbers keep every digit, which floats would not."""
+    with suppress(pa.ArrowInvalid):
+        cells[:64].cast(pa.int64())
+        return np.concatenate([np.asarray(part.cast(pa.int64())) for part in cells.chunks])
+    return None
+
+
+def parse_numbers(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Values:
     """Floats, with NaN for each cell that is not a number in this style."""
     values, start = np.empty(len(cells)), 0
     for part in cells.chunks:

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression_core.errors import RegressionError
-from regression_core.reading.cells import Cells
-from regression_core.reading.columns import as_text, read_columns
+from regression_core.reading.cells import Cells, as_text
+from regression_core.reading.columns import read_columns
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
 from regression_core.reading.log import Log, counted, quoted
@@ -68,7 +68,7 @@ def read_table(
     for column in columns:
         log.extend(column.log)
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
-    has_commas = {","} == {mark for column in columns for mark in column.proves} & {",", "."}
+    has_commas = any(column.has_decimal_comma for column in columns)
     size = f"{counted(len(frame), 'row')} and {counted(len(columns), 'column')}"
     return Table(
         frame=frame,
@@ -193,6 +193,6 @@ def _is_empty(cells: Cells) -> bool:
 
 def _typed(raw: bytes, options: Options) -> pd.DataFrame:
     layout = _open(raw, options).layout
-    columns = (as_text(cells).fillna("") for cells in layout.body.columns)
+    columns = (as_text(cells).fillna("") for cells in layout.body.with_overflow_joined().columns)
     index = pd.Index(layout.body.lines, name="line")
     return pd.DataFrame(dict(zip(layout.names, columns, strict=True)), index=index)

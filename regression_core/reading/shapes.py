@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -101,18 +102,26 @@ class Shapes:
         return np.asarray(self.data & (self.words == 0) & ~self.too_long & is_full)
 
     def has_figures_for_names(self, place: int) -> bool:
-        """Whether the row is a run of years, of dates or of 0, 1, 2 above other numbers."""
+        """Whether the row is a run of years, dates or even steps, unlike the rows below it."""
         kinds, below = self.kinds[place], self.kinds[place + 1 : place + 6]
-        if not (below == NUMBER).any():
-            return False
         if ((kinds == DATE) & (below == NUMBER).any(0) & ~(below == DATE).any(0)).sum() > 1:
             return True
         columns = np.flatnonzero(kinds == NUMBER)
-        row, *others = self.grid.take(slice(place, place + 6)).rows()
-        cells = [row[column].strip() for column in columns]
-        if cells and self.filled[place] > 1 and all(map(_YEAR.fullmatch, cells)):
-            years_below = [_YEAR.fullmatch(other[c].strip()) for other in others for c in columns]
-            in_order = sorted(set(cells)) in (cells, cells[::-1])
-            return in_order and sum(map(bool, years_below)) < len(years_below) / 2
-        is_count = cells == [str(number) for number in range(len(cells))]
-        return bool(is_count and len(cells) == self.filled[place] and columns[-1:].sum() > 1)
+        if self.filled[place] < 2 or not (below[:, columns] == NUMBER).any():
+            return False
+        rows = self.grid.take(slice(place, place + 6)).rows()
+        cells, *others = ([row[column].strip() for column in columns] for row in rows)
+        if all(map(_YEAR.fullmatch, cells)):
+            years_below = [bool(_YEAR.fullmatch(cell)) for row in others for cell in row if cell]
+            return sorted(set(cells)) in (cells, cells[::-1]) and np.mean(years_below).item() < 0.5
+        # A frame that was saved with no names has 0, 1, 2, after a blank for its index.
+        is_count = cells[:2] == ["0", "1"] and len(cells) == self.filled[place] and columns[-1] > 1
+        is_series = len(cells) > (3 if (kinds == WORD).any() else 5)
+        return bool(is_count or is_series) and _steps_evenly(cells) and not _steps_evenly(others[0])
+
+
+def _steps_evenly(cells: list[str]) -> bool:
+    if not all(cell.isdecimal() for cell in cells):
+        return False
+    steps = {int(right) - int(left) for left, right in pairwise(cells)}
+    return len(steps) == 1 and steps != {0}

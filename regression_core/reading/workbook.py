@@ -67,7 +67,12 @@ def _unless_damaged() -> Iterator[None]:
     except (RegressionError, KeyboardInterrupt, SystemExit):
         raise
     # A panic in calamine's Rust code is no Exception.
-    except BaseException:
+    except BaseException as error:
+        if "Cell limit" in str(error):
+            raise RegressionError(
+                f"A sheet spans more than {limits.MAX_SHEET_CELLS:,} cells, which is the limit. "
+                "Clear any cells far from the table, or save it as CSV."
+            ) from None
         raise RegressionError(
             "The file cannot be opened as a workbook: it is damaged, has a password, or is an "
             "archive or document of another kind. Save its table as .xlsx or CSV."

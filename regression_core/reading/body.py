@@ -60,7 +60,7 @@ class Body:
         return cells == names
 
     def _has_rows_under(self, place: int) -> bool:
-        shapes = Shapes.of(self.grid.take(slice(place, place + 4)))
+        shapes = Shapes.of(self.grid.take(slice(place, place + 4)).widened(self.grid.widths[place]))
         alike = shapes.data & (shapes.filled <= shapes.filled[0] + 1)
         return bool((alike & (shapes.grid.widths >= shapes.grid.widths[0])).sum() >= 2)
 

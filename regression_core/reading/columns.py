@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression_core.reading import numbers
-from regression_core.reading.cells import Values, as_text, blanked, sample_of
+from regression_core.reading.cells import Values, as_text, blanked, matching, sample_of
 from regression_core.reading.column import Column
 from regression_core.reading.date_column import read_dates, serials_as_dates
 from regression_core.reading.grid import Grid
@@ -66,7 +66,9 @@ def _parsed(column: Column) -> Values | None:
         return None
     sample = sample_of(column.cells, column.markers)
     if not sample:
-        return _nothing(column)
+        # None stands for missing only among numbers and dates.
+        is_label = not column.forced and matching(column.cells.unique(), r"\s*(?i:none)\s*").any()
+        return None if is_label else _nothing(column)
     unit = numbers.unit_of(sample)
     if column.forced == "number":
         return read_numbers(column, sample, unit)

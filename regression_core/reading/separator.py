@@ -27,7 +27,10 @@ def find_separator(lines: list[str]) -> str:
     text = "".join(lines)
     tried = {mark: split(lines, mark) for mark in SEPARATORS.values() if mark in text}
     if "\t" in tried:
-        tried[" "] = split(lines, " ")
+        # Tabs either part the cells by themselves, or pad them as spaces do.
+        tried.pop(" ", None)
+        if not _is_tidy(tried["\t"], "\t"):
+            tried[" "] = split(lines, " ")
     # Spaces are in any text, so they have to do clearly better.
     scores = {
         mark: _score(rows, mark) * (0.8 if mark == " " else 1) for mark, rows in tried.items()
@@ -62,6 +65,12 @@ def _score(rows: list[list[str]], separator: str) -> float:
             whole = sum(_is_whole(cell, separator) for cell in cells)
             score += (0.1 + whole / len(cells)) * (1 if len(row) == width else 0.5)
     return score
+
+
+def _is_tidy(rows: list[list[str]], separator: str) -> bool:
+    rows = [row for row in _some(rows) if len(row) > 1]
+    is_even = len({len(row) for row in rows}) == 1 < len(rows)
+    return is_even and all(_is_whole(cell, separator) for row in rows for cell in row[:12])
 
 
 def _is_whole(cell: str, separator: str) -> bool:

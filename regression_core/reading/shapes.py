@@ -117,7 +117,8 @@ class Shapes:
         # A frame that was saved with no names has 0, 1, 2, after a blank for its index.
         is_count = cells[:2] == ["0", "1"] and len(cells) == self.filled[place] and columns[-1] > 1
         is_series = len(cells) > (3 if (kinds == WORD).any() else 5)
-        return bool(is_count or is_series) and _steps_evenly(cells) and not _steps_evenly(others[0])
+        is_unlike = len(cells) == 2 or not _steps_evenly(others[0])
+        return bool(is_count or is_series) and _steps_evenly(cells) and is_unlike
 
 
 def _steps_evenly(cells: list[str]) -> bool:

@@ -1,0 +1,163 @@
+"""Encodings, workbooks, Parquet, and the limits on them."""
+
+import io
+import zipfile
+from datetime import date
+from decimal import Decimal
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlwt
+
+from regression_core.errors import RegressionError
+from regression_core.reading import MAX_BYTES, Style, limits, read_table
+
+TEXT = "Größe;Ort\n1,5;Köln\n2,25;Zürich\n"
+FRAME = pd.DataFrame(
+    {
+        "x": [1.234, 2.345, 3.456],
+        "n": [1, 2, 4],
+        "day": pd.to_datetime(["2020-01-02", "2020-03-04", "2020-05-06"]),
+        "code": ["007", "012", "020"],
+    }
+)
+
+
+def saved(save):
+    file = io.BytesIO()
+    save(file)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book.save)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_the_encoding_is_detected_and_kept_in_the_style(encoding):
+    table = read_table(TEXT.encode(encoding))
+    assert table.frame.to_dict("list") == {"Größe": [1.5, 2.25], "Ort": ["Köln", "Zürich"]}
+    assert table.style == Style(";", ",", encoding)
+
+
+def test_another_encoding_can_be_chosen():
+    raw = "город,y\nОмск,1\n".encode("cp1251")
+    assert list(read_table(raw, encoding="cp1251").frame["город"]) == ["Омск"]
+    with pytest.raises(RegressionError, match="utf-8"):
+        read_table(raw, encoding="utf-8")
+
+
+def test_a_path_and_a_file_give_what_bytes_give(tmp_path):
+    path = tmp_path / "really text.xls"
+    path.write_text(TEXT, "utf-8")
+    with path.open("rb") as file:
+        for source in (path, str(path), file, file):
+            assert read_table(source).frame.equals(read_table(TEXT.encode()).frame)
+
+
+@pytest.mark.parametrize("source", ["no such file.csv", ".", "a\0b", io.StringIO("x\n1"), 5, None])
+def test_a_source_that_cannot_be_read_is_refused(source):
+    with pytest.raises(RegressionError, match=r"cannot be read|binary"):
+        read_table(source)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda file: FRAME.to_excel(file, index=False, engine="openpyxl", startrow=2, startcol=1),
+        lambda file: FRAME.to_excel(file, index=False, engine="odf"),
+        FRAME.to_parquet,
+    ],
+    ids=["xlsx", "ods", "parquet"],
+)
+def test_stored_values_come_back(save):
+    table = read_table(saved(save))
+    pd.testing.assert_frame_equal(table.frame, FRAME)
+    assert list(table.typed()["code"]) == list(FRAME["code"])
+
+
+def test_an_old_workbook_is_read():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("old")
+    for row, cell in enumerate(["x", 1.5, 2], 3):
+        sheet.write(row, 1, cell)
+    table = read_table(saved(book.save))
+    assert (list(table.frame["x"]), list(table.lines)) == ([1.5, 2], [5, 6])
+
+
+def test_a_stored_number_keeps_its_point_beside_typed_commas():
+    raw = workbook(data=[["x", "y"], [1.234, "2,5"], [2.345, "3,5"]])
+    assert read_table(raw).frame.to_dict("list") == {"x": [1.234, 2.345], "y": [2.5, 3.5]}
+
+
+def test_a_workbook_opens_on_its_first_sheet_with_a_table():
+    raw = workbook(
+        empty=[],
+        cover=[["Survey"], ["Read me first"], ["Year", 2020]],
+        data=[["x", "y"], [1, 2], [3, 4]],
+        more=[["z"], [5], [6]],
+    )
+    table = read_table(raw)
+    assert (list(table.frame), table.sheets) == (["x", "y"], ("empty", "cover", "data", "more"))
+    assert (
+        list(read_table(raw, sheet="more").frame) == list(read_table(raw, sheet=4).frame) == ["z"]
+    )
+    with pytest.raises(RegressionError, match="cover, data"):
+        read_table(raw, sheet="absent")
+
+
+def test_parquet_types_become_numbers_dates_and_text():
+    columns = {
+        "small": pa.array([1, None], pa.int8()),
+        "money": [Decimal("1.10"), Decimal("2.25")],
+        "day": [date(2020, 1, 2), None],
+        "zoned": pd.to_datetime(["2020-01-02 10:00+02:00"] * 2),
+        "flag": [True, None],
+        "kind": pa.array(["a", "b"]).dictionary_encode(),
+    }
+    frame = read_table(saved(lambda file: pq.write_table(pa.table(columns), file))).frame
+    first = [1, 1.1, pd.Timestamp("2020-01-02"), pd.Timestamp("2020-01-02 08:00"), "true", "a"]
+    assert list(frame.iloc[0]) == first
+    assert list(frame.iloc[1].isna()) == [True, False, True, False, True, False]
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(RegressionError, match="limit"):
+        read_table(tmp_path / "huge.csv")
+
+
+def test_what_a_file_unpacks_to_is_limited(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
+    for raw in (
+        workbook(data=[["x"]] + [[1]] * 5000),
+        saved(pd.DataFrame({"x": ["a" * 1000] * 1000}).to_parquet),
+    ):
+        with pytest.raises(RegressionError, match="unpacked"):
+            read_table(raw)
+
+
+def test_a_sheet_with_a_far_cell_is_refused():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    with pytest.raises(RegressionError, match="limit"):
+        read_table(saved(book.save))
+
+
+def test_other_binary_files_are_refused():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("data.csv", TEXT)
+    for raw, cause in ((file.getvalue(), "archive"), (bytes(range(256)) * 9, "not a workbook")):
+        with pytest.raises(RegressionError, match=cause):
+            read_table(raw)

@@ -1,0 +1,195 @@
+"""Finding the table in a text file."""
+
+import pytest
+
+from regression_core.errors import RegressionError
+from regression_core.reading import OpenQuestionError, read_table
+
+PLAIN = {"x": [1, 3, 5], "y": [2, 4, 7]}
+
+
+def read(text, **options):
+    return read_table(text.encode(), **options)
+
+
+def cells(table):
+    return table.frame.astype(object).where(table.frame.notna(), None).to_dict("list")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x|y\r1|2\r3|4\r5|7",
+        "x,y\r\r\n1,2\r\r\n3,4\r\r\n5,7\r\r\n",
+        "sep=:\nx:y\n1:2\n3:4\n5:7\n",
+        "x, y\n1, 2\n3, 4\n5, 7\n",
+        "  x \t y\n  1    2\n  3\t4\n  5    7\n",
+        "x,y,,\n1,2,,\n3,4,,\n5,7,,\n,,,\n",
+        "x,y,\n1,2\n3,4\n5,7\n",
+        ",,\n,x,y\n,1,2\n,3,4\n,5,7\n",
+        '"x,y"\n"1,2"\n"3,4"\n"5,7"\n',
+        "| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | 7 |\n",
+        "Sales by region, 2020\n\nx,y\n1,2\n3,4\n5,7\n",
+        "Author,me\nVersion,2\nRows,3\n\nx,y\n1,2\n3,4\n5,7\n",
+        "# made by hand, on Monday\n#\n# x y\n1 2\n3 4\n5 7\n",
+        "# a remark\n" * 400 + "x,y\n1,2\n3,4\n5,7\n",
+        'From "A study of\nsprings", page 4\n\nData: x y\n1 2\n3 4\n5 7\n',
+        "x,y\n(s),(m)\n1,2\n3,4\n5,7\n",
+        "x,y\n-,-\n1,2\n3,4\n5,7\n",
+        "x,y\n1,2\n# checked\n3,4\n\n5,7\n",
+        "x,y\n1,2\n3,4\n5,7\nTotal,13\n" + ",\n" * 100,
+        'x,y\n1,2\n3,4\n5,7\n____\n"One note\nin two lines"\nSource: a survey, 2020\n',
+    ],
+)
+def test_the_same_table_is_found_in_any_layout(text):
+    table = read(text)
+    assert cells(table) == PLAIN
+    assert not table.questions
+    assert not table.notices
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("x\n1,5\n2,25", {"x": [1.5, 2.25]}),
+        ("unit price\n1\n2", {"unit price": [1, 2]}),
+        ("city\nNew York\nLos Angeles\nParis", {"city": ["New York", "Los Angeles", "Paris"]}),
+        ("x,y\n1,2", {"x": [1], "y": [2]}),
+        (
+            "A long title\nmy site\ty\nNew York\t1\nSan Jose\t2",
+            {"my site": ["New York", "San Jose"], "y": [1, 2]},
+        ),
+        ("Staff\n\nname,city\nAnn,Rome\n\nSource: us", {"name": ["Ann"], "city": ["Rome"]}),
+        ("1,5;2\n3,5;4", {"column 1": [1.5, 3.5], "column 2": [2, 4]}),
+        ("land,2000,2010\nA,1,2\nB,4,5", {"land": ["A", "B"], "2000": [1, 4], "2010": [2, 5]}),
+        ("from,to\n1990,1995\n2001,2005", {"from": [1990, 2001], "to": [1995, 2005]}),
+        (",0,1\n0,7,2\n1,3,9", {"column 1": [0, 1], "0": [7, 3], "1": [2, 9]}),
+        ('"x"\t"y"\n"a"\t1\t2\n"b"\t3\t4', {"row name": ["a", "b"], "x": [1, 3], "y": [2, 4]}),
+        (" x ,x,\n1,2,3\n4,5,6", {"x": [1, 4], "x (2)": [2, 5], "column 3": [3, 6]}),
+        ("A,,B\nx,y,x\n1,2,3\n4,5,6", {"A x": [1, 4], "A y": [2, 5], "B x": [3, 6]}),
+        ("#,shade\n1,#ff0000\n2,#00ff00", {"#": [1, 2], "shade": ["#ff0000", "#00ff00"]}),
+        ('a, b\n1, "x, y"\n2, "z"', {"a": [1, 2], "b": ["x, y", "z"]}),
+        ('part,y\n5" pipe,1\n6" pipe,2', {"part": ['5" pipe', '6" pipe'], "y": [1, 2]}),
+        ("x,y,z\n1,2\n3,4\n5,6,7", {"x": [1, 3, 5], "y": [2, 4, 6], "z": [None, None, 7]}),
+        ("s,y\na,1\nb,2\nc,", {"s": ["a", "b", "c"], "y": [1, 2, None]}),
+        ("s,y\nMen,1\nTotal,2\nMen,3\nTotal,5", {"s": ["Men", "Total"] * 2, "y": [1, 2, 3, 5]}),
+        (
+            "city       x    y\nNew York   1  2.5\nRome          3.5\nOslo       3  4.5",
+            {"city": ["New York", "Rome", "Oslo"], "x": [1, None, 3], "y": [2.5, 3.5, 4.5]},
+        ),
+    ],
+)
+def test_a_table_of_another_shape_is_read(text, wanted):
+    table = read(text)
+    assert cells(table) == wanted
+    assert not table.questions
+
+
+def test_lines_count_titles_gaps_and_quoted_breaks():
+    table = read('Title\nname,y\n"a\nb",1\n\nc,2\nd,3,4\ne,5\n')
+    assert list(table.lines) == [3, 6, 8]
+    assert "line 7 “d,3,4”" in str(table.receipt)
+    assert "line 7" in table.notices[0]
+
+
+def test_a_long_row_is_left_out_even_where_it_fits_a_trailing_separator():
+    table = read("x,y,\n1,2,\n3,4,5,\n5,6,\n7,8,")
+    assert cells(table) == {"x": [1, 5, 7], "y": [2, 6, 8]}
+    assert "too many cells" in table.notices[0]
+
+
+def test_a_short_row_between_spaces_is_left_out_since_its_gap_is_unknown():
+    table = read("x y\n1 2\n9\n3 4\n5 7")
+    assert cells(table) == PLAIN
+    assert "too few cells" in table.notices[0]
+
+
+def test_odd_rows_deep_in_a_large_file_keep_their_lines():
+    rows = [f"{i},{i}.5" for i in range(250_000)]
+    rows[200_000], rows[220_000], rows[240_000] = "1,2,3", "", "7,oops"
+    table = read("\n".join(["x,y", *rows]))
+    assert len(table.frame) == 249_998
+    assert list(table.lines[table.strays["y"]]) == [240_002]
+    assert "line 200002" in str(table.receipt)
+
+
+def test_the_receipt_stays_short():
+    table = read("x,y\n" + "1,2\n3,4\n5,6,7\n\n" * 2000)
+    assert "(2,000)" in str(table.receipt)
+    assert len(str(table.receipt)) < 2000
+
+
+def test_typed_gives_back_every_row_of_the_body_untouched():
+    typed = read("Title\ncode,y\n007, 1.50\n\n012,NA\n013,1,5\n020,3\nTotal,4.5\n").typed()
+    assert list(typed.index) == [3, 4, 5, 6, 7, 8]
+    assert list(typed["code"]) == ["007", "", "012", "013", "020", "Total"]
+    assert list(typed["y"]) == [" 1.50", "", "NA", "1,5", "3", "4.5"]
+
+
+def test_stacked_tables_are_a_question_about_the_whole_file():
+    text = "x,y\n1,2\n3,4\n\nLater\nx,y\n5,7\n"
+    table = read(text)
+    assert table.questions[0].choices == ("1", "2", "all")
+    with pytest.raises(OpenQuestionError, match="line 6"):
+        table.require_settled(["x"])
+    assert cells(read(text, answers={"table": "all"})) == PLAIN
+    assert cells(read(text, answers={"table": "2"})) == {"x": [5], "y": [7]}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("x,y\n1,2\n3,4\n5,6", "a,b,c\n5,6,1\n7,8,2", ["a", "b", "c"]),
+        ("a,b,c\n5,6,1\n7,8,2\n1,1,4", "x,y\n1,2\n3,4", ["x", "y"]),
+        ("land,2000,2001\na,1,2\nb,3,4", "land,2002,2003\na,5,6\nb,7,8", ["land", "2002", "2003"]),
+    ],
+)
+def test_unlike_tables_are_read_one_at_a_time(first, second, names):
+    text = f"{first}\n\n{second}"
+    assert read(text).questions[0].choices == ("1", "2")
+    assert cells(read(text, answers={"table": "1"})) == cells(read(first))
+    assert cells(read(text, answers={"table": "2"})) == cells(read(second))
+    assert list(read(second).frame) == names
+
+
+def test_an_early_stray_word_is_not_taken_for_the_header():
+    table = read("s,t,y\na,u,1\nb,v,oops\nc,u,3\nd,v,4\ne,u,6")
+    assert cells(table)["y"] == [1, None, 3, 4, 6]
+
+
+def test_a_row_that_may_be_the_header_or_data_is_a_question():
+    text = "s,y\na,oops\nb,2\nc,4\nd,7"
+    assert read(text).questions[0].key == "header"
+    assert cells(read(text, answers={"header": "1"}))["y"] == [None, 2, 4, 7]
+
+
+def test_a_last_row_of_sums_is_a_question():
+    text = "x,y\n1,2\n3,4\n5,7\n2,2\n11,15"
+    assert read(text).questions[0].key == "last-row"
+    assert cells(read(text, answers={"last-row": "total"}))["x"] == [1, 3, 5, 2]
+    assert len(read(text, answers={"last-row": "data"}).frame) == 5
+
+
+def test_the_header_row_and_the_separator_can_be_chosen():
+    assert cells(read("7,8\n1,2\n3,4", header_row=1)) == {"7": [1, 3], "8": [2, 4]}
+    assert cells(read("a,b\nc,d", header_row=0)) == {"column 1": ["a", "c"], "column 2": ["b", "d"]}
+    assert cells(read("x~y\n1~2\n3~4\n5~7", separator="~")) == PLAIN
+    assert cells(read("x\ty\n1\t2\n3\t4\n5\t7", separator="tab")) == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("x,y\n", "no rows"),
+        (" \n\n", "no rows"),
+        ('name,y\na,1\n"b,2\nc,3\n', "line 3 is never closed"),
+        ("x,y\n1,2,5\n2,3,7\n", "2 names, but line 2 has 3 cells"),
+        ("body mass height\n1 2\n3 4\n5 6\n", "3 names"),
+        ("<html><table><tr><td>1", "HTML"),
+        ("1," * 6000 + "1\n", "5,000 columns"),
+    ],
+)
+def test_a_refusal_names_its_cause(text, cause):
+    with pytest.raises(RegressionError, match=cause):
+        read(text)

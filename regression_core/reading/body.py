@@ -11,7 +11,7 @@ from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header
 from regression_core.reading.shapes import Shapes
 
-_SUMMARY = re.compile(rf"(?:{TOTAL}|(?i:average|mean|median|std\.? ?dev\.?))(?: ?\(.*\))? ?:?")
+_SUMMARY = re.compile(rf"(?:{TOTAL}|(?i:average|mean|median|sd|std?\.? ?dev\.?))(?: ?\(.*\))? ?:?")
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")
 _FIGURE = r"\s*(?:[^\sA-Za-z#]{0,4}|[A-Za-z]{3,9}\.? )\d.*"
 _TAIL = 30

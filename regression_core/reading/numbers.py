@@ -51,7 +51,7 @@ class NumberStyle:
 
 def unit_of(sample: list[str]) -> str:
     """The unit of most cells, or else any currency sign: many write it only now and then."""
-    found = (_UNIT_BESIDE_FIGURE.search(cell) for cell in sample if not cell.isdigit())
+    found = (_UNIT_BESIDE_FIGURE.search(cell) for cell in sample if cell.strip("-.,0123456789"))
     units = Counter(match[1] or match[2] for match in found if match)
     for unit, count in units.most_common(1):
         if count >= len(sample) / 2 or re.fullmatch(CURRENCY, unit):

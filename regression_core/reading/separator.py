@@ -28,9 +28,12 @@ def find_separator(lines: list[str]) -> str:
     tried = {mark: split(lines, mark) for mark in SEPARATORS.values() if mark in text}
     if "\t" in tried:
         # Tabs either part the cells by themselves, or pad them as spaces do.
-        tried.pop(" ", None)
-        if not _is_tidy(tried["\t"], "\t"):
-            tried[" "] = split(lines, " ")
+        tried[" "], tabbed = split(lines, " "), _some(tried["\t"])
+        is_whole = all(_is_whole(cell, "\t") for row in tabbed for cell in row[:12])
+        if _is_even([row for row in tabbed if len(row) > 1]) and is_whole:
+            del tried[" "]
+        elif _is_even(tried[" "]) and not _is_even(tried["\t"]):
+            del tried["\t"]
     # Spaces are in any text, so they have to do clearly better.
     scores = {
         mark: _score(rows, mark) * (0.8 if mark == " " else 1) for mark, rows in tried.items()
@@ -67,10 +70,8 @@ def _score(rows: list[list[str]], separator: str) -> float:
     return score
 
 
-def _is_tidy(rows: list[list[str]], separator: str) -> bool:
-    rows = [row for row in _some(rows) if len(row) > 1]
-    is_even = len({len(row) for row in rows}) == 1 < len(rows)
-    return is_even and all(_is_whole(cell, separator) for row in rows for cell in row[:12])
+def _is_even(rows: list[list[str]]) -> bool:
+    return len({len(row) for row in rows}) == 1 < len(rows)
 
 
 def _is_whole(cell: str, separator: str) -> bool:

@@ -85,9 +85,9 @@ class Shapes:
 
     @cached_property
     def comment(self) -> Flags:
-        """#1 and #ff0000 beside figures are labels, and #N/A is a missing cell."""
+        """#1 and #ff0000 beside other cells are labels, and #N/A is a missing cell."""
         first = self.grid.columns[0]
-        tagged = matching(first, _TAG) & ~(self.kinds >= NUMBER).any(1)
+        tagged = matching(first, _TAG) & (self.filled == 1) & (self.width > 1)
         return np.asarray((matching(first, _COMMENT) | tagged) & (self.kinds[:, 0] == WORD))
 
     @cached_property
@@ -113,7 +113,7 @@ class Shapes:
         cells, *others = ([row[column].strip() for column in columns] for row in rows)
         if all(map(_YEAR.fullmatch, cells)):
             years_below = [bool(_YEAR.fullmatch(cell)) for row in others for cell in row if cell]
-            return sorted(set(cells)) in (cells, cells[::-1]) and np.mean(years_below).item() < 0.5
+            return np.mean(years_below).item() < 0.5
         # A frame that was saved with no names has 0, 1, 2, after a blank for its index.
         is_count = cells[:2] == ["0", "1"] and len(cells) == self.filled[place] and columns[-1] > 1
         is_series = len(cells) > (3 if (kinds == WORD).any() else 5)

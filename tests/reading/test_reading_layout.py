@@ -26,6 +26,7 @@ def cells(table):
         "  x \t y\n  1    2\n  3\t4\n  5    7\n",
         "x,y,,\n1,2,,\n3,4,,\n5,7,,\n,,,\n",
         "x,y,\n1,2\n3,4\n5,7\n",
+        "x\ty\n1\t\t2\n3\t4\n5\t\t7\n",
         ",,\n,x,y\n,1,2\n,3,4\n,5,7\n",
         '"x,y"\n"1,2"\n"3,4"\n"5,7"\n',
         "| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | 7 |\n",
@@ -55,6 +56,8 @@ def test_the_same_table_is_found_in_any_layout(text):
         ("unit price\n1\n2", {"unit price": [1, 2]}),
         ("city\nNew York\nLos Angeles\nParis", {"city": ["New York", "Los Angeles", "Paris"]}),
         ("x,y\n1,2", {"x": [1], "y": [2]}),
+        ("A,,B\n2019,2020,2019\n1,2,3", {"A 2019": [1], "A 2020": [2], "B 2019": [3]}),
+        ("code,name\n#ff0000,red", {"code": ["#ff0000"], "name": ["red"]}),
         (
             "A long title\nmy site\ty\nNew York\t1\nSan Jose\t2",
             {"my site": ["New York", "San Jose"], "y": [1, 2]},

@@ -1,12 +1,10 @@
 import streamlit as st
 
-import regression_core as rc
 from pages.parts import leaving_out, model_choice, reading, state, widgets
-from pages.parts.text import alert, aside, plain, say
+from pages.parts.text import aside, plain, say
 from regression_core.presenting import presenter_of, tables
 from regression_core.wording import checks
 from regression_core.wording.equation import equations
-from regression_core.wording.messages import Message
 
 widgets.heading("How does y depend on x?")
 widgets.need_data()
@@ -20,31 +18,34 @@ if reading.questions(*file, state.spec().columns):
 fit = state.fit()
 show = presenter_of(fit.encoding)
 widgets.stats(show.panel(fit))
-picture, words = st.columns([3, 2], gap="large")
+if fit.notices:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{widgets.MARKS['info']} :small[{plain(' '.join(fit.notices))}]")
+        leaving_out.bring_back()
+picture, words = st.columns([3, 2], gap="medium")
 with words:
-    with st.container(horizontal=True):
-        name = widgets.which_x(fit.spec, "Show the effect of")
-        model_choice.predicted_class(fit)
-    st.code("\n".join(equations(fit, most_terms=8)), language=None, wrap_lines=True)
+    most_terms = max(2, 7 // len(fit.solution.coefficients))
+    st.code("\n".join(equations(fit, most_terms)[:3]), language=None, wrap_lines=True)
+    name = fit.spec.x[0]
+    if len(fit.spec.x) > 1 or fit.encoding.has_threshold:
+        with st.container(horizontal=True):
+            name = widgets.which_x(fit.spec, "Show the effect of")
+            model_choice.predicted_class(fit)
     say(*show.meaning(fit, name))
     aside([" ".join(show.caveats(fit))])
 with picture:
     leaving_out.selectable_chart(fit, show.effect_chart(fit, name))
 with words:
-    if fit.notices:
-        alert(Message("info", " ".join(fit.notices)))
-    leaving_out.bring_back()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    way_on, verdict = st.columns([1, 3], vertical_alignment="center")
+    with way_on:
         widgets.way_on("Validate", "Test it")
-        summary = state.remember(
-            "checks", state.fit_key(), lambda: checks.summary(rc.diagnose(fit)), "Checking"
-        )
-        st.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", width="stretch")
+    summary = checks.summary(state.diagnosis())
+    verdict.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
 
 
 def terms() -> None:
     model_choice.reference_levels(fit)
-    widgets.table(show.terms(fit), "terms")
+    widgets.table(show.terms(fit), "terms", explained=True)
     if len(whole_columns := tables.column_tests(fit)):
         widgets.table(whole_columns, "column tests")
 

@@ -9,7 +9,7 @@ from regression_core.wording import prediction as words
 widgets.heading("What is y for this x?")
 model = models.need_model()
 show = presenter_of(model.encoding)
-inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="large")
+inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
 with inputs:
     given = fields.for_each_x(model)
     models.about(model)

@@ -3,19 +3,26 @@ import streamlit as st
 from pages.parts import filters, reading, sources, state, widgets
 from pages.parts.text import aside, say
 from regression_core.columns.summary import MOST_CORRELATED, correlations, summarise
+from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.overview import correlation_map
-from regression_core.wording.overview import preview_table, summary_table
+from regression_core.figures.style import BLUE
+from regression_core.wording.overview import preview_table, summary_figures, summary_table
 
 
 def preview() -> None:
     shown = preview_table(state.dataset().table)
-    st.dataframe(shown, height=min(330, 40 + 33 * len(shown)), placeholder="")
+    digits = dict.fromkeys(
+        shown.select_dtypes("number"), st.column_config.NumberColumn(format="plain")
+    )
+    st.dataframe(shown, height=min(330, 40 + 33 * len(shown)), column_config=digits, placeholder="")
     aside(["The first rows as they were read, by their line in the file."])
 
 
 def columns() -> None:
     summaries = state.remember("summary", None, lambda: summarise(state.dataset().table))
-    widgets.summary(summary_table(summaries), [summary.bars for summary in summaries])
+    bars = st.column_config.BarChartColumn(y_min=0, width=150, color=BLUE)
+    st.dataframe(summary_table(summaries), column_config={"Distribution": bars})
+    widgets.download("CSV", "columns.csv", lambda: to_csv(summary_figures(summaries)), quiet=True)
     aside(["Outliers lie more than 1.5 interquartile ranges beyond the quartiles."])
 
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from pages.parts import assumptions, comparing, splitting, state, widgets
-from pages.parts.text import alert, aside, guarded
+from pages.parts.text import alert, aside, guarded, say
 from regression_core.presenting import presenter_of
 from regression_core.wording.equation import describe
 from regression_core.wording.glossary import HELP
@@ -19,14 +19,20 @@ def headline() -> None:
     validation = state.validation()
     verdict, notes = show.verdict(validation, threshold)
     alert(verdict)
-    picture, figures = st.columns([3, 2], gap="large")
+    picture, figures = st.columns([3, 2], gap="medium")
     with figures:
         if fit.encoding.has_threshold:
             value = state.choice(state.threshold_name(), 0.5)
             st.slider("Threshold", 0.01, 0.99, step=0.01, help=HELP["Threshold"], **value)
         widgets.table(show.scoreboard(validation, threshold), "scores", explained=True)
-        aside([" ".join([*notes, how_split(validation)]), f"Model: {describe(fit.spec)}."])
-        aside([*validation.notices, *fit.row_notices])
+        say(*notes)
+        aside(
+            [
+                f"{describe(fit.spec)}. {how_split(validation)}",
+                *validation.notices,
+                *fit.row_notices,
+            ]
+        )
         widgets.way_on("Predict", "Make a prediction")
     with picture:
         widgets.chart(show.split_chart(validation, threshold), "split")

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, wraps
-from threading import Lock, current_thread
+from functools import wraps
+from threading import Lock
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -36,33 +36,49 @@ class _AsNestedLists:
 Matrix = Annotated[Floats, _AsNestedLists()]
 
 
+class _OneBlasThread:
+    """BLAS's own threads make our narrow matrices up to four times slower, so we bring our own.
+
+    The limit holds for the whole process: the first user sets it, and the last one lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users = Lock(), 0
+        self._blas = ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = self._blas.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_one_blas_thread = _OneBlasThread()
+
+
 def quietly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Let 0/0 and overflow give NaN and infinity, which are shown as absent, with no warning."""
+    """Numerical work. 0/0 and overflow give NaN and infinity, shown as absent, with no warning."""
 
     @wraps(function)
     def quiet(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), _one_blas_thread:
             return function(*args, **kwargs)
 
     return quiet
 
 
-_blas = cache(ThreadpoolController)
-_all_cores = Lock()
-
-
 def sweep(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Do `work` on each item, side by side."""
     work = quietly(work)
-    if len(items) < 2 or current_thread().name.startswith("sweep"):
+    if len(items) < 2:
         return [work(item) for item in items]
-    # BLAS's own threads make narrow matrices up to four times slower. Its limit holds for the
-    # whole process, so one sweep runs at a time.
-    with (
-        _all_cores,
-        _blas().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "sweep") as pool,
-    ):
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         return list(pool.map(work, items))
 
 

@@ -1,8 +1,9 @@
 """The checks, the remedy for each that fails, and what the last remedy changed."""
 
+from functools import partial
+
 import streamlit as st
 
-import regression_core as rc
 from pages.parts import leaving_out, state, widgets
 from pages.parts.text import guarded, plain, say
 from regression_core.figures.residuals import of_check
@@ -12,32 +13,24 @@ from regression_core.wording import checks as words
 
 
 def checks() -> None:
-    fit = state.fit()
-    diagnosis = state.remember("diagnosis", state.fit_key(), lambda: rc.diagnose(fit), "Checking")
+    fit, diagnosis = state.fit(), state.diagnosis()
     last_change()
     for name, check in words.applicable(diagnosis).items():
-        outcome = words.outcome(name, check)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            title = (
-                f"{widgets.MARKS[outcome.tone]} **{words.TITLES[name]}**: {outcome.title.lower()}."
-            )
-            harm = f" {words.HARMS[name]}" if name in diagnosis.failed else ""
-            st.markdown(
-                f"{title} {plain(outcome.text + harm)}",
-                width="stretch",
-                help=None if harm else words.HARMS[name],
-            )
+        outcome, harm = words.outcome(name, check), words.HARMS[name]
+        title = f"{widgets.MARKS[outcome.tone]} **{words.TITLES[name]}**: {outcome.title.lower()}."
+        if name not in diagnosis.failed:
+            st.markdown(f"{title} {plain(outcome.text)}", help=harm)
+            continue
+        finding, fixes = st.columns([3, 2], gap="medium", vertical_alignment="center")
+        finding.markdown(f"{title} {plain(outcome.text)} {harm}")
+        with fixes.container(horizontal=True):
             for remedy in remedies(fit, name):
-                st.button(
-                    plain(remedy.label),
-                    f"{name} {remedy.label}",
-                    on_click=state.apply,
-                    args=(remedy.label, remedy.spec),
-                )
+                click = partial(state.apply, remedy.label, remedy.spec)
+                st.button(plain(remedy.label), f"{name} {remedy.label}", on_click=click)
     plots = {name: words.TITLES[name] for name in words.applicable(diagnosis)} | {
         "classic": "Classic statistics"
     }
-    chosen = state.choice("plot", None, plots)
+    chosen = state.choice("plot", next(iter(diagnosis.failed), None), plots)
     name = st.pills("Look closer at", plots, format_func=plots.__getitem__, **chosen)
     if name == "classic":
         widgets.stats(words.classic(diagnosis))

@@ -53,5 +53,9 @@ def score_a_file(model: rc.Model) -> None:
             f"{count:,} {status.replace('_', ' ')}" for status, count in scored.counts.items()
         )
         st.markdown(plain(f"Rows: {counts}."))
-    st.dataframe(formatted(scored.head(50)).rename_axis("Line"), height=280)
+    st.dataframe(
+        formatted(scored.head(50)).rename_axis("Line"),
+        height=280,
+        column_config={"status": {"width": 140}},
+    )
     aside(["The first rows. The download has every row, with your own cells as they were."])

@@ -59,9 +59,9 @@ def pinned() -> None:
             st.button("Unpin all", on_click=space.pinned.clear)
 
     def compare() -> pd.DataFrame:
-        fits = {f"Now: {describe(current)}": state.fit()}
+        fits = {f"Now: {describe(current, 40)}": state.fit()}
         for i, spec in enumerate(others, 1):
-            fits[f"Pin {i}: {describe(spec)}"] = fit_spec(state.dataset().table, spec)
+            fits[f"Pin {i}: {describe(spec, 40)}"] = fit_spec(state.dataset().table, spec)
         return rc.compare(fits, count, **how)
 
     compared = state.remember("comparison", (current, others, count, how), compare, "Comparing")
@@ -82,7 +82,9 @@ def suggested() -> None:
         "suggestion", key, lambda: rc.suggest(fit, share, **how, progress=bar.progress), "Searching"
     )
     bar.empty()
-    for message in suggestion(found, fit.family.LOSS, describe(found.spec) if found.spec else ""):
+    for message in suggestion(
+        found, fit.family.LOSS, describe(found.spec, 40) if found.spec else ""
+    ):
         alert(message)
     aside(found.notices)
     if found.spec:

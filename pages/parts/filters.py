@@ -8,7 +8,6 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state
-from pages.parts.text import say
 from pages.parts.widgets import DATES
 from regression_core.columns.choices import commonest_labels
 from regression_core.columns.kinds import kind_of
@@ -18,7 +17,7 @@ def choose_rows() -> None:
     data = state.dataset()
     keeps = {keep.column: keep for keep in data.origin.keeps}
     names = list(data.whole.frame.columns)
-    say("Leave rows out")
+    st.markdown("**Leave rows out**")
     grid = st.grid(3, min_column_width=140)
     name = grid.selectbox(
         "By the column", names, **state.choice("filtered column", names[0], names)

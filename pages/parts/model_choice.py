@@ -16,6 +16,7 @@ from regression_core.modelling.spec import MAX_DEGREE
 from regression_core.modelling.variables import Category
 from regression_core.wording.equation import ERRORS, METHODS
 from regression_core.wording.glossary import HELP
+from regression_core.wording.overview import column_label
 
 LEVELS = [0.05, 0.01, 0.005, 0.001]
 MOST_INTERACTING = 25
@@ -47,11 +48,16 @@ def _with_y(spec: rc.Spec, y: str) -> rc.Spec:
 
 def controls() -> None:
     spec, columns = state.spec(), {column.name: column for column in state.columns()}
+    labelled = partial(column_label, state.dataset().table)
     ys, xs, level, options = st.columns([3, 6, 2, 2.2], vertical_alignment="bottom")
-    ys.selectbox("Predict (y)", list(columns), **_edits("y", spec.y, _with_y))
+    ys.selectbox("Predict (y)", list(columns), format_func=labelled, **_edits("y", spec.y, _with_y))
     x = _edits("x", list(spec.x), lambda spec, x: spec.on_columns(spec.y, x))
     xs.multiselect(
-        "From (x)", [name for name in columns if name != spec.y], placeholder="Choose columns", **x
+        "From (x)",
+        [name for name in columns if name != spec.y],
+        format_func=labelled,
+        placeholder="Choose columns",
+        **x,
     )
     levels = sorted({*LEVELS, spec.alpha}, reverse=True)
     level.selectbox(

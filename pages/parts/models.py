@@ -4,7 +4,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
-from pages.parts.text import alert, aside
+from pages.parts.text import alert, aside, notes
 from regression_core.wording.equation import describe
 from regression_core.wording.messages import Message
 
@@ -34,8 +34,7 @@ def loader() -> None:
 def about(model: rc.Model) -> None:
     space = state.workspace()
     kind = "Saved model" if space.loaded_model else "Model"
-    aside(
-        [f"{kind}: {describe(model.spec)}. Fitted on {model.profile.rows:,} rows.", *model.notices]
-    )
+    aside([f"{kind}: {describe(model.spec)}. Fitted on {model.profile.rows:,} rows."])
+    notes(model.notices)
     if space.loaded_model and space.data:
         st.button("Use the present fit", on_click=state.load_model, args=(None,))

@@ -8,7 +8,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state
-from pages.parts.text import plain, say
+from pages.parts.text import plain
 from regression_core.columns.source import listed
 from regression_core.export.origin import Origin
 from regression_core.reading import Question
@@ -97,7 +97,7 @@ def _overrides(origin: Origin, table: rc.Table, reread: Reread) -> None:
     def pick(label: str, name: str, among: Any, **more: Any) -> None:
         grid.selectbox(label, among, index=None, placeholder="As detected", **option(name), **more)
 
-    say("Read it another way")
+    st.markdown("**Read it another way**")
     grid = st.grid(3, min_column_width=140)
     pick("Separator", "separator", list(SEPARATORS))
     pick("Decimal mark", "decimal", [".", ","], format_func={".": "point", ",": "comma"}.get)

@@ -25,7 +25,7 @@ def controls(fit: rc.Fit) -> None:
         "Test rows",
         ways if chosen in ways else [chosen, *ways],
         format_func=lambda way: _WAYS[way[0]].format(way[1]),
-        help="The latest rows test a forecast; whole groups suit rows that share a patient or site.",
+        help="The last rows test a forecast. Groups suit rows that share a patient or site.",
         **state.bound("split", chosen, lambda new: state.workspace().choices.update(split=new)),
     )
     seed.number_input(

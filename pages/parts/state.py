@@ -10,6 +10,7 @@ import streamlit as st
 import regression_core as rc
 from regression_core.columns.choices import Column, columns_of, opening_choice
 from regression_core.export.origin import Origin
+from regression_core.judging.diagnosis import Diagnosis
 from regression_core.judging.splits import time_column
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import fit_spec
@@ -210,6 +211,8 @@ def apply(label: str, new: rc.Spec) -> None:
         key = replace(new, alpha=fit_key().alpha)
         with st.spinner("Fitting…"):
             fitted = fit_spec(dataset().table, key)
+        if split_choice()[0] == "order":  # before and after are tested on the same rows
+            workspace().choices["split"] = split_choice()
         set_spec(new, Change(label, fit_key()))
         remember("fit", key, lambda: fitted)
 
@@ -232,6 +235,11 @@ def fit_key() -> rc.Spec:
 def fit() -> rc.Fit:
     fitted = remember("fit", fit_key(), lambda: fit_spec(dataset().table, fit_key()), "Fitting")
     return fitted.at_level(spec().alpha)
+
+
+def diagnosis() -> Diagnosis:
+    fitted = fit()
+    return remember("diagnosis", fit_key(), lambda: rc.diagnose(fitted), "Checking")
 
 
 def split_choice() -> tuple[str, str | None]:

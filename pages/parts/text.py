@@ -1,7 +1,7 @@
 """Showing sentences that hold users' own names and labels, which must stay text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
@@ -36,6 +36,15 @@ def aside(sentences: Iterable[str]) -> None:
     """Small print, a line for each sentence."""
     if lines := "  \n".join(map(plain, sentences)):
         st.caption(lines)
+
+
+def notes(sentences: Sequence[str]) -> None:
+    """Small print that folds away where it would be a wall of text."""
+    if sum(map(len, sentences)) < 200:
+        aside(sentences)
+    else:
+        with st.expander("What was left out or adjusted", type="compact"):
+            aside(sentences)
 
 
 def alert(message: Message) -> None:

@@ -95,7 +95,7 @@ def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
 def answer(items: Sequence[Stat]) -> None:
     """The first figure large, and the others beside it."""
     st.html(f"<style>.st-key-answer [data-testid=stMetricValue] {{{LARGE}}}</style>")
-    row = st.container(horizontal=True, gap="large")
+    row = st.container(horizontal=True, gap="medium")
     for item, place in zip(
         items, [row.container(key="answer", width="content"), *[row] * len(items)], strict=False
     ):
@@ -106,7 +106,7 @@ def which_x(spec: Spec, label: str) -> str:
     """The x that charts and sentences are about."""
     if len(spec.x) == 1:
         return spec.x[0]
-    name: str = st.selectbox(label, spec.x, **state.choice("shown x", spec.x[0], spec.x))
+    name: str = st.selectbox(label, spec.x, width=210, **state.choice("shown x", spec.x[0], spec.x))
     return name
 
 
@@ -136,15 +136,6 @@ def table(frame: pd.DataFrame, name: str, explained: bool = False) -> None:
         download("CSV", f"{name}.csv", lambda: to_csv(whole), quiet=True)
         if terms:
             st.caption("What these mean", help=help_text, width="content")
-
-
-def summary(frame: pd.DataFrame, bars: Sequence[Sequence[int]]) -> None:
-    """A row for each column of the data, with its distribution."""
-    shown = frame.copy()
-    shown.insert(1, "Distribution", list(map(list, bars)))
-    chart_column = st.column_config.BarChartColumn(y_min=0, width="small", color="#2B83C4")
-    st.dataframe(shown, column_config={"Distribution": chart_column})
-    download("CSV", "columns.csv", lambda: to_csv(frame.reset_index()), quiet=True)
 
 
 def download(label: str, name: str, content: Callable[[], bytes], quiet: bool = False) -> None:

@@ -10,7 +10,7 @@ from regression_core.columns.source import Source
 from regression_core.figures.style import BLUE, placed, safe, tint
 from regression_core.modelling.variables import Category, Variable
 
-MOST_POINTS = 1_500
+MOST_POINTS = 2_500
 EXTREME_POINTS = 200
 SAMPLE_POINTS = 300
 ACROSS, UP = 90, 50
@@ -43,6 +43,7 @@ class Cloud:
                 self.source, self.positions[shown], self.x[shown], self.y[shown], self.along
             )
             return finite.traces(name, colour)
+        across: Floats
         if isinstance(self.along, Category):
             # Three cells for each level, of which the middle one is filled.
             columns, across = 3 * self.x + 1, (np.arange(3 * len(self.along.levels)) - 1) / 3
@@ -50,12 +51,12 @@ class Cloud:
             columns, across = _binned(self.x, ACROSS)
         rows, up = _binned(self.y, UP)
         cells = rows * len(across) + columns
-        counts = np.bincount(cells, minlength=len(across) * UP)
+        counts = np.bincount(cells, minlength=len(across) * len(up))
         shading = {
             "type": "heatmap",
             "x": placed(self.along, across),
             "y": up,
-            "z": np.where(counts, np.log1p(counts), np.nan).reshape(UP, -1).astype(np.float32),
+            "z": np.where(counts, np.log1p(counts), np.nan).reshape(len(up), -1).astype(np.float32),
             "zmin": 0,
             "colorscale": [
                 [0, tint(colour, 0.05)],
@@ -112,7 +113,7 @@ def _binned(values: Floats, count: int) -> tuple[Integers, Floats]:
     if reach > count / 3 and np.all(thinned(values, 1_000) % 1 == 0):
         width = np.ceil(width)
     bins = ((values - low) * (1 / width) + 0.5).astype(np.int64)
-    return bins, low + width * np.arange(count)
+    return bins, low + width * np.arange(bins.max() + 1)
 
 
 def _loneliest(cells: Integers, counts: Integers) -> Integers:

@@ -55,6 +55,7 @@ def labelled(labels: Any) -> dict[str, Any]:
         "tickvals": places,
         "ticktext": [safe(text if len(text) <= 24 else f"{text[:23]}…") for text in texts],
         "showgrid": False,
+        "ticklabeloverflow": "allow",
     }
 
 
@@ -100,7 +101,12 @@ def line(
         "x": x,
         "y": y,
         "name": safe(name),
-        "line": {"color": colour, "dash": dash, "width": 2.5 if dash == "solid" else 1.5},
+        "line": {
+            "color": colour,
+            "dash": dash,
+            "width": 2.5 if dash == "solid" else 1.5,
+            "simplify": False,
+        },
         "hovertemplate": "%{x}, %{y:.4~r}",
         **more,
     }

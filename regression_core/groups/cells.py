@@ -10,7 +10,7 @@ from regression_core.arrays import Floats, Integers
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier, kind_of, values_of
 from regression_core.columns.source import Source, counted, listed
 from regression_core.errors import RegressionError
-from regression_core.modelling.prepare import LARGEST, _complete_rows
+from regression_core.modelling.prepare import LARGEST, complete_rows
 from regression_core.modelling.variables import Category
 
 # A spread below this share of the values' size is only rounding. R's `t.test` uses the same.
@@ -78,7 +78,7 @@ def cells_of(
         raise RegressionError(f"“{twice[0]}” is chosen twice. Choose different columns.")
     numbers = {name: _numbers(source, name) for name in measured}
     labels = {name: Labels.of(source.column(name)) for name in factors}
-    complete, notices = _complete_rows({**numbers, **labels}, len(source.frame))
+    complete, notices = complete_rows({**numbers, **labels}, len(source.frame))
     if len(positions := np.flatnonzero(complete)) < 2:
         raise RegressionError(
             f"“{y}” has {counted(len(positions), 'usable row')}, and a test takes at least 2. "

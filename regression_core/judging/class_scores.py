@@ -2,14 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from regression_core.arrays import Flags, Floats, Integers, quietly, thinned
 from regression_core.judging.validation import Scored, Validation
-from regression_core.modelling import effects
-from regression_core.modelling.classes import decided, expected
+from regression_core.modelling.classes import decided
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.rows import by_row
 from regression_core.modelling.variables import Category
 
 
@@ -59,33 +56,10 @@ def calibration(validation: Validation) -> pd.DataFrame:
 
 
 def shares_along(fit: Fit, name: str, code: int) -> pd.DataFrame:
-    """The share of one class in bins of one x.
-
-    With several x, each bin's odds are moved by as much as the model's own are when the other
-    columns become typical, so that the shares can be compared with a curve that holds them so.
-    """
-    x = fit.rows.x[name]
-
-    def bins_and_held() -> tuple[Integers, Floats]:
-        held = by_row(
-            lambda b: expected(fit.solution, effects.holding(b, {name})), fit.rows.blocks()
-        )
-        return x if isinstance(fit.encoding[name], Category) else _equal_bins(x, 20), held
-
-    bins, held = fit.remember("held chances", bins_and_held, name)
-    seen = _means(x, fit.rows.y == code, bins)
-    own, typical = (_means(x, chances[code], bins)["share"] for chances in (fit.expected, held))
-    shift = special.logit(typical.clip(1e-12, 1 - 1e-12)) - special.logit(
-        own.clip(1e-12, 1 - 1e-12)
-    )
-    # A bin that the model gets exactly right stays on the curve, even at a share of 0 or 1.
-    exact = (seen["share"] - own).abs() * seen["rows"] < 0.5
-    moved = special.expit(special.logit(seen["share"]) + shift)
-    return (
-        seen
-        if len(fit.spec.x) == 1
-        else seen.assign(share=moved.mask(exact & seen["share"].isin([0, 1]), typical))
-    )
+    """The share of one class among the fitted rows, in bins of one x."""
+    x, is_category = fit.rows.x[name], isinstance(fit.encoding[name], Category)
+    bins = x if is_category else fit.remember("bins", lambda: _equal_bins(x, 20), name)
+    return _means(x, fit.rows.y == code, bins)
 
 
 def _equal_bins(x: Floats, most: int) -> Integers:

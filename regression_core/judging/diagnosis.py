@@ -1,6 +1,6 @@
 """Six checks. One fails only where the departure is beyond chance and large enough to matter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -48,6 +48,7 @@ class Check:
     reason: Reason | None = None
     # It failed, but the model's errors or method are made for that.
     allowed_for: bool = False
+    heavy_tails: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,9 +113,10 @@ def _linearity(fit: Fit) -> Check:
 
 
 def _normality(fit: Fit, tests: dict[str, float]) -> Check:
-    matters = abs(tests["skew"]) > SKEW or tests["kurtosis"] - 3 > EXCESS_KURTOSIS
+    skew, heavy = tests["skew"], tests["kurtosis"] - 3 > EXCESS_KURTOSIS
     resists = fit.spec.method != "least_squares"
-    return _judged(matters, tests["skew"], tests["omnibus_p_value"], allowed=resists)
+    check = _judged(abs(skew) > SKEW or heavy, skew, tests["omnibus_p_value"], allowed=resists)
+    return replace(check, heavy_tails=heavy)
 
 
 def _independence(fit: Fit, residuals: Floats) -> Check:

@@ -106,7 +106,9 @@ def _performance(model: Model, rows: Rows, source: Source) -> Performance:
     if isinstance(y := model.encoding.y, Number):
         errors = by_row(solution.residuals, rows.blocks())
         # An exact fit promises no error at all, which rounding alone would break.
-        floor = (1e-9 * np.ptp(y.scaled(np.array([y.low, y.high])))) ** 2 * profile.typical_weight
+        floor: float = (
+            1e-9 * np.ptp(y.scaled(np.array([y.low, y.high])))
+        ) ** 2 * profile.typical_weight
         allowed = max(promised, floor) + _allowance_for_distance(model, rows)
         is_biased = _is_biased(model, rows, errors, max(promised, floor))
         coverage = linear.coverage(solution, rows, model.spec.alpha)

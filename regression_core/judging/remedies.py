@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from regression_core.judging.diagnosis import Check, diagnose
+from regression_core.judging.diagnosis import SKEW, Check, diagnose
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Number
@@ -41,7 +41,7 @@ def _remedies(fit: Fit, name: str, check: Check) -> Iterator[Remedy]:
         yield Remedy("Use Newey-West errors", replace(spec, errors="hac"))
     if name == "equal_variance" and is_least_squares:
         yield Remedy("Use HC3 errors", replace(spec, errors="hc3"))
-    if name in ("linearity", "equal_variance") or (name == "normality" and check.size > 0):
+    if name in ("linearity", "equal_variance") or (name == "normality" and check.size > SKEW):
         yield from _logarithm(spec, fit.encoding.y_number)
     if name in ("normality", "influence") and can_resist:
         yield Remedy("Use Huber's robust line", replace(spec, method="huber"))

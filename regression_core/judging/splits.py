@@ -113,6 +113,7 @@ def arrangement(fit: Fit, split: Split) -> Arrangement:
 
 
 def arrange(source: Source, usable: Rows, fitted: Rows, split: Split) -> Arrangement:
+    order: Integers
     cuts, notices = None, []
     random = np.random.RandomState(split.seed)
     if column := split.order or split.group:
@@ -129,7 +130,7 @@ def arrange(source: Source, usable: Rows, fitted: Rows, split: Split) -> Arrange
         if isinstance(usable.encoding.y, Category):
             order = order[_in_proportion(usable.y[order], usable.encoding.y)]
     rows = _reordered(usable, order)
-    left_out = np.empty(0, dtype=np.int64)
+    left_out: Integers = np.empty(0, dtype=np.int64)
     if usable is not fitted:
         left_out = np.setdiff1d(usable.positions, fitted.positions, assume_unique=True)
     blocks = [_without(block, left_out) for block in rows.blocks()]

@@ -145,47 +145,57 @@ def _columns(encoding: Encoding, step: Step) -> range:
     return span if isinstance(encoding[name], Category) else span[:power]
 
 
-def _directions(left: Floats, columns: range, lengths: Floats) -> Floats:
-    """An orthonormal basis of what is left of these columns."""
-    scaled = left[:, columns] / np.maximum(lengths[columns], 1e-300)
-    basis, sizes, _ = np.linalg.svd(scaled, full_matrices=False)
-    return np.asarray(basis[:, sizes > TOLERANCE])
+def _bases(left: Floats, spans: list[range]) -> list[Floats]:
+    """For each span, an orthonormal basis of what is left of its columns, zero where nothing is."""
+    bases: dict[range, Floats] = {}
+    for width in set(map(len, spans)):
+        alike = [span for span in spans if len(span) == width]
+        stacked, sizes, _ = np.linalg.svd(left[:, alike].transpose(1, 0, 2), full_matrices=False)
+        bases.update(zip(alike, stacked * (sizes > TOLERANCE)[:, None], strict=True))
+    return [bases[span] for span in spans]
+
+
+def _centred(encoding: Encoding, r: Floats) -> tuple[Floats, Floats]:
+    """The design, with each column's length as 1, and y, both less their means."""
+    lengths = np.linalg.norm(r[:, : encoding.width], axis=0).clip(1e-300)
+    return r[1:, : encoding.width] / lengths, r[1:, encoding.width :]
+
+
+def _explained(bases: list[Floats], y: Floats) -> Floats:
+    starts = np.cumsum([0, *(basis.shape[1] for basis in bases[:-1])])
+    return np.asarray(
+        np.add.reduceat(((np.hstack(bases).T @ y) ** 2).sum(axis=1), starts) / np.sum(y**2)
+    )
 
 
 def _leaks(encoding: Encoding, r: Floats) -> tuple[str, ...]:
     """The columns that alone explain all but a trifle of y."""
-    left, lengths = r[1:], np.linalg.norm(r, axis=0)
-    y = left[:, encoding.width :]
-
-    def explained(name: str) -> float:
-        basis = _directions(left, _columns(encoding, (name, 1)), lengths)
-        return float(np.sum((basis.T @ y) ** 2) / np.sum(y**2))
-
-    return tuple(variable.name for variable in encoding.x if explained(variable.name) > LEAK)
+    design, y = _centred(encoding, r)
+    names = [variable.name for variable in encoding.x]
+    shares = _explained(_bases(design, [_columns(encoding, (name, 1)) for name in names]), y)
+    return tuple(name for name, share in zip(names, shares, strict=True) if share > LEAK)
 
 
 def _forward(encoding: Encoding, names: list[str], r: Floats, rows: int) -> list[Step]:
-    """The step that lowers AIC most, again and again until none does.
+    """The step that lowers BIC most, again and again until none does.
 
     A power brings the lower ones with it, as a symmetric curve has no slope to come in on.
     """
-    left, lengths, width = r[1:], np.linalg.norm(r, axis=0), encoding.width
+    design, y = _centred(encoding, r)
     path: list[Step] = []
-    used = 1
-    while len(path) < MOST_STEPS:
-        y, reached = left[:, width:], dict(path)
-        squares, best, chosen = np.sum(y**2), 0.0, None
-        for step in _next_steps(encoding, names, reached):
-            basis = _directions(left, _columns(encoding, step), lengths)
-            remaining = max(1 - np.sum((basis.T @ y) ** 2) / squares, 1e-300)
-            change = rows * np.log(remaining) + 2 * basis.shape[1]
-            if change < best and used + basis.shape[1] < rows - 1:
-                best, chosen = change, (step, basis)
-        if chosen is None or squares < 1e-24 * np.sum(r[:, width:] ** 2):
-            return path
-        step, basis = chosen
-        path.append(step)
-        left, used = left - basis @ (basis.T @ left), used + basis.shape[1]
+    used, exact = 1, 1e-24 * np.sum(y**2)
+    while len(path) < MOST_STEPS and np.sum(y**2) > exact:
+        if not (steps := list(_next_steps(encoding, names, dict(path)))):
+            break
+        bases = _bases(design, [_columns(encoding, step) for step in steps])
+        terms = np.array([np.count_nonzero(basis.any(axis=0)) for basis in bases])
+        change = rows * np.log((1 - _explained(bases, y)).clip(1e-300)) + np.log(rows) * terms
+        change[used + terms >= rows - 1] = 0
+        if not change[best := change.argmin()] < 0:
+            break
+        path.append(steps[best])
+        design, y = (left - bases[best] @ (bases[best].T @ left) for left in (design, y))
+        used += terms[best]
     return path
 
 

@@ -11,8 +11,9 @@ from regression_core.judging.validation import Validation
 
 FEWEST_TEST_ROWS = 10
 # The test score over the training score, and the share of the baseline's loss saved, that matter.
-OVERFIT_RATIO = 1.2
-SMALLEST_GAIN = 0.01
+OVERFIT_RATIO, SEVERE_RATIO = 1.2, 2
+SMALLEST_GAIN, CLEAR_GAIN, NEARLY_ALL = 0.01, 0.1, 0.99
+ROWS_FOR_A_TERM = 15
 
 Finding = Literal["holds", "overfits", "no_better", "too_few"]
 
@@ -28,33 +29,43 @@ class Verdict:
 
 @quietly
 def verdict_of(validation: Validation) -> Verdict:
-    family, alpha, actual = (
-        validation.fit.family,
-        validation.fit.spec.alpha,
-        validation.tested.rows.y,
-    )
-    losses = family.losses(actual, validation.tested.expected)
-    baseline = family.losses(actual, validation.baseline_expected)
-    mean, count = losses.mean(), len(losses)
-    # A scaled chi-square with the losses' own spread: exact for normal errors, wider for others.
-    df = 2 * count / max(family.LEAST_LOSS_SPREAD, np.std(losses / mean) if mean else 0) ** 2
+    family, alpha, tested = validation.fit.family, validation.fit.spec.alpha, validation.tested
+    losses = family.losses(tested.rows.y, tested.expected)
+    mean = losses.mean()
+    # The mean loss is taken as a scaled chi-square with the losses' own spread. That is exact for
+    # normal errors, and wider for heavier tails.
+    spread = max(family.LEAST_LOSS_SPREAD, float(np.std(losses / mean)) if mean else 0)
+    df = 2 * len(losses) / spread**2
     limits = mean * df / special.chdtri(df, np.array([alpha / 2, 1 - alpha / 2]))
-    lower, upper = map(family.loss_as_score, limits)
-    train, test = validation.train[family.LOSS], validation.test[family.LOSS]
-    gain, luck = _gain(losses, baseline, alpha)
-    # A near-perfect training score is passed many times over by a test score that is still good.
-    falls_off = lower > train and test > OVERFIT_RATIO * train and gain < 0.99
+    gain, luck = _gain(losses, family.losses(tested.rows.y, validation.baseline_expected), alpha)
     finding: Finding = "too_few"
-    if count >= FEWEST_TEST_ROWS:
-        if falls_off and train < validation.baseline[family.LOSS] / OVERFIT_RATIO:
+    if len(losses) >= FEWEST_TEST_ROWS:
+        if gain < NEARLY_ALL and _falls_off(validation, df):
             finding = "overfits"
-        elif gain < SMALLEST_GAIN:
-            finding = "no_better"
-        elif gain > luck:
+        elif gain >= SMALLEST_GAIN and gain > luck:
             finding = "holds"
-        elif gain + luck < 10 * SMALLEST_GAIN:
+        elif gain < SMALLEST_GAIN or gain + luck < CLEAR_GAIN:
             finding = "no_better"
-    return Verdict(finding, lower, upper)
+    return Verdict(finding, *map(family.loss_as_score, limits))
+
+
+def _falls_off(validation: Validation, test_df: float) -> bool:
+    """Whether a good training score gives way to a worse test score, by more than luck."""
+    fit, split, family = validation.fit, validation.split, validation.fit.family
+    parts = validation.train, validation.test, validation.baseline
+    train, test, baseline = (scores[family.LOSS] for scores in parts)
+    if not OVERFIT_RATIO * train < min(test, baseline):
+        return False
+    trained, tested = validation.trained, validation.tested
+    before = family.losses(trained.rows.y, trained.expected).mean()
+    after = family.losses(tested.rows.y, tested.expected).mean()
+    alone = family.losses(tested.rows.y, validation.baseline_expected).mean()
+    matters = split.order or test > SEVERE_RATIO * train or after - before > CLEAR_GAIN * alone
+    rows, terms = len(trained.rows), len(validation.factor.kept) * len(fit.encoding.y.parts)
+    chance = special.fdtrc(test_df, 2 * rows / family.LEAST_LOSS_SPREAD**2, after / before)
+    # A few terms on many random rows have little room to overfit, so luck must be ruled out harder.
+    has_room = split.order or split.group or terms * ROWS_FOR_A_TERM > rows
+    return bool(matters and chance < fit.spec.alpha / (1 if has_room else 50))
 
 
 def _gain(losses: Floats, baseline: Floats, alpha: float) -> tuple[float, float]:

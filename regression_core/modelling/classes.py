@@ -85,7 +85,7 @@ def _auc(is_second: np.ndarray, chances: Floats) -> float:
 
 def losses(actual: Integers, predicted: Floats) -> Floats:
     chances: Floats = np.take_along_axis(predicted, actual[None], axis=0)[0]
-    return -np.log(chances.clip(1e-300))
+    return np.asarray(-np.log(chances.clip(1e-300)))
 
 
 def loss_as_score(mean_loss: float) -> float:

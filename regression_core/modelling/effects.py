@@ -39,7 +39,7 @@ def partner(encoding: Encoding, name: str) -> Category | None:
     return None
 
 
-def holding(rows: Rows, free: set[str]) -> Rows:
+def _holding(rows: Rows, free: set[str]) -> Rows:
     """The same rows with every x typical, but for those named."""
     held = {v.name: np.broadcast_to(v.typical, len(rows)) for v in rows.encoding.x}
     return replace(rows, x=held | {name: rows.x[name] for name in free})
@@ -53,7 +53,7 @@ def adjusted_y(fit: Fit, name: str) -> Floats:
         return fit.rows.y
 
     def of_block(block: Rows) -> Floats:
-        return np.asarray(fit.solution.coefficients[0] @ holding(block, free).design())
+        return np.asarray(fit.solution.coefficients[0] @ _holding(block, free).design())
 
     return fit.encoding.y_number.unscaled(by_row(of_block, fit.rows.blocks()) + fit.residuals)
 

@@ -148,7 +148,7 @@ class Fit:
             )
         if separating := self.solution.separating:
             notices.append(
-                f"Perfect separation: some classes are told apart without fail by "
+                f"There is separation: a class is told apart without fail by "
                 f"{listed((names[i] for i in separating), 4)}. A weak penalty keeps those "
                 "estimates finite, so they have no p-values or intervals."
             )

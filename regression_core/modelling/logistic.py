@@ -21,7 +21,7 @@ RIDGE = 0.2
 MAX_STEPS = 100
 # Once a step promises less log-likelihood than this, a coefficient that still moves by RUNNING
 # on each step is on its way to infinity.
-FLAT, SETTLED, RUNNING = 1e-8, 1e-5, 1e-2
+FLAT, SETTLED, RUNNING = 1e-8, 1e-7, 1e-2
 
 
 def log_probabilities(log_odds: Floats, classes: Category) -> Floats:

@@ -44,7 +44,7 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     cells = {name: _cells(columns[name], spec) for name in names}
     weights = _weights(columns[spec.weights]) if spec.weights else None
     checked = {**cells} if weights is None else {**cells, str(spec.weights): weights}
-    usable, notices = _complete_rows(checked, len(source.frame))
+    usable, notices = complete_rows(checked, len(source.frame))
     if weights is not None and (zeros := int(np.sum(usable & (weights == 0)))):
         notices.append(f"{counted(zeros)} left out, with a weight of zero in “{spec.weights}”.")
         usable &= weights != 0
@@ -114,7 +114,7 @@ def _weights(column: pd.Series) -> Floats:
     return weights
 
 
-def _complete_rows(cells: dict[str, Floats | Labels], rows: int) -> tuple[Flags, list[str]]:
+def complete_rows(cells: dict[str, Floats | Labels], rows: int) -> tuple[Flags, list[str]]:
     complete, gaps = np.ones(rows, dtype=bool), []
     for name, held in cells.items():
         present = held.codes != MISSING if isinstance(held, Labels) else np.isfinite(held)
@@ -126,6 +126,7 @@ def _complete_rows(cells: dict[str, Floats | Labels], rows: int) -> tuple[Flags,
         gaps.append(f"“{name}” ({rows - np.count_nonzero(present):,})")
     if not gaps:
         return complete, []
+    gaps = gaps if gaps[1:] else [gaps[0].rpartition(" ")[0]]
     where = ", ".join(gaps[:8]) + (" and other columns" if gaps[8:] else "")
     lost = counted(rows - int(complete.sum()))
     return complete, [f"{lost} of {rows:,} left out, for a missing or infinite cell in {where}."]

@@ -67,7 +67,7 @@ def median_median(blocks: Sequence[Rows]) -> Solution:
 def _thirds(gaps: Floats, rows: int) -> tuple[int, int]:
     """Where the middle group starts and stops: between different x, with equal outer groups."""
     ideal = (rows + 1) // 3
-    equal = np.intersect1d(gaps, rows - gaps)
+    equal = np.intersect1d(gaps, rows - gaps)[::-1]
     equal = equal[(np.abs(equal - ideal) <= ideal / 3) & (2 * equal < rows)]
     if len(equal):
         size = int(equal[np.argmin(np.abs(equal - ideal))])

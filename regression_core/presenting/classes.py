@@ -81,7 +81,6 @@ def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str
     found = verdict_of(validation)
     notes = [
         validation_words.luck(validation, found),
-        "The baseline gives every test row the training rows' class shares.",
     ]
     if (guessing := validation.baseline["accuracy"]) >= LOPSIDED:
         rarest = (

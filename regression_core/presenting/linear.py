@@ -74,7 +74,6 @@ def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str
     notes = [
         validation_words.luck(validation, found),
         *validation_words.coverage(validation),
-        "The baseline predicts the training rows' mean for every test row.",
     ]
     return validation_words.verdict(validation, found, "the mean"), notes
 
@@ -111,7 +110,7 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
         if spec.method == "least_squares"
         else "typical"
     )
-    sentence = f"For rows like this one, the {centre} {spec.y} is about {value}."
+    sentence = f"For rows like this one, the {centre} value of {spec.y} is about {value}."
     if new == ABSENT:
         sentence += " This method gives no range for a single new row."
     else:

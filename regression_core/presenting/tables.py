@@ -13,7 +13,7 @@ from regression_core.modelling.fit import Fit
 from regression_core.wording.checks import TITLES
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
-from regression_core.wording.numbers import confidence, number
+from regression_core.wording.numbers import confidence, figure, number
 from regression_core.wording.validation import SCORES, score_name
 
 
@@ -26,7 +26,8 @@ def rows_used(fit: Fit) -> Stat:
 
 def stats(fit: Fit, labels: Mapping[str, str], note: str = "") -> list[Stat]:
     return [
-        Stat(label + note, number(fit.metrics[key]), HELP[label]) for key, label in labels.items()
+        Stat(label + note, figure(label, fit.metrics[key]), HELP[label])
+        for key, label in labels.items()
     ]
 
 

@@ -52,11 +52,14 @@ def outcome(name: str, check: Check) -> Message:
 
 def _measured(name: str, check: Check) -> str:
     size, chance = check.size, p_equals(check.p_value)
+    tails = "heavy" if check.heavy_tails else "ordinary"
     if name == "influence" and size == float("inf"):
         return "One row alone decides a term: it has leverage 1."
+    if name == "collinearity" and size < 1 + 1e-9:
+        return "No column overlaps with another."
     return {
         "linearity": f"Added curves explain {percent(size)} of the squared error ({chance}).",
-        "normality": f"The errors' skew is {number(size)}; with their tails, {chance}.",
+        "normality": f"The errors have skew {number(size)} and {tails} tails ({chance}).",
         "independence": f"Neighbouring rows' errors correlate at {number(size)} ({chance}).",
         "equal_variance": f"The error variance changes by {percent(size)} with x ({chance}).",
         "influence": f"The largest Cook's distance is {number(size)}; over 1 is a strong pull.",

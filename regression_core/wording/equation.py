@@ -62,7 +62,7 @@ def _digits(fit: Fit, estimates: np.ndarray) -> int:
     return 17
 
 
-def describe(spec: Spec) -> str:
+def describe(spec: Spec, most_columns: int = 6) -> str:
     """A model in a few words, to tell it from others."""
 
     def named(name: str) -> str:
@@ -71,6 +71,8 @@ def describe(spec: Spec) -> str:
         return base + kind + (f" (degree {spec.degree[name]})" if name in spec.degree else "")
 
     x = [*map(named, spec.x), *(f"{first} × {second}" for first, second in spec.interactions)]
+    if len(x) > most_columns:
+        x[most_columns - 1 :] = [f"and {len(x) - most_columns + 1} more"]
     extras = {
         "no intercept": not spec.intercept,
         f"weighted by {spec.weights}": spec.weights,

@@ -37,6 +37,15 @@ GLOSSARY = {
 
 HELP = GLOSSARY | {
     "Rows used": "Rows that have a value in every column of the model. Any others are counted.",
+    "Estimate": (
+        "The change in y for a rise of 1 in the term (a day, for a date), or for a level beside "
+        "its reference, with the other terms held fixed."
+    ),
+    "Log odds": "The change in the log odds of the class for a rise of 1 in the term.",
+    "Odds ratio": "What a rise of 1 in the term multiplies the odds by. The interval is for this.",
+    "Std. error": "How much the estimate would vary from sample to sample.",
+    "t": "The estimate over its standard error.",
+    "z": "The estimate over its standard error.",
     "Adjusted R²": "R² less a charge for each term, so that a useless column tends to lower it.",
     "F": "Tests all the terms together against a model with none of them.",
     "RSS": "Residual sum of squares: each row's miss, squared, all added up.",
@@ -70,6 +79,10 @@ HELP = GLOSSARY | {
     ),
     "Precision": "Of the rows predicted to be a class, the share that are.",
     "Recall": "Of the rows that are a class, the share predicted to be.",
+    "Baseline": (
+        "What no x at all achieves on the test rows, by always predicting the training rows' mean, "
+        "or their shares of the classes."
+    ),
     "Bias": "The mean of actual less predicted. Above zero, the model predicts too low.",
     "Coverage": "The share of the rows whose y lies inside its range for one new y.",
     "Durbin-Watson": "Near 2 when neighbouring rows' errors are unrelated; near 0 when alike.",

@@ -49,18 +49,19 @@ def of_a_number(fit: Fit, name: str) -> str:
     if isinstance(x, Category):
         line = fit.solution.coefficients[0] @ effects.along(fit.encoding, name).design()
         steps = [
-            f"{x.levels[code]} is associated with {_step(fit, name, [x.reference, code])}"
+            f"“{x.levels[code]}” is associated with {_step(fit, name, [x.reference, code])}"
             for code in _levels_to_tell(x, line - line[x.reference])
         ]
-        return f"Beside {name} {x.levels[x.reference]}{holding}: {'; '.join(steps)}."
+        return f"In {name}, compared with “{x.levels[x.reference]}”{holding}, {'; '.join(steps)}."
     if x.degree > 1:
         points = np.unique(np.quantile(thinned(fit.rows.x[name], 10_001), [0.05, 0.5, 0.95]))
         points = points if len(points) > 1 else np.array([x.low, x.high])
         steps = [
-            f"from {value_of(x, a)} to {value_of(x, b)} with {_step(fit, name, [a, b])}"
+            f"from {value_of(x, a)} to {value_of(x, b)} in {name} is associated with "
+            f"{_step(fit, name, [a, b])}"
             for a, b in pairwise(points)
         ]
-        return f"The line is a curve. A rise in {name} is associated{holding}: {'; '.join(steps)}."
+        return f"The line bends{holding}. Going {'. Going '.join(steps)}."
     subject, share = _unit_step(x)
     if other := effects.partner(fit.encoding, name):
         steps = [
@@ -153,9 +154,7 @@ def of_a_class(fit: Fit, name: str) -> str:
         f"{percent(chances[code][i])} where {name} is {value_of(x, rows.x[name][i])}" for i in order
     )
     holding = _holding(fit, name, is_additive=False)
-    return (
-        f"The probability that {y.name} is {y.levels[code]} goes from {first} to {second}{holding}."
-    )
+    return f"The probability that {y.name} is {y.levels[code]} is {first}, and {second}{holding}."
 
 
 @quietly

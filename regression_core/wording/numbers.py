@@ -11,6 +11,8 @@ from regression_core.modelling.variables import Category, Variable
 ABSENT = "—"
 # Table columns with these names hold p-values.
 P_VALUE_COLUMNS = ("p-value", "p_value")
+# Only differences between these mean anything, so they keep a decimal however large they are.
+COMPARED = ("AIC", "BIC", "Log-likelihood")
 
 
 def number(value: float, digits: int = 4, within: float = math.nan) -> str:
@@ -48,9 +50,10 @@ def p_equals(value: float) -> str:
 def percent(share: float, digits: int = 3) -> str:
     if math.isnan(share):
         return ABSENT
-    text = number(100 * share, digits)
     # Nearly certain is not certain.
-    return "over 99.9%" if text == "100" and share < 1 and digits > 2 else f"{text}%"
+    if 0.9995 <= share < 1 or 0 < share < 0.0001:
+        return "over 99.9%" if share > 0.5 else "under 0.01%"
+    return f"{number(100 * share, digits)}%"
 
 
 def confidence(alpha: float) -> str:
@@ -77,17 +80,22 @@ def value_of(variable: Variable, value: float) -> str:
     return number(value, within=(variable.high - variable.low) / 10)
 
 
+def figure(name: object, value: float) -> str:
+    """A named statistic, in the format that suits it."""
+    if name in P_VALUE_COLUMNS:
+        return p_value(value)
+    return number(value, within=1 if name in COMPARED else math.nan)
+
+
 def formatted(frame: pd.DataFrame) -> pd.DataFrame:
     """A table as text: counts in full, p-values and other numbers in their formats."""
 
-    def cell(value: object, is_p: bool) -> str:
+    def cell(value: object, name: object) -> str:
         if isinstance(value, float | np.floating):
-            return (p_value if is_p else number)(float(value))
+            return figure(name, float(value))
         if isinstance(value, int | np.integer) and not isinstance(value, bool):
             return f"{value:,}" if abs(int(value)) >= 10_000 else str(value)
         return ABSENT if value is None or value is pd.NA else str(value)
 
-    cells = [
-        [cell(value, name in P_VALUE_COLUMNS) for value in column] for name, column in frame.items()
-    ]
+    cells = [[cell(value, name) for value in column] for name, column in frame.items()]
     return pd.DataFrame(zip(*cells, strict=True), frame.index, frame.columns.map(str))

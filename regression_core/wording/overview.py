@@ -1,5 +1,7 @@
 """A table's columns, summarised for reading."""
 
+import re
+
 import pandas as pd
 
 from regression_core.columns.summary import Summary
@@ -7,6 +9,12 @@ from regression_core.reading import Table
 from regression_core.wording.numbers import ABSENT, date, number
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
+
+
+def column_label(table: Table, name: str) -> str:
+    """A column's name; where the file gave it none, with its first cell to know it by."""
+    is_unnamed = re.fullmatch(r"column \d+", name)
+    return f"{name} ({str(table.frame[name].iloc[0])[:20]}, …)" if is_unnamed else name
 
 
 def preview_table(table: Table) -> pd.DataFrame:
@@ -20,6 +28,11 @@ def summary_table(summaries: list[Summary]) -> pd.DataFrame:
     return pd.DataFrame(map(_row, summaries)).set_index("Column")
 
 
+def summary_figures(summaries: list[Summary]) -> pd.DataFrame:
+    """The same at full precision, with dates in days since 1970."""
+    return pd.DataFrame(summaries).drop(columns="bars")
+
+
 def _row(column: Summary) -> dict[str, object]:
     def place(value: float) -> str:
         if column.kind == "date" and value == value:
@@ -31,8 +44,9 @@ def _row(column: Summary) -> dict[str, object]:
     return {
         "Column": column.name,
         "Type": column.kind,
-        "Missing": column.missing,
-        "Distinct": column.distinct,
+        "Distribution": list(column.bars),
+        "Missing": f"{column.missing:,}",
+        "Distinct": f"{column.distinct:,}",
         "Mean": place(column.mean),
         "Median": place(column.median),
         "Mode": ABSENT if mode is None else place(mode) if isinstance(mode, float) else str(mode),

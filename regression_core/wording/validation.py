@@ -57,7 +57,7 @@ def verdict(validation: Validation, found: Verdict, baseline: str) -> Message:
 def luck(validation: Validation, found: Verdict) -> str:
     level, name = confidence(validation.fit.spec.alpha), score_name(validation.fit.family.LOSS)
     limits = span(found.lower, found.upper)
-    return f"Allowing for luck, the test {name} lies within {limits} ({level} range)."
+    return f"Allowing for luck, the test {name} could be {limits} ({level} range)."
 
 
 def coverage(validation: Validation) -> list[str]:

@@ -1,0 +1,54 @@
+"""Made-up rows that the tests share."""
+
+import numpy as np
+import pandas as pd
+
+HOSTILE = [
+    "**b** _i_ `c`",
+    "<img src=http://localhost:9/a>",
+    "![i](http://localhost:9/b)",
+    "%{x} $1$ :smile:",
+    "\"q\" 'r' \\",
+    "=1+1",
+    "</script><script>window.hit=1</script>",
+]
+
+
+def rows(count=120, seed=0):
+    """y = 30 + 2 x - z + the site's own level + normal noise, and other things to predict."""
+    random = np.random.default_rng(seed)
+    x, z = random.uniform(1, 10, count), random.normal(size=count)
+    site = random.permutation(np.arange(count) % 3)
+    y = 30 + 2 * x - z + site + random.normal(size=count)
+    return pd.DataFrame(
+        {
+            "x": x,
+            "z": z,
+            "site": np.array(["east", "north", "west"])[site],
+            "w": random.uniform(0.5, 2, count),
+            "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.permutation(count), "D"),
+            "won": np.where(x - 5 + 2 * random.logistic(size=count) > 0, "yes", "no"),
+            "grade": np.array(list("ABC"))[np.digitize(x + 4 * random.normal(size=count), [4, 7])],
+            "y": y,
+        }
+    )
+
+
+def hostile_rows(count=60):
+    """Names and labels that Markdown, HTML, Plotly or a spreadsheet would act on."""
+    plain = rows(count)
+    labels = np.array(HOSTILE)[np.arange(count) % len(HOSTILE)]
+    columns = [
+        labels,
+        plain["x"],
+        plain["z"],
+        plain["w"],
+        plain["x"] ** 2,
+        plain["z"] ** 3,
+        plain["y"],
+    ]
+    return pd.DataFrame(dict(zip(HOSTILE, columns, strict=True)))
+
+
+def as_file(frame, **style):
+    return frame.to_csv(index=False, **style).encode()

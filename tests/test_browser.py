@@ -1,0 +1,179 @@
+import os
+
+import pytest
+import statsmodels.formula.api as smf
+from playwright.sync_api import expect
+from samples import HOSTILE, as_file, hostile_rows, rows
+
+from benchmarks.driving import APP, CHROMIUM, chromium, running, serving, settle
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.getenv("CI"), reason="No chromium or google-chrome is on PATH."
+)
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as found:
+        yield found
+
+
+@pytest.fixture(scope="module")
+def url():
+    with serving(APP) as address:
+        yield address
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens fresh browsers, none of which may ask anything of another host or show an exception."""
+    pages, requests = [], []
+
+    def new_page(path=""):
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(url + path)
+        pages.append(page)
+        return page
+
+    yield new_page
+    for page in pages:
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        page.close()
+    assert not [r for r in requests if not r.startswith((f"{url}/", "data:", "blob:", "file:"))]
+
+
+def upload(page, content, name="a.csv"):
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": content}
+    )
+    settle(page)
+
+
+def go(page, link):
+    page.get_by_role("link", name=link, exact=True).click()
+    settle(page)
+
+
+def metric(page, label):
+    return (
+        page.get_by_test_id("stMetric").filter(has_text=label).first.get_by_test_id("stMetricValue")
+    )
+
+
+def download(page, button, path):
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name=button).click()
+    waiting.value.save_as(path)
+    return path
+
+
+def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path):
+    frame, page = rows(), visit()
+    theirs = smf.ols("y ~ x", frame).fit()
+    upload(page, as_file(frame, sep=";", decimal=","))
+    page.get_by_role("button", name="Fit a line").click()
+    expect(metric(page, "R²")).to_have_text(f"{theirs.rsquared:.4g}")
+    expect(page.locator(".js-plotly-plot .scatterlayer .point")).to_have_count(120)
+
+    go(page, "Validate")
+    expect(page.get_by_text("On 24 test rows")).to_be_visible()
+    page.get_by_role("slider", name="Test share").press("End")
+    expect(page.get_by_text("On 60 test rows")).to_be_visible()
+
+    def predicts(page):
+        page.get_by_label("x", exact=True).fill("7")
+        page.keyboard.press("Enter")
+        expect(metric(page, "Predicted y")).to_have_text(f"{theirs.params @ [1, 7]:.4g}")
+
+    go(page, "Predict")
+    predicts(page)
+    page.get_by_role("tab", name="Save and export").click()
+    model = download(page, "Model file", tmp_path / "model.json")
+
+    fresh = visit("/predict")
+    expect(fresh.get_by_role("link", name="Go to Upload")).to_be_visible()
+    upload(fresh, model.read_bytes())
+    predicts(fresh)
+    go(fresh, "Monitor")
+    upload(fresh, as_file(frame.assign(y=frame["y"] + 4)))
+    expect(fresh.get_by_text("Refit.")).to_be_visible()
+
+
+def test_a_point_picked_on_the_chart_leaves_the_fit_and_comes_back(visit):
+    frame, page = rows(30)[["x", "y"]], visit()
+    frame.loc[0, "y"] = 90.0
+    upload(page, as_file(frame))
+    go(page, "Fit")
+    box = page.locator(".js-plotly-plot .scatterlayer .point").first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
+    page.get_by_role("button", name="Leave 1 row out").click()
+    expect(page.get_by_text("left out of the fit by choice (line 2)")).to_be_visible()
+    expect(metric(page, "R²")).to_have_text(f"{smf.ols('y ~ x', frame[1:]).fit().rsquared:.4g}")
+    page.get_by_role("button", name="Bring the rows back").click()
+    expect(metric(page, "Rows used")).to_have_text("30")
+
+
+def test_visitors_at_once_each_get_their_own_answer(visit):
+    frames = [rows(50, seed)[["x", "y"]] for seed in range(3)]
+    pages = [visit() for _ in frames]
+    for page, frame in zip(pages, frames, strict=True):
+        upload(page, as_file(frame))
+    for page in pages:
+        page.get_by_role("button", name="Fit a line").click()
+    for page, frame in zip(pages, frames, strict=True):
+        expect(metric(page, "R²")).to_have_text(f"{frame.corr().iloc[0, 1] ** 2:.4g}")
+
+
+def test_hostile_names_stay_text_on_every_page_and_in_the_report(visit, tmp_path):
+    def shows(*texts):
+        settle(page)
+        seen = page.locator("body").inner_text().replace("\u2060", "")
+        assert [text for text in texts if text not in seen] == []
+        assert page.evaluate("window.hit") is None
+        expect(
+            page.locator("img[src*='localhost:9'], a[href*='localhost:9'], .katex")
+        ).to_have_count(0)
+
+    page, name = visit(), "![a](b) *c* www.d.org -> e@f.org.csv"
+    upload(page, as_file(hostile_rows()), name)
+    shows(name)
+    go(page, "Fit")
+    page.get_by_role("combobox", name="From (x)").click()
+    page.get_by_role("option", name="Select all").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Column as a whole")).to_be_visible()
+    shows(*(f"{HOSTILE[0]}[{label}]" for label in sorted(HOSTILE)[1:]))
+    expect(page.locator(".ytitle")).to_contain_text(HOSTILE[-1])
+    for link in ("Validate", "Groups", "Learn"):
+        go(page, link)
+        shows(HOSTILE[-1])
+    go(page, "Predict")
+    shows(*HOSTILE)
+    page.get_by_role("tab", name="Save and export").click()
+    page.goto(download(page, "Report", tmp_path / "report.html").as_uri())
+    expect(page.locator(".xtitle").filter(has_text=HOSTILE[3]).first).to_have_text(HOSTILE[3])
+    assert page.evaluate("window.hit") is None
+
+
+@pytest.mark.skipif(
+    not os.getenv("INSTALLED_COMMAND"), reason="Set INSTALLED_COMMAND to try an installed copy."
+)
+def test_an_installed_copy_starts_anywhere_with_our_config_and_opens_a_browser(
+    browser, tmp_path, monkeypatch
+):
+    opener, opened = tmp_path / "opener", tmp_path / "opened"
+    opener.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    opener.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(opener))
+    with running([os.environ["INSTALLED_COMMAND"], "--port"], tmp_path) as address:
+        page = browser.new_page()
+        page.goto(f"{address}/fit")
+        page.get_by_role("link", name="Go to Upload").click()
+        expect(page.get_by_text("1GB per file")).to_be_visible()
+        page.get_by_role("button", name="Income and food").click()
+        go(page, "Predict")
+        page.get_by_role("tab", name="Save and export").click()
+        assert "foodexp" in download(page, "Report", tmp_path / "report.html").read_text("utf-8")
+        assert opened.read_text().strip() == address

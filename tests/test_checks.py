@@ -1,0 +1,109 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
+from samples import rows
+from statsmodels.stats import diagnostic, outliers_influence, stattools
+
+import regression_core as rc
+from regression_core.judging.remedies import remedies
+from regression_core.modelling.fit import fit_spec
+
+
+def noise(frame):
+    return (
+        frame["y"] - 30 - 2 * frame["x"] + frame["z"] - frame["site"].astype("category").cat.codes
+    )
+
+
+FAULTS = {
+    "linearity": lambda r: r.assign(y=r["y"] + 0.3 * (r["x"] - 5) ** 2),
+    "normality": lambda r: r.assign(y=r["y"] + noise(r) ** 3),
+    "independence": lambda r: r.assign(y=r["y"] + 2 * np.sin(r.index / 5)),
+    "equal_variance": lambda r: r.assign(y=r["y"] + noise(r) * r["x"]),
+    "influence": lambda r: r.assign(x=r["x"].mask(r.index == 3, 70)),
+    "collinearity": lambda r: r.assign(z=r["x"] + r["z"] / 20),
+}
+
+
+def test_the_statistics_agree_with_statsmodels():
+    frame = rows()
+    theirs = smf.ols("y ~ site + x + I(x**2)", frame).fit()
+    found = rc.diagnose(rc.fit(frame, "y", ["site", "x"], degree={"x": 2}))
+    influence, design = theirs.get_influence(), theirs.model.exog
+    wanted = [
+        influence.hat_matrix_diag,
+        influence.resid_studentized_external,
+        influence.cooks_distance[0],
+    ]
+    assert_allclose(found.rows.T, wanted)
+    assert_allclose(
+        found.vif, [outliers_influence.variance_inflation_factor(design, i) for i in range(1, 5)]
+    )
+    wanted = {
+        "durbin_watson": stattools.durbin_watson(theirs.resid),
+        "omnibus": stattools.omni_normtest(theirs.resid)[0],
+        "breusch_pagan_p_value": diagnostic.het_breuschpagan(theirs.resid, design)[1],
+        "condition_number": theirs.condition_number,
+    }
+    assert {name: found.tests[name] for name in wanted} == pytest.approx(wanted)
+
+
+def test_the_generalised_vif_is_fox_and_monettes():
+    frame = rows().assign(x=lambda r: r["x"] + 4 * r["site"].eq("west"))
+    r = np.corrcoef(smf.ols("y ~ site + x + z", frame).exog[:, 1:].T)
+    gvif = np.linalg.det(r[:2, :2]) * np.linalg.det(r[2:, 2:]) / np.linalg.det(r)
+    assert rc.diagnose(rc.fit(frame, "y", ["site", "x", "z"])).column_vif["site"] == pytest.approx(
+        gvif**0.5
+    )
+
+
+@pytest.mark.parametrize("count", [9, 25, 400])
+def test_sound_data_seldom_fails_at_any_size(count):
+    checks = [
+        rc.diagnose(
+            rc.fit(rows(count, seed).assign(y=lambda r: r["x"] + noise(r)), "y", ["x", "z"])
+        ).checks
+        for seed in range(150)
+    ]
+    failures = pd.DataFrame(
+        [{name: c.passed is False for name, c in found.items()} for found in checks]
+    )
+    assert failures.mean().max() <= 0.05
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_planted_fault_is_found_and_its_first_remedy_mends_it(name):
+    frame = FAULTS[name](rows(200))
+    fit = rc.fit(frame, "y", ["x", "z", "site"])
+    assert rc.diagnose(fit).checks[name].passed is False
+    mends = [
+        name not in rc.diagnose(fit_spec(frame, remedy.spec)).failed
+        for remedy in remedies(fit, name)
+    ]
+    assert mends[-1 if name == "normality" else 0]
+
+
+def test_sorting_by_y_is_not_dependence_but_a_rising_series_can_be():
+    frame = rows(300).assign(y=lambda r: r["y"] + 8 * noise(r))
+    for order in (["y"], ["site", "y"]):
+        assert (
+            rc.diagnose(rc.fit(frame.sort_values(order), "y", ["x"])).checks["independence"].passed
+            is None
+        )
+    series = pd.DataFrame({"t": range(100), "y": np.arange(100) + 3 * np.sin(np.arange(100) / 5)})
+    assert rc.diagnose(rc.fit(series, "y", ["t"])).checks["independence"].passed is False
+
+
+def test_curves_interactions_and_a_rare_reference_are_not_collinear():
+    frame = rows(600).assign(x=lambda r: r["x"] + 100)
+    frame.loc[:2, "site"] = "aaa"
+    fit = rc.fit(frame, "y", ["x", "z", "site"], degree={"x": 3}, interactions=[("x", "z")])
+    assert rc.diagnose(fit).checks["collinearity"].passed
+
+
+@pytest.mark.parametrize("y", [[3, 5, 7, 9, 11, 13, 15, 17, 19], [3, 1, 4, 1, 5]])
+def test_an_exact_or_tiny_fit_cannot_tell(y):
+    checks = rc.diagnose(rc.fit(pd.DataFrame({"x": range(len(y)), "y": y}), "y", ["x"])).checks
+    assert [check.passed for check in checks.values()] == [None] * 5 + [True]

@@ -1,0 +1,209 @@
+import csv
+import io
+import re
+from html.parser import HTMLParser
+
+import formulas as excel
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from samples import HOSTILE, as_file, hostile_rows, rows
+
+import regression_core as rc
+from regression_core.export.formula import cells_of, formulas
+from regression_core.export.origin import Origin
+from regression_core.export.report import report
+from regression_core.export.scoring import score
+from regression_core.export.script import script
+from regression_core.export.spreadsheets import to_csv
+
+
+def in_excel(formula, model, row):
+    """The formula's value by an independent implementation of Excel's functions."""
+    function = excel.Parser().ast(formula)[1].compile()
+    cells = {cell: row[name] for name, cell in cells_of(model).items()}
+    serials = {
+        c: (v - pd.Timestamp("1899-12-30")).days
+        for c, v in cells.items()
+        if isinstance(v, pd.Timestamp)
+    }
+    return np.ravel(function(*((cells | serials)[cell] for cell in function.inputs)))[0]
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "options"),
+    [
+        (
+            "y",
+            ["x", "site", "day"],
+            {"log": ["y", "x"], "degree": {"day": 4}, "interactions": [("x", "site")]},
+        ),
+        ("y", ["site", "z"], {"intercept": False, "degree": {"z": 2}}),
+        ("y", ["code", "case"], {"categories": ["code"]}),
+        ("won", ["x", "site"], {"reference": {"won": "yes"}}),
+        ("grade", ["x", "z"], {}),
+    ],
+)
+def test_the_excel_formula_gives_our_predictions(y, x, options):
+    frame = rows().assign(code=lambda r: r.index % 4 - 1, case=["mW", "MW", "kW"] * 40)
+    model = rc.fit(frame, y, x, **options).model
+    ours = model.predict(frame[:4])
+    for name, formula in formulas(model).items():
+        column = "predicted" if name == y else name.replace("probability of ", "p_")
+        got = [in_excel(formula, model, row) for _, row in frame[:4].iterrows()]
+        assert got == pytest.approx(list(ours[column]), rel=1e-12)
+
+
+def test_the_excel_formula_takes_hostile_labels_as_text_and_refuses_new_ones():
+    frame = hostile_rows()
+    model = rc.fit(frame, HOSTILE[-1], HOSTILE[:2]).model
+    (formula,) = formulas(model).values()
+    got = [in_excel(formula, model, row) for _, row in frame[:7].iterrows()]
+    assert got == pytest.approx(list(model.predict(frame[:7])["predicted"]))
+    assert str(in_excel(formula, model, {HOSTILE[0]: "new", HOSTILE[1]: 1})) == "#N/A"
+
+
+def test_the_script_repeats_the_reading_the_fit_and_the_split(tmp_path, monkeypatch, capsys):
+    frame = hostile_rows().assign(amount=[f"{i % 9 + 1},{i * 7 + 100}" for i in range(60)])
+    content = as_file(frame.round(0), sep="\t", float_format="%.0f")
+    origin = Origin("it's a.csv", content, {"missing": ["none"]}, (rc.Keep(HOSTILE[1], low=2),))
+    (question,) = rc.read_table(origin.content).questions
+    origin = origin.with_answers({question.key: question.choices[-1]})
+    table = rc.keep_rows(rc.read_table(origin.content, **origin.options), *origin.keeps)
+    fit = rc.fit(
+        table,
+        HOSTILE[-1],
+        ["amount", *HOSTILE[:2]],
+        log=["amount"],
+        leave_out=[5],
+        reference={HOSTILE[0]: HOSTILE[4]},
+    )
+    validation = rc.validate(fit, 0.3, 7, order=HOSTILE[5])
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / origin.name).write_bytes(origin.content)
+    ran = {}
+    exec(script(origin, fit, validation), ran)
+    pd.testing.assert_frame_equal(
+        ran["model"].predict(table), fit.model.predict(table), check_exact=True
+    )
+    assert ran["validation"].test == validation.test
+    assert "rmse" in capsys.readouterr().out
+
+
+NEW_ROWS = """id;x;site;status
+007;2,5;east;=1+1
+
+008;;north;-3,5
+009;4;south;@a
+010;oops;west;a
+011;5;west;b;c
+012;14;EAST;é
+"""
+
+
+def scored():
+    model = rc.fit(rows(), "y", ["x", "site"]).model
+    return model, score(
+        model, rc.read_table(NEW_ROWS.encode("cp1252"), **model.reading({}, with_y=False))
+    )
+
+
+def test_a_scored_file_has_every_row_in_its_own_style():
+    model, result = scored()
+    header, *lines = csv.reader(io.StringIO(result.csv().decode("cp1252")), delimiter=";")
+    assert header == [
+        "id",
+        "x",
+        "site",
+        "status",
+        "predicted",
+        "lower",
+        "upper",
+        "mean_lower",
+        "mean_upper",
+        "status_new",
+    ]
+    assert [line[0] for line in lines] == ["007", "", "008", "009", "010", "011", "012"]
+    assert [line[-1] for line in lines] == [
+        "ok",
+        "missing",
+        "missing",
+        "unknown_category",
+        "invalid",
+        "invalid",
+        "extrapolated",
+    ]
+    assert (lines[0][1:4], lines[2][3], lines[-1][2:4]) == (
+        ["2,5", "east", "'=1+1"],
+        "-3,5",
+        ["EAST", "é"],
+    )
+    assert (
+        float(lines[0][4].replace(",", "."))
+        == model.predict({"x": 2.5, "site": "east"})["predicted"][0]
+    )
+
+
+def test_a_scored_workbook_has_numbers_as_numbers_and_no_formula():
+    sheet = openpyxl.load_workbook(io.BytesIO(scored()[1].xlsx())).active
+    assert [(cell.value, cell.data_type) for cell in sheet[2][:4]] == [
+        ("007", "s"),
+        (2.5, "n"),
+        ("east", "s"),
+        ("=1+1", "s"),
+    ]
+    assert sheet.max_row == 8
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "=A1",
+        "+A1",
+        "-A1",
+        "@SUM(1)",
+        " =1",
+        "\t=1",
+        "-1+2",
+        "-2 - cmd|a",
+        'a,"b"\n',
+        "-1.5e3",
+        "-12 %",
+        "-€3",
+        "-",
+    ],
+)
+def test_only_what_would_run_is_made_inert(text):
+    runs = text not in ('a,"b"\n', "-1.5e3", "-12 %", "-€3", "-")
+    written = list(
+        csv.reader(io.StringIO(to_csv(pd.DataFrame({text: [text], "n": [-1.5]})).decode()))
+    )
+    assert written == [["'" * runs + text, "n"], ["'" * runs + text, "-1.5"]]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.text += text if self.tags[-1:] and self.tags[-1][0] != "script" else ""
+
+
+@pytest.mark.parametrize("y", [HOSTILE[-1], HOSTILE[0]])
+def test_the_report_stands_alone_and_keeps_text_as_text(y):
+    origin = Origin("<b>.csv", as_file(hostile_rows(140)))
+    fit = rc.fit(
+        rc.read_table(origin.content), y, [name for name in HOSTILE[:3] if name != y], leave_out=[4]
+    )
+    html = report(origin, fit, rc.validate(fit)).decode()
+    page = Page(html)
+    assert not [tag for tag, attributes in page.tags if {"src", "href"} & attributes.keys()]
+    assert not re.search(r"<script>window.hit", html)
+    for wanted in (y, "<b>.csv", origin.sha256, "left out of the fit by choice (line 6)", "seed=0"):
+        assert wanted in page.text

@@ -1,0 +1,92 @@
+import json
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from samples import HOSTILE, hostile_rows, rows
+
+import regression_core as rc
+from regression_core.export.formula import formulas
+from regression_core.modelling.model_file import to_json
+from regression_core.presenting import presenter_of
+from regression_core.wording.monitoring import verdict
+
+FIXTURES = Path(__file__).with_name("fixtures")
+MODELS = [
+    (
+        "y",
+        ["x", "site", "day"],
+        {"log": ["y"], "degree": {"x": 2}, "interactions": [("x", "site")]},
+    ),
+    ("y", ["site", "z"], {"intercept": False, "weights": "w", "errors": "hac", "leave_out": [3]}),
+    ("y", ["x"], {"method": "median_median"}),
+    ("y", ["x", "z"], {"method": "huber", "alpha": 0.01}),
+    ("won", ["x", "site"], {"reference": {"won": "yes"}}),
+    ("grade", ["x", "y"], {}),
+]
+
+
+@pytest.mark.parametrize(("y", "x", "options"), MODELS)
+def test_a_saved_model_predicts_and_monitors_exactly_as_before(y, x, options, tmp_path):
+    model, new = rc.fit(rows(), y, x, **options).model.with_threshold(0.3), rows(50, 1)
+    model.save(tmp_path / "model.json")
+    loaded = rc.load_model(tmp_path / "model.json")
+    pd.testing.assert_frame_equal(loaded.predict(new), model.predict(new), check_exact=True)
+    assert verdict(rc.monitor(loaded, new)) == verdict(rc.monitor(model, new))
+    assert (loaded.spec, loaded.notices) == (model.spec, model.notices)
+    assert [path.name for path in tmp_path.iterdir()] == ["model.json"]
+
+
+def test_labels_keep_their_types_and_their_text():
+    frame = hostile_rows().assign(flag=lambda r: r.index % 2 == 0, code=lambda r: r.index % 3 / 2)
+    model = rc.fit(frame, HOSTILE[-1], [HOSTILE[0], "flag", "code"], categories=["code"]).model
+    assert repr(rc.load_model(to_json(model)).encoding) == repr(model.encoding)
+
+
+def test_version_1_files_open_and_predict_what_r_does():
+    # From R's predict on lm(y ~ x + g) and glm(k ~ x, binomial), with x = 1:8, g = c("a", "b"),
+    # y = c(2.1, 4.9, 6.2, 8.8, 9.7, 13.1, 14.3, 16.8) and k = c(0, 0, 1, 0, 0, 1, 1, 1).
+    new = {"x": 4.5, "g": "b"}
+    line = rc.load_model(FIXTURES / "version_1_linear.json").predict(new).iloc[0]
+    assert list(line[:3]) == pytest.approx([9.89875, 9.23264402926, 10.5648559707])
+    chances = rc.load_model(FIXTURES / "version_1_logistic.json").predict({"x": 6}).iloc[0]
+    assert chances["p_1"] == pytest.approx(0.775618697468)
+
+
+def test_a_newer_version_asks_for_an_upgrade():
+    content = json.loads((FIXTURES / "version_1_linear.json").read_text("utf-8")) | {"version": 2}
+    with pytest.raises(rc.RegressionError, match="Upgrade"):
+        rc.load_model(json.dumps(content).encode())
+
+
+def places(value):
+    for key in (
+        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+    ):
+        yield value, key
+        yield from places(value[key])
+
+
+@pytest.mark.parametrize(("y", "x", "options"), MODELS)
+def test_a_damaged_file_is_refused_or_still_works(y, x, options):
+    frame, chance = rows(30), random.Random(0)
+    saved, refused = to_json(rc.fit(frame, y, x, **options).model), 0
+    junk = [None, True, -1, 0, 2, 10**30, 1e308, float("nan"), "", "x", "date", [], [[]], [1], {}]
+    for _ in range(120):
+        content = json.loads(saved)
+        holder, key = chance.choice(list(places(content)))
+        holder[key] = chance.choice(junk)
+        if chance.random() < 0.2:
+            del holder[key]
+        try:
+            model = rc.load_model(json.dumps(content).encode())
+        except rc.RegressionError:
+            refused += 1
+            continue
+        with suppress(rc.RegressionError):
+            found = model.predict(frame)
+            formulas(model), verdict(rc.monitor(model, frame))
+            presenter_of(model.encoding).prediction(model, found.iloc[0])
+    assert refused > 60

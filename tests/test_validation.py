@@ -1,0 +1,143 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from samples import rows
+from sklearn.model_selection import KFold, train_test_split
+
+import regression_core as rc
+from regression_core.judging.verdict import verdict_of
+
+
+def rmse(formula, train, test):
+    return np.sqrt(np.mean((test["y"] - smf.ols(formula, train).fit().predict(test)) ** 2))
+
+
+@given(st.integers(30, 200), st.integers(5, 50), st.integers(0, 2**32 - 1))
+def test_the_split_is_scikit_learns(count, percent, seed):
+    frame = rows(count)
+    train, test = train_test_split(frame, test_size=percent / 100, random_state=seed)
+    found = rc.validate(rc.fit(frame, "y", ["x", "z"]), percent / 100, seed)
+    assert list(found.test_rows) == list(test.index)
+    assert found.test["rmse"] == pytest.approx(rmse("y ~ x + z", train, test))
+
+
+def test_folds_over_several_blocks_are_scikit_learns():
+    frame = rows(2_000).sample(200_003, replace=True, random_state=0, ignore_index=True)
+    folds = KFold(4, shuffle=True, random_state=5).split(frame)
+    wanted = [rmse("y ~ x + z", frame.iloc[train], frame.iloc[test]) for train, test in folds]
+    assert_allclose(rc.cross_validate(rc.fit(frame, "y", ["x", "z"]), 4, 5)["rmse"], wanted)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"method": "huber"}, {"weights": "w", "errors": "hac"}, {"log": ["y"], "degree": {"x": 2}}],
+)
+def test_a_validation_is_a_fresh_fit_of_the_training_rows(options):
+    frame = rows()
+    found = rc.validate(rc.fit(frame, "y", ["x", "site"], **options), 0.4)
+    test = frame.loc[found.test_rows]
+    predicted = rc.fit(frame.drop(test.index), "y", ["x", "site"], **options).model.predict(test)
+    assert found.test["mae"] == pytest.approx((test["y"] - predicted["predicted"]).abs().mean())
+    if "method" not in options:
+        assert found.coverage == test["y"].between(predicted["lower"], predicted["upper"]).mean()
+
+
+def test_by_time_each_fold_is_predicted_from_earlier_rows_only():
+    frame = rows().assign(t=lambda r: r["day"].dt.day_of_year)
+    ordered = frame.sort_values("day")
+    wanted = [
+        rmse("y ~ x + t", ordered[:start], ordered[start : start + 30]) for start in (30, 60, 90)
+    ]
+    assert_allclose(rc.cross_validate(rc.fit(frame, "y", ["x", "day"]), 3)["rmse"], wanted)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "is_time"),
+    [
+        ("Year", 1990, True),
+        ("t", 1990, True),
+        ("year", 70, True),
+        ("years", 0, False),
+        ("kg", 2500, False),
+    ],
+)
+def test_a_year_is_held_out_whole_and_latest_first(name, first, is_time):
+    frame = rows().assign(**{name: first + np.arange(120) // 7})
+    found = rc.validate(rc.fit(frame, "y", ["x", name]))
+    assert (set(found.test_rows) == set(range(98, 120))) == is_time
+
+
+def test_groups_stay_whole_and_rows_without_one_are_reported():
+    frame = rows().assign(patient=[None, None] + [f"P{i % 20}" for i in range(118)])
+    found = rc.validate(rc.fit(frame, "y", ["x"]), group="patient")
+    assert not set(frame["patient"][found.test_rows]) & set(frame["patient"].drop(found.test_rows))
+    assert found.notices == ("2 rows with no “patient” took no part.",)
+
+
+def test_rows_left_out_of_the_fit_are_still_scored():
+    frame = rows()
+    train, test = train_test_split(frame, test_size=0.2, random_state=0)
+    out = [train.index[0], test.index[0]]
+    frame.loc[out, "y"] = 500.0
+    fit = rc.fit(frame, "y", ["x"], leave_out=out)
+    assert (fit.metrics["n"], "2 rows left out of the fit" in fit.notices[0]) == (118, True)
+    assert rc.validate(fit).test["rmse"] == pytest.approx(
+        rmse("y ~ x", train[1:], frame.loc[test.index])
+    )
+
+
+def test_a_level_unseen_in_training_is_counted_not_scored():
+    frame = rows()
+    frame.loc[train_test_split(frame, test_size=0.2, random_state=0)[1].index[:2], "site"] = (
+        "aardvark"
+    )
+    found = rc.validate(rc.fit(frame, "y", ["x", "site"]))
+    test = frame.loc[found.test_rows]
+    assert (len(test), found.notices[0][:11]) == (22, "2 test rows")
+    assert found.test["rmse"] == pytest.approx(
+        rmse("y ~ x + site", frame.drop(test.index).query("site != 'aardvark'"), test)
+    )
+
+
+@pytest.mark.parametrize(
+    ("how", "named"),
+    [
+        ({"test_share": 0.99}, "too few rows"),
+        ({"test_share": 20}, "test_share"),
+        ({"seed": -1}, "seed"),
+        ({"order": "dya"}, "Did you mean “day”"),
+        ({"order": "day", "group": "site"}, "not both"),
+    ],
+)
+def test_a_hopeless_split_is_refused(how, named):
+    with pytest.raises(rc.RegressionError, match=named):
+        rc.validate(rc.fit(rows(), "y", ["x"]), **how)
+
+
+def findings(make, x, share=0.3, tries=60):
+    verdicts = [verdict_of(rc.validate(rc.fit(make(seed), "y", x), share)) for seed in range(tries)]
+    return pd.Series([verdict.finding for verdict in verdicts]).value_counts(
+        normalize=True
+    ), verdicts
+
+
+def test_a_sound_line_holds_up_and_its_range_holds_the_true_error():
+    shares, verdicts = findings(lambda seed: rows(60, seed), ["x", "z", "site"], tries=200)
+    assert shares["holds"] >= 0.93
+    assert np.mean([verdict.lower < 1.06 < verdict.upper for verdict in verdicts]) >= 0.9
+
+
+def test_noise_is_no_better_than_the_mean_and_many_terms_overfit():
+    assert findings(lambda seed: rows(400, seed), ["w"])[0]["no_better"] >= 0.85
+
+    def wide(seed):
+        return pd.DataFrame(np.random.default_rng(seed).normal(size=(60, 31))).rename(
+            columns={30: "y"}
+        )
+
+    assert findings(wide, range(30))[0]["overfits"] >= 0.9
+    assert findings(lambda seed: rows(20, seed), ["x"], tries=5)[0]["too_few"] == 1

@@ -11,8 +11,9 @@ from regression_core.reading.options import SEPARATORS
 # No text holds it, so each line is one cell.
 NO_SEPARATOR = "\x1f"
 
+_TWO_FIGURES = r"\d\s+[-+]?\.?\d"
 # What is left in a cell when its line was split at the wrong character.
-_REMAINS = re.compile(r'[;|\t]|^"|"$|\S,\S|\d\s+[-+]?\.?\d\S*(\s|$)')
+_REMAINS = re.compile(rf'[;|\t]|^"|"$|\S,\S|{_TWO_FIGURES}')
 
 
 def split(lines: Iterable[str], separator: str) -> list[list[str]]:
@@ -29,10 +30,11 @@ def find_separator(lines: list[str]) -> str:
     if "\t" in tried:
         # Tabs either part the cells by themselves, or pad them as spaces do.
         tried[" "], tabbed = split(lines, " "), _some(tried["\t"])
-        is_whole = all(_is_whole(cell, "\t") for row in tabbed for cell in row[:12])
-        if _is_even([row for row in tabbed if len(row) > 1]) and is_whole:
+        crowded = sum(any(map(_has_several_figures, row[:12])) for row in tabbed)
+        is_even = _is_even([row for row in tabbed if len(row) > 1])
+        if is_even and crowded < len(tabbed) / 3:
             del tried[" "]
-        elif _is_even(tried[" "]) and not _is_even(tried["\t"]):
+        elif not is_even and _is_even(tried[" "]):
             del tried["\t"]
     # Spaces are in any text, so they have to do clearly better.
     scores = {
@@ -72,6 +74,10 @@ def _score(rows: list[list[str]], separator: str) -> float:
 
 def _is_even(rows: list[list[str]]) -> bool:
     return len({len(row) for row in rows}) == 1 < len(rows)
+
+
+def _has_several_figures(cell: str) -> bool:
+    return kind_of(cell) == WORD and bool(re.search(_TWO_FIGURES, cell))
 
 
 def _is_whole(cell: str, separator: str) -> bool:

@@ -25,6 +25,8 @@ ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 _BLOCK = 2**21
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"\n?')
+# A row may start with a spreadsheet error such as #N/A.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
 _MARKUP = re.compile(rb'\s*(<[?!a-zA-Z][^,;\t]*>|\{\s*"|\[\s*[\[{]|%PDF)')
 
 
@@ -100,7 +102,7 @@ def _first_lines(text: bytes) -> list[str]:
     """Enough to get past a long preamble, without blank lines and, if others remain, comments."""
     lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", "ignore").readlines(2**19)
     lines = [line for line in lines[:2000] if line.strip()]
-    return ([line for line in lines if not line.startswith("#")] or lines)[:300]
+    return ([line for line in lines if not _COMMENT.match(line)] or lines)[:300]
 
 
 def _count(text: bytes, byte: bytes) -> int:

@@ -56,6 +56,7 @@ def test_the_same_table_is_found_in_any_layout(text):
         ("unit price\n1\n2", {"unit price": [1, 2]}),
         ("city\nNew York\nLos Angeles\nParis", {"city": ["New York", "Los Angeles", "Paris"]}),
         ("x,y\n1,2", {"x": [1], "y": [2]}),
+        ("The spring trial\nno 1\ta,b\n1\t1 234\n2\t2 345", {"no 1": [1, 2], "a,b": [1234, 2345]}),
         ("A,,B\n2019,2020,2019\n1,2,3", {"A 2019": [1], "A 2020": [2], "B 2019": [3]}),
         ("code,name\n#ff0000,red", {"code": ["#ff0000"], "name": ["red"]}),
         (

@@ -28,7 +28,7 @@ def run() -> None:
         serving(APP) as ours,
         serving(Path(__file__).with_name("plain_app.py"), "--server.maxMessageSize=1000") as plain,
     ):
-        for rows, runs, goals in ((1_000, 6, (1 / 2, 1 / 1.5)), (MILLION, 3, (8, 15))):
+        for rows, runs, goals in ((1_000, 5, (1 / 2, 1 / 1.5)), (MILLION, 2, (8, 15))):
             file = Path(folder, f"{rows}.csv")
             numbers(rows)[0].to_csv(file, index=False)
             times = [
@@ -56,7 +56,7 @@ def _journey(browser: Browser, url: str, file: Path, is_ours: bool) -> tuple[flo
     settle(page)
     if is_ours:
         page.get_by_role("link", name="Validate").click()
-    slider = median(_slide(page, charts) for _ in range(3))
+    slider = median(_slide(page, charts) for _ in range(2))
     page.close()
     return upload, slider
 

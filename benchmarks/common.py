@@ -37,7 +37,7 @@ def seconds(
     work: Callable[..., object], fresh: Callable[[], Any] | None = None, runs: int = 5
 ) -> float:
     """The median time. `fresh` makes `work` a new argument for each run, off the clock."""
-    times = []
+    times: list[float] = []
     while len(times) < runs and sum(times) < 8:
         arguments = [fresh()] if fresh else []
         gc.collect()

@@ -1,8 +1,10 @@
 """The same work in Python, by us and by the libraries that people use for it."""
 
 import io
+import tempfile
 import warnings
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,23 +37,19 @@ def _reading(frame: pd.DataFrame) -> None:
     plain, european = (
         frame.to_csv(index=False, sep=s, decimal=d).encode() for s, d in (",.", ";,")
     )
-    ours = seconds(lambda: rc.read_table(plain))
-    ratio(
-        "read a CSV",
-        "pandas, told the format",
-        ours,
+    ours, theirs = (
+        seconds(lambda: rc.read_table(plain)),
         seconds(lambda: pd.read_csv(io.BytesIO(plain))),
-        0.5,
     )
-    ratio("read a CSV", "Polars, told the format", ours, seconds(lambda: pl.read_csv(plain)), 2)
+    ratio("read an upload", "pandas, told the format", ours, theirs, 0.5)
+    ratio("read an upload", "Polars, told the format", ours, seconds(lambda: pl.read_csv(plain)), 2)
+    ours = seconds(lambda: rc.read_table(european))
     theirs = seconds(lambda: pd.read_csv(io.BytesIO(european), sep=";", decimal=","))
-    ratio(
-        "read `;` and decimal commas",
-        "pandas, told the format",
-        seconds(lambda: rc.read_table(european)),
-        theirs,
-        0.5,
-    )
+    ratio("the same, with `;` and decimal commas", "pandas, told the format", ours, theirs, 0.5)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "a.csv")).write_bytes(plain)
+        ours, theirs = seconds(lambda: rc.read_table(path)), seconds(lambda: pd.read_csv(path))
+        ratio("read from a path", "pandas, which then uses all cores", ours, theirs, 0.5)
 
 
 def _ols(frame: pd.DataFrame, x: list[str]) -> Any:

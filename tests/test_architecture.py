@@ -6,7 +6,17 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each may import only itself and what stands before it.
 LAYERS = [
-    *("version", "errors", "arrays", "files", "reading", "columns", "modelling", "judging"),
+    *(
+        "version",
+        "errors",
+        "phrases",
+        "arrays",
+        "files",
+        "reading",
+        "columns",
+        "modelling",
+        "judging",
+    ),
     *(
         "groups",
         "learning",

@@ -9,8 +9,8 @@ from plotly.graph_objects import Figure
 import regression_core as rc
 from pages.parts import state
 from pages.parts.text import aside
-from regression_core.columns.source import counted
 from regression_core.figures.style import CONFIG
+from regression_core.phrases import counted
 from regression_core.presenting import tables
 from regression_core.wording.numbers import formatted
 

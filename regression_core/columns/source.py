@@ -1,6 +1,5 @@
 """A Table or a DataFrame, behind one way to ask for a column."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeAlias
@@ -10,6 +9,7 @@ import pandas as pd
 
 from regression_core.arrays import Integers
 from regression_core.errors import RegressionError
+from regression_core.phrases import listed
 from regression_core.reading.table import Table
 
 Data: TypeAlias = Table | pd.DataFrame
@@ -69,15 +69,3 @@ class Source:
         if close := get_close_matches(name, names, n=1):
             return f"Did you mean “{close[0]}”?"
         return f"The columns are {listed(names)}."
-
-
-def listed(names: Iterable[object], most: int = 8) -> str:
-    """“a”, “b” and “c”, cut short where there are many."""
-    words = [f"“{name}”" for name in names]
-    if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, noun: str = "row") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

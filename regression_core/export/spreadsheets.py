@@ -21,15 +21,17 @@ _HARMLESS = rf"^\s*[+\-]+\s*$|^\s*[+\-]\s?\p{{Sc}}?\s?{_DIGITS}\s?[%\p{{Sc}}]?\s
 def to_csv(frame: pd.DataFrame, style: Style | None = None) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     style = style or Style()
+    # Between spaces, an empty cell could not be seen.
+    separator = style.separator.replace(" ", "\t")
     cells = [_as_text(column, style.decimal) for _, column in frame.items()]
     names = _as_text(pd.Series(frame.columns), style.decimal)
     sink = io.BytesIO()
     for part in ([names[i : i + 1] for i in range(len(names))], cells):
-        special = "[" + re.escape(style.separator) + '"\r\n]'
+        special = "[" + re.escape(separator) + '"\r\n]'
         needs_quotes = any(pc.any(pc.match_substring_regex(c, special)).as_py() for c in part)
         options = csv.WriteOptions(
             include_header=False,
-            delimiter=style.separator,
+            delimiter=separator,
             quoting_style="needed" if needs_quotes else "none",
         )
         csv.write_csv(pa.table(part, names=[""] * len(part)), sink, options)

@@ -8,10 +8,11 @@ import numpy as np
 
 from regression_core.arrays import Floats, Integers
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier, kind_of, values_of
-from regression_core.columns.source import Source, counted, listed
+from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.modelling.prepare import LARGEST, complete_rows
 from regression_core.modelling.variables import Category
+from regression_core.phrases import counted, listed
 
 # A spread below this share of the values' size is only rounding. R's `t.test` uses the same.
 ROUNDING = 10 * np.finfo(float).eps

@@ -10,11 +10,12 @@ import pandas as pd
 from scipy import special
 
 from regression_core.arrays import quietly
-from regression_core.columns.source import Data, Source, listed
+from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.groups.cells import Cells, cells_of
 from regression_core.groups.spreads import own_spread_errors
 from regression_core.modelling.spec import check_share
+from regression_core.phrases import listed
 
 Kind = Literal["one_sample", "paired", "welch", "pooled"]
 

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import special
 
 from regression_core.arrays import quietly
-from regression_core.columns.source import Data, Source, counted, listed
+from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.groups import spreads
 from regression_core.groups.cells import ROUNDING, Cells, cells_of
@@ -16,6 +16,7 @@ from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
 from regression_core.modelling.rows import Rows, factor_of
 from regression_core.modelling.variables import Number
+from regression_core.phrases import counted, listed
 
 MOST_CELLS = 20_000
 

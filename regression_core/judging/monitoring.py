@@ -8,7 +8,7 @@ from scipy import special
 
 from regression_core.arrays import Floats, quietly, sweep
 from regression_core.columns.kinds import dates_of, kind_of, values_of
-from regression_core.columns.source import Data, Source, counted
+from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.judging.drift import SMALLEST_DRIFT, Drift, drift_of
 from regression_core.modelling import linear
@@ -16,6 +16,7 @@ from regression_core.modelling.family import expected_of, family_of
 from regression_core.modelling.model import Model
 from regression_core.modelling.rows import Rows, by_row
 from regression_core.modelling.variables import Category, Number
+from regression_core.phrases import counted
 
 # Chances of a false alarm. Together they stay under 3%.
 LOSS_LEVEL, BIAS_LEVEL, DRIFT_LEVEL = 0.005, 0.005, 0.015
@@ -106,9 +107,8 @@ def _performance(model: Model, rows: Rows, source: Source) -> Performance:
     if isinstance(y := model.encoding.y, Number):
         errors = by_row(solution.residuals, rows.blocks())
         # An exact fit promises no error at all, which rounding alone would break.
-        floor: float = (
-            1e-9 * np.ptp(y.scaled(np.array([y.low, y.high])))
-        ) ** 2 * profile.typical_weight
+        reach = float(np.ptp(y.scaled(np.array([y.low, y.high]))))
+        floor = (1e-9 * reach) ** 2 * profile.typical_weight
         allowed = max(promised, floor) + _allowance_for_distance(model, rows)
         is_biased = _is_biased(model, rows, errors, max(promised, floor))
         coverage = linear.coverage(solution, rows, model.spec.alpha)

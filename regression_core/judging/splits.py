@@ -10,12 +10,13 @@ import pandas as pd
 
 from regression_core.arrays import Floats, Integers, sweep
 from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
-from regression_core.columns.source import Source, counted, listed
+from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import check_share
 from regression_core.modelling.variables import Category
+from regression_core.phrases import counted, listed
 
 Order = str | Literal[False] | None
 

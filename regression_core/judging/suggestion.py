@@ -12,7 +12,7 @@ import numpy as np
 
 from regression_core.arrays import Floats, quietly, sweep
 from regression_core.columns.choices import columns_of
-from regression_core.columns.source import Source, listed
+from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.judging.splits import Order, arrange
 from regression_core.judging.validation import Validation, validate
@@ -24,6 +24,7 @@ from regression_core.modelling.qr import TOLERANCE, merge, r_factor
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Number
+from regression_core.phrases import listed
 
 FOLDS = 10
 MOST_STEPS = 30

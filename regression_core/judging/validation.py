@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from regression_core.arrays import Floats, quietly
-from regression_core.columns.source import counted
 from regression_core.errors import RegressionError
 from regression_core.judging.splits import Arrangement, Order, Split, arrangement
 from regression_core.modelling import classes, linear
@@ -19,6 +18,7 @@ from regression_core.modelling.robust_errors import with_errors
 from regression_core.modelling.rows import Rows, factor_of
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.variables import Category
+from regression_core.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import special
 
 from regression_core.arrays import Floats, Integers
-from regression_core.columns.source import listed
 from regression_core.errors import RegressionError
 from regression_core.modelling import logistic
 from regression_core.modelling.encoding import Encoding
@@ -14,6 +13,7 @@ from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows, by_row
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec
+from regression_core.phrases import listed
 
 LOSS = "log_loss"
 LEAST_LOSS_SPREAD = 0.7

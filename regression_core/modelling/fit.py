@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.arrays import Floats, Result, quietly
-from regression_core.columns.source import Data, Source, listed
+from regression_core.columns.source import Data, Source
 from regression_core.modelling import linear
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.family import Family, expected_of, family_of
@@ -21,6 +21,7 @@ from regression_core.modelling.rows import Rows, by_row, factor_of
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec, check_share
 from regression_core.modelling.variables import Category, Number
+from regression_core.phrases import listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)

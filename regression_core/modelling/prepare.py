@@ -16,12 +16,13 @@ from regression_core.columns.kinds import (
     kind_of,
     values_of,
 )
-from regression_core.columns.source import Source, counted, listed
+from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import UNKNOWN, Category, Number, Variable, places
+from regression_core.phrases import counted, listed
 
 MAX_TERMS = 1_000
 MAX_CELLS = 500_000_000

@@ -6,8 +6,8 @@ from numbers import Real
 from typing import Any, Literal, get_args
 
 from regression_core.columns.kinds import Label
-from regression_core.columns.source import listed
 from regression_core.errors import RegressionError
+from regression_core.phrases import listed
 
 Family = Literal["auto", "linear", "logistic"]
 Errors = Literal["classical", "hc3", "hac"]

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from regression_core.phrases import counted
 from regression_core.reading.cells import MARKERS, Cells, Places, Values, filled, flags
-from regression_core.reading.log import Log, counted, quoted
+from regression_core.reading.log import Log, quoted
 from regression_core.reading.options import Options
 
 
@@ -40,7 +41,7 @@ class Column:
         self.proves.clear()
 
     def note(self, decision: str) -> None:
-        self.log.decisions.append(f"“{self.name}”: {decision}.")
+        self.log.note(self.name, decision)
 
     def accepts(self, values: Values, kind: str) -> bool:
         """Whether the column is of this kind; if so, the cells that are not get reported."""

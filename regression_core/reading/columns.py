@@ -1,13 +1,13 @@
 """Whether each column holds numbers, dates or labels."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression_core.arrays import sweep
 from regression_core.reading import numbers
 from regression_core.reading.cells import Values, as_text, blanked, matching, sample_of
 from regression_core.reading.column import Column
@@ -27,15 +27,14 @@ def read_columns(names: list[str], grid: Grid, options: Options) -> list[Column]
         Column(name, cells, grid.lines, options, "." if place in grid.exact else options.decimal)
         for place, (name, cells) in enumerate(zip(names, grid.columns, strict=True))
     ]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        each = pool.map if len(grid) > _ROWS_WORTH_THREADS else map
-        columns = list(each(_read, columns))
-        habits = frozenset(habit for column in columns for habit in column.proves)
+    each = sweep if len(grid) > _ROWS_WORTH_THREADS else map
+    columns = list(each(_read, columns))
+    habits = frozenset(habit for column in columns for habit in column.proves)
 
-        def again(column: Column) -> Column:
-            return _read(replace(column, habits=habits)) if column.depends_on & habits else column
+    def again(column: Column) -> Column:
+        return _read(replace(column, habits=habits)) if column.depends_on & habits else column
 
-        return list(each(again, columns))
+    return list(each(again, columns))
 
 
 def _read(column: Column) -> Column:

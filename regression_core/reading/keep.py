@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from regression_core.errors import RegressionError
-from regression_core.reading.log import counted, quoted
+from regression_core.phrases import counted
+from regression_core.reading.log import quoted
 from regression_core.reading.table import Table
 
 

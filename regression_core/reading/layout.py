@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from regression_core.errors import RegressionError
+from regression_core.phrases import counted
 from regression_core.reading.body import Body
 from regression_core.reading.cells import Flags, Places, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header, find_header
-from regression_core.reading.log import Log, counted, quoted
+from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import last_named
 
 _MOST_TABLES = 20

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regression_core.errors import RegressionError
+from regression_core.phrases import listed
 from regression_core.reading.table import Question
 
 MOST_LISTED = 30
@@ -16,6 +17,8 @@ MOST_LISTED = 30
 class Log:
     answers: Mapping[str, str]
     decisions: list[str] = field(default_factory=list)
+    # For each decision about cells, the columns that it was made for.
+    notes: dict[str, list[str]] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
@@ -41,15 +44,30 @@ class Log:
 
     def leave_out(self, why: str, lines: NDArray[np.int64], content: Callable[[int], str]) -> None:
         """List the first of these lines, each with what `content` gives for its place."""
-        if len(lines):
-            listed = [
-                f"line {line} {quoted([cell]) if (cell := content(place)) else ''}".strip()
-                for place, line in enumerate(lines[:MOST_LISTED])
-            ]
-            more = f" and {len(lines) - len(listed):,} more" if len(lines) > len(listed) else ""
-            self.left_out.append(f"{why} ({len(lines):,}): {', '.join(listed)}{more}.")
+        if not len(lines):
+            return
+        cells = [content(place) for place in range(min(len(lines), MOST_LISTED))]
+        if not any(cells) and lines[-1] - lines[0] == len(lines) - 1 > 1:
+            where = f"lines {lines[0]} to {lines[-1]}"
+        else:
+            pairs = zip(lines, cells, strict=False)
+            where = ", ".join(
+                f"line {n} {quoted([cell]) if cell else ''}".strip() for n, cell in pairs
+            )
+            where += f" and {len(lines) - len(cells):,} more" if len(lines) > len(cells) else ""
+        self.left_out.append(f"{why} ({len(lines):,}): {where}.")
+
+    def note(self, column: str, decision: str) -> None:
+        self.notes.setdefault(decision, []).append(column)
+
+    def decided(self) -> tuple[str, ...]:
+        """With one sentence for all the columns that were read in the same way."""
+        notes = (f"{listed(columns, 12)}: {decision}." for decision, columns in self.notes.items())
+        return (*self.decisions, *notes)
 
     def extend(self, other: "Log") -> None:
+        for decision, columns in other.notes.items():
+            self.notes.setdefault(decision, []).extend(columns)
         self.decisions += other.decisions
         self.left_out += other.left_out
         self.notices += other.notices
@@ -61,7 +79,3 @@ def quoted(cells: Iterable[object], most: int = 3) -> str:
     """The first few distinct cells, each on one line and cut short."""
     texts = [" ".join(str(cell).split()) for cell in list(dict.fromkeys(cells))[:most]]
     return ", ".join(f"“{text if len(text) <= 60 else text[:59] + '…'}”" for text in texts)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,11 +7,12 @@ from itertools import compress
 import numpy as np
 import pyarrow.compute as pc
 
+from regression_core.phrases import counted
 from regression_core.reading import numbers
 from regression_core.reading.cells import SAMPLE_SIZE, Cells, Values, holds, matching, sample_of
 from regression_core.reading.codes import spelled, suspect_codes
 from regression_core.reading.column import Column
-from regression_core.reading.log import counted, quoted
+from regression_core.reading.log import quoted
 
 _OTHER_MARK = {".": ",", ",": "."}
 

@@ -13,11 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression_core.errors import RegressionError
+from regression_core.phrases import counted
 from regression_core.reading.cells import Cells, as_text
 from regression_core.reading.columns import read_columns
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
-from regression_core.reading.log import Log, counted, quoted
+from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import unique_names
 from regression_core.reading.options import SEPARATORS, Options
 from regression_core.reading.parquet import PARQUET, read_parquet
@@ -73,7 +74,7 @@ def read_table(
     return Table(
         frame=frame,
         lines=rows.lines,
-        receipt=Receipt(f"{size}, from {opened.origin}.", (*log.decisions,), (*log.left_out,)),
+        receipt=Receipt(f"{size}, from {opened.origin}.", log.decided(), (*log.left_out,)),
         questions=tuple(log.questions),
         strays={column.name: column.strays for column in columns},
         style=replace(opened.style, decimal=decimal or ("," if has_commas else ".")),

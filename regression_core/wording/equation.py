@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from regression_core.columns.source import counted
 from regression_core.modelling.encoding import Term
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.phrases import counted
 from regression_core.wording.numbers import number
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

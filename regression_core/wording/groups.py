@@ -4,11 +4,11 @@ import math
 
 import pandas as pd
 
-from regression_core.columns.source import counted
 from regression_core.groups.cells import Cells
 from regression_core.groups.pairs import Pairs
 from regression_core.groups.t_tests import TTest, group_means
 from regression_core.groups.variance import Anova
+from regression_core.phrases import counted
 from regression_core.wording.glossary import HELP as COMMON_HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import confidence, number, p_equals, p_value, percent, span

@@ -1,11 +1,11 @@
 """What the experiments say: never more than three sentences each."""
 
-from regression_core.columns.source import listed
 from regression_core.judging.diagnosis import Diagnosis
 from regression_core.learning.descent import Descent
 from regression_core.learning.overfitting import Ladder
 from regression_core.learning.points import Points
 from regression_core.learning.squares import Squares
+from regression_core.phrases import listed
 from regression_core.wording.checks import TITLES
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat

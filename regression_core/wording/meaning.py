@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from regression_core.arrays import quietly, thinned
-from regression_core.columns.source import listed
 from regression_core.modelling import effects
 from regression_core.modelling.effects import Change
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.variables import Category, Number
+from regression_core.phrases import listed
 from regression_core.wording.numbers import confidence, number, p_equals, percent, span, value_of
 
 NOT_CAUSE = "This is an association: it does not show that one causes the other."

@@ -2,9 +2,9 @@
 
 import math
 
-from regression_core.columns.source import counted, listed
 from regression_core.judging.monitoring import Monitoring
 from regression_core.modelling.family import family_of
+from regression_core.phrases import counted, listed
 from regression_core.wording.equation import scale_note
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat

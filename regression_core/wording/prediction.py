@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from regression_core.columns.source import listed
 from regression_core.modelling.inverse import Answer, Solved
 from regression_core.modelling.model import Model
 from regression_core.modelling.variables import Number
+from regression_core.phrases import listed
 from regression_core.wording.messages import Message
 from regression_core.wording.numbers import confidence, number, span, value_of
 

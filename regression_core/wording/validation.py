@@ -2,10 +2,10 @@
 
 import math
 
-from regression_core.columns.source import counted
 from regression_core.judging.suggestion import Suggestion
 from regression_core.judging.validation import Validation
 from regression_core.judging.verdict import Verdict
+from regression_core.phrases import counted
 from regression_core.wording.messages import Message
 from regression_core.wording.numbers import confidence, number, percent, span
 

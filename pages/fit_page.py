@@ -25,7 +25,8 @@ if fit.notices:
 picture, words = st.columns([3, 2], gap="medium")
 with words:
     most_terms = max(2, 7 // len(fit.solution.coefficients))
-    st.code("\n".join(equations(fit, most_terms)[:3]), language=None, wrap_lines=True)
+    lines = equations(fit, most_terms)[:3]
+    st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
     name = fit.spec.x[0]
     if len(fit.spec.x) > 1 or fit.encoding.has_threshold:
         with st.container(horizontal=True):

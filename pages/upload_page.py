@@ -41,6 +41,7 @@ def correlation() -> None:
 if state.workspace().data is None:
     widgets.heading("Upload a file, and see the line through it")
     sources.in_full()
+    widgets.preload_charts()
 else:
     widgets.heading("What is in my file?")
     sources.in_brief()

@@ -114,6 +114,12 @@ def chart(figure: Figure, key: str) -> None:
     st.plotly_chart(figure, key=f"chart {key}", config=CONFIG, alt=figure.layout.meta)
 
 
+def preload_charts() -> None:
+    """An unseen chart, so that the browser loads Plotly while its user looks for a file."""
+    st.html("<style>div:has(> .st-key-preload) {display: none}</style>")
+    st.container(key="preload").plotly_chart(Figure())
+
+
 def charts(figures: Sequence[Figure], key: str) -> None:
     """Side by side, as far as the window allows."""
     grid = st.grid(min(len(figures), 3) or 1, min_column_width=320)

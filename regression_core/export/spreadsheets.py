@@ -1,16 +1,19 @@
 """Tables as CSV and .xlsx, in which users' text stays text."""
 
+import codecs
 import io
-import re
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from regression_core.arrays import sweep
 from regression_core.errors import RegressionError
 from regression_core.reading import Style
 
+BLOCK = 50_000
 XLSX_ROWS = 1_048_575
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # A signed number as people write them, or a dash for a gap, is no formula.
@@ -21,21 +24,31 @@ _HARMLESS = rf"^\s*[+\-]+\s*$|^\s*[+\-]\s?\p{{Sc}}?\s?{_DIGITS}\s?[%\p{{Sc}}]?\s
 def to_csv(frame: pd.DataFrame, style: Style | None = None) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     style = style or Style()
-    # Between spaces, an empty cell could not be seen.
-    separator = style.separator.replace(" ", "\t")
-    cells = [_as_text(column, style.decimal) for _, column in frame.items()]
-    names = _as_text(pd.Series(frame.columns), style.decimal)
-    sink = io.BytesIO()
-    for part in ([names[i : i + 1] for i in range(len(names))], cells):
-        special = "[" + re.escape(separator) + '"\r\n]'
-        needs_quotes = any(pc.any(pc.match_substring_regex(c, special)).as_py() for c in part)
-        options = csv.WriteOptions(
-            include_header=False,
-            delimiter=separator,
-            quoting_style="needed" if needs_quotes else "none",
+    header = pd.DataFrame([frame.columns.map(str)])
+    blocks = [frame.iloc[start : start + BLOCK] for start in range(0, len(frame), BLOCK)]
+    lines = sweep(partial(_lines, style), [header, *blocks])
+    return b"".join(codecs.iterencode(lines, style.encoding, errors="backslashreplace"))
+
+
+def _lines(style: Style, rows: pd.DataFrame) -> str:
+    cells = pa.table([_as_text(c, style.decimal) for _, c in rows.items()], [""] * rows.shape[1])
+
+    def written(quoting: str) -> str:
+        sink = io.BytesIO()
+        # Between spaces, an empty cell could not be seen.
+        separator = style.separator.replace(" ", "\t")
+        csv.write_csv(
+            cells,
+            sink,
+            csv.WriteOptions(include_header=False, delimiter=separator, quoting_style=quoting),
         )
-        csv.write_csv(pa.table(part, names=[""] * len(part)), sink, options)
-    return sink.getvalue().decode().encode(style.encoding, errors="backslashreplace")
+        return sink.getvalue().decode()
+
+    # Arrow quotes all cells or none, and refuses to go without where a cell needs them.
+    try:
+        return written("none")
+    except pa.ArrowInvalid:
+        return written("needed")
 
 
 def _as_text(column: pd.Series, decimal: str) -> pa.Array:
@@ -43,13 +56,12 @@ def _as_text(column: pd.Series, decimal: str) -> pa.Array:
         text = pa.array(column).cast(pa.string())
         return text if decimal == "." else pc.replace_substring(text, ".", decimal)
     text = pa.array(column.astype("str")).cast(pa.string())
-    runs = pc.and_not(
-        pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _HARMLESS)
-    )
-    return (
-        pc.if_else(runs, pc.binary_join_element_wise("'", text, ""), text)
-        if pc.any(runs).as_py()
-        else text
+    suspects = text.filter(pc.match_substring_regex(text, _FORMULA))
+    formulas = suspects.filter(pc.invert(pc.match_substring_regex(suspects, _HARMLESS)))
+    if not len(formulas):
+        return text
+    return pc.if_else(
+        pc.is_in(text, formulas.unique()), pc.binary_join_element_wise("'", text, ""), text
     )
 
 

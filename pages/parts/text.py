@@ -14,6 +14,8 @@ _MARKUP = re.compile(
 )
 # Links, emoji, icons and arrows are found after escapes are undone, so an unseen joiner parts them.
 _PATTERNS = re.compile(r"(?i)(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[-=>](?:\s|$))")
+# A browser would end a line at the hyphen.
+_P_VALUE = re.compile(r"\(p [=<] [\d.]+e-")
 _ALERTS = {
     "good": (st.success, ":material/check_circle:"),
     "warn": (st.warning, ":material/warning:"),
@@ -25,7 +27,8 @@ _ALERTS = {
 def plain(text: object) -> str:
     """Markdown that shows as exactly this text."""
     one_line = " ".join(str(text).split())
-    return _MARKUP.sub(r"\\\g<0>", _PATTERNS.sub("\u2060", one_line))
+    unbroken = _P_VALUE.sub("\\g<0>\u2060", one_line)
+    return _MARKUP.sub(r"\\\g<0>", _PATTERNS.sub("\u2060", unbroken))
 
 
 def say(*sentences: str) -> None:

@@ -33,17 +33,12 @@ class Column:
     # Row numbers, serial numbers and labels that nearly every row has its own of.
     names_rows: bool
     is_time: bool = False
-    is_positive: bool = False
     is_held_up: bool = False
 
     @property
     def is_predictor(self) -> bool:
         too_many = self.kind == "text" and self.distinct > MAX_LEVELS
         return self.distinct > 1 and not (self.names_rows or self.is_held_up or too_many)
-
-    @property
-    def may_be_codes(self) -> bool:
-        return self.kind == "number" and self.distinct <= MAX_LEVELS
 
 
 def columns_of(data: Data | Source) -> list[Column]:
@@ -72,7 +67,7 @@ def _column(source: Source, name: str) -> Column:
     counts_up = low in (0, 1) and high - low == len(values) - 1 and np.all(np.diff(values) == 1)
     is_serial = _SERIAL_NAME.search(name) and np.all(sample % 1 == 0)
     names_rows = kind == "number" and bool(counts_up or is_serial)
-    return Column(name, kind, distinct, names_rows, is_time, bool(low > 0))
+    return Column(name, kind, distinct, names_rows, is_time)
 
 
 def opening_choice(columns: Sequence[Column]) -> tuple[str, str] | None:

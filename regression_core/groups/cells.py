@@ -10,7 +10,8 @@ from regression_core.arrays import Floats, Integers
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
-from regression_core.modelling.prepare import LARGEST, complete_rows
+from regression_core.modelling.encoder import LARGEST
+from regression_core.modelling.prepare import complete_rows
 from regression_core.modelling.variables import Category
 from regression_core.phrases import counted, listed
 

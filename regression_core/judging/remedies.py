@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from regression_core.judging.diagnosis import SKEW, Check, diagnose
+from regression_core.judging.residuals import most_influential
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Number
@@ -26,7 +27,6 @@ def remedies(fit: Fit, name: str) -> list[Remedy]:
 def _remedies(fit: Fit, name: str, check: Check) -> Iterator[Remedy]:
     spec = fit.spec
     is_least_squares = spec.method == "least_squares"
-    can_resist = is_least_squares and not spec.weights and spec.errors == "classical"
     if name == "collinearity":
         rest = spec.on_columns(spec.y, [column for column in spec.x if column != check.column])
         yield Remedy(f"Drop {check.column}", rest)
@@ -43,11 +43,16 @@ def _remedies(fit: Fit, name: str, check: Check) -> Iterator[Remedy]:
         yield Remedy("Use HC3 errors", replace(spec, errors="hc3"))
     if name in ("linearity", "equal_variance") or (name == "normality" and check.size > SKEW):
         yield from _logarithm(spec, fit.encoding.y_number)
-    if name in ("normality", "influence") and can_resist:
-        yield Remedy("Use Huber's robust line", replace(spec, method="huber"))
-        is_straight = len(spec.x) == len(fit.encoding.numbers) == 1 and not spec.degree
-        if name == "influence" and is_straight and spec.intercept:
-            yield Remedy("Use the median-median line", replace(spec, method="median_median"))
+    if name in ("normality", "influence") and is_least_squares and not spec.weights:
+        resistant = replace(spec, errors="classical")
+        yield Remedy("Use Huber's robust line", replace(resistant, method="huber"))
+        if name == "influence" and fit.encoding.is_straight_line:
+            yield Remedy("Use the median-median line", replace(resistant, method="median_median"))
+    if name == "influence":
+        top = fit.rows.positions[most_influential(fit, 1)]
+        labels = fit.source.frame.index[top].tolist()
+        without = replace(spec, leave_out=(*spec.leave_out, *labels))
+        yield Remedy(f"Leave out line {fit.source.lines(top)[0]}", without)
 
 
 def _logarithm(spec: Spec, number: Number) -> Iterator[Remedy]:

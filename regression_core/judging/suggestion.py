@@ -16,10 +16,11 @@ from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.judging.splits import Order, arrange
 from regression_core.judging.validation import Validation, validate
+from regression_core.modelling.encoder import MAX_CELLS
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.family import expected_of
 from regression_core.modelling.fit import Fit, fit_spec
-from regression_core.modelling.prepare import MAX_CELLS, prepare
+from regression_core.modelling.prepare import prepare
 from regression_core.modelling.qr import TOLERANCE, merge, r_factor
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
@@ -56,7 +57,7 @@ def suggest(
     *,
     order: Order = None,
     group: str | None = None,
-    progress: Callable[[float], object] = lambda done: None,
+    progress: Callable[[float], object] = lambda _done: None,
 ) -> Suggestion:
     """Search all the data's columns for a model of this fit's y, and test it on this split."""
     validation = validate(fit, test_share, seed, order=order, group=group)

@@ -12,9 +12,10 @@ from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows, by_row
 from regression_core.modelling.solution import Solution
-from regression_core.modelling.spec import Spec
+from regression_core.modelling.spec import FamilyName, Spec
 from regression_core.phrases import listed
 
+NAME: FamilyName = "logistic"
 LOSS = "log_loss"
 LEAST_LOSS_SPREAD = 0.7
 

@@ -17,16 +17,21 @@ MOST_LINES = 6
 def along(
     encoding: Encoding, name: str, held: Mapping[str, float] | None = None, weight: float = 1
 ) -> Rows:
-    """Made-up rows that run over one x, with the others at `held`, or else at typical values."""
-    values = {variable.name: variable.typical for variable in encoding.x} | dict(held or {})
-    variable = encoding[name]
+    """Made-up rows that run over the whole of one x, and as far as its value in `held`."""
+    variable, held = encoding[name], held or {}
     if isinstance(variable, Category):
         grid: np.ndarray = np.arange(len(variable.levels))
     else:
-        ends = min(variable.low, values[name]), max(variable.high, values[name])
-        grid = (np.geomspace if variable.log else np.linspace)(*ends, 120)
-    x = {other: np.array([value]) for other, value in values.items()} | {name: grid}
-    return Rows.without_y(encoding, x, np.full(len(grid), weight))
+        value = held.get(name, variable.typical)
+        spaced = np.geomspace if variable.log else np.linspace
+        grid = spaced(min(variable.low, value), max(variable.high, value), 120)
+    return replace(at(encoding, name, grid, held), weights=np.full(len(grid), weight))
+
+
+def at(encoding: Encoding, name: str, values: np.ndarray, held: Mapping[str, float]) -> Rows:
+    """Made-up rows with these values of one x, and the others at `held`, or else typical."""
+    x = {v.name: np.array([held.get(v.name, v.typical)]) for v in encoding.x}
+    return Rows.without_y(encoding, x | {name: values})
 
 
 def partner(encoding: Encoding, name: str) -> Category | None:
@@ -77,18 +82,9 @@ def change(fit: Fit, rows: Rows) -> Change:
     return Change(*(float(value[0]) for value in found))
 
 
-def between(encoding: Encoding, name: str, ends: np.ndarray, held: Mapping[str, float]) -> Rows:
-    """Two made-up rows that differ in one x alone."""
-    values = {variable.name: variable.typical for variable in encoding.x} | dict(held)
-    x = {other: np.array([value]) for other, value in values.items()}
-    return Rows.without_y(encoding, x | {name: ends})
-
-
 def correlation(fit: Fit) -> float:
     """Pearson's r of a plain straight line on one x; NaN for any other model."""
-    spec, (x, *others) = fit.spec, fit.encoding.x
-    is_plain = spec.intercept and spec.method == "least_squares" and not spec.degree
-    if others or not is_plain or not isinstance(x, Number):
+    if not fit.encoding.is_straight_line or fit.spec.method != "least_squares":
         return np.nan
     size = np.sqrt(max(fit.metrics["r_squared"], 0))
     return float(np.copysign(size, fit.solution.coefficients[0, 1]))

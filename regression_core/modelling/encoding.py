@@ -52,6 +52,11 @@ class Encoding:
         return self.y
 
     @property
+    def is_straight_line(self) -> bool:
+        """Whether the model is an intercept and one slope on a number."""
+        return self.intercept and self.width == 2 and not self.categories
+
+    @property
     def has_threshold(self) -> bool:
         """Whether y has two classes, between which a threshold on the probability decides."""
         return isinstance(self.y, Category) and len(self.y.levels) == 2

@@ -9,11 +9,12 @@ from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows, by_row
 from regression_core.modelling.solution import Solution
-from regression_core.modelling.spec import Spec
+from regression_core.modelling.spec import FamilyName, Spec
 from regression_core.modelling.variables import Number
 
 
 class Family(Protocol):
+    NAME: FamilyName
     # The score that models are compared by. Lower is better.
     LOSS: str
     # The SD of a row's loss over its mean is taken to be at least this: few rows understate it.

@@ -162,14 +162,13 @@ class Fit:
         profile = self.remember(
             "profile", lambda: Profile.of(self.rows, self.factor, self.solution)
         )
-        family = "logistic" if isinstance(self.encoding.y, Category) else "linear"
         # Levels as the encoding holds them, whatever types the caller wrote them in.
         reference = {
             variable.name: variable.levels[variable.reference]
             for variable in (*self.encoding.x, self.encoding.y)
             if isinstance(variable, Category) and variable.name in self.spec.reference
         }
-        spec = replace(self.spec, family=family, reference=reference, leave_out=())  # type: ignore[arg-type]
+        spec = replace(self.spec, family=self.family.NAME, reference=reference, leave_out=())
         return Model(spec, self.notices, self.encoding, self.solution, profile)
 
 

@@ -60,8 +60,9 @@ def solve_for_x(model: Model, y: float, weight: float | None = None) -> Solved:
     inside = roots[beyond <= 1e-9]
     chosen = inside if len(inside) else roots[[beyond.argmin()]]
     answers = [Answer(*x.unscaled(_with_limits(root, outside)).tolist()) for root in chosen]
-    status = "several" if len(inside) > 1 else "ok" if len(inside) else "extrapolated"
-    return Solved(status, tuple(answers))  # type: ignore[arg-type]
+    if len(inside) > 1:
+        return Solved("several", tuple(answers))
+    return Solved("ok" if len(inside) else "extrapolated", tuple(answers))
 
 
 def _real_roots(polynomial: Polynomial) -> Floats:

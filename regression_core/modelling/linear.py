@@ -10,8 +10,9 @@ from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.solution import Solution
-from regression_core.modelling.spec import Spec
+from regression_core.modelling.spec import FamilyName, Spec
 
+NAME: FamilyName = "linear"
 LOSS = "rmse"
 LEAST_LOSS_SPREAD = 2**0.5
 

@@ -10,10 +10,11 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from regression_core.columns.kinds import MAX_CLASSES
 from regression_core.errors import RegressionError
+from regression_core.modelling.encoder import MAX_TERMS
+from regression_core.modelling.family import family_of
 from regression_core.modelling.model import Model
-from regression_core.modelling.prepare import MAX_TERMS
 from regression_core.modelling.spec import MAX_DEGREE
-from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.modelling.variables import Category, Variable
 
 FORMAT = "regression-dashboard model"
 VERSION = 1
@@ -89,7 +90,7 @@ def _is_consistent(model: Model) -> bool:
         (encoding.y.name, names, encoding.intercept) == (spec.y, spec.x, spec.intercept)
         and len(names) == len(set(names)) <= MAX_TERMS
         and set(names) == set(profile.distributions)
-        and spec.family == ("linear" if isinstance(encoding.y, Number) else "logistic")
+        and spec.family == family_of(encoding).NAME
         and set(map(frozenset, encoding.interactions)) == set(map(frozenset, spec.interactions))
         and all(_is_sound(variable, model) for variable in (*encoding.x, encoding.y))
         and encoding.width <= MAX_TERMS

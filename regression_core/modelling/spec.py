@@ -9,7 +9,7 @@ from regression_core.columns.kinds import Label
 from regression_core.errors import RegressionError
 from regression_core.phrases import listed
 
-Family = Literal["auto", "linear", "logistic"]
+FamilyName = Literal["auto", "linear", "logistic"]
 Errors = Literal["classical", "hc3", "hac"]
 Method = Literal["least_squares", "huber", "median_median"]
 
@@ -20,7 +20,7 @@ MAX_DEGREE = 10
 class Spec:
     y: str
     x: tuple[str, ...]
-    family: Family = "auto"
+    family: FamilyName = "auto"
     degree: dict[str, int] = field(default_factory=dict)
     log: tuple[str, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
@@ -88,7 +88,7 @@ class Spec:
             raise RegressionError("Choose at least one x column.")
         if self.y in self.x:
             raise RegressionError(f"“{self.y}” is y, so it cannot also be an x. Take it out of x.")
-        for option, allowed in (("family", Family), ("errors", Errors), ("method", Method)):
+        for option, allowed in (("family", FamilyName), ("errors", Errors), ("method", Method)):
             if getattr(self, option) not in get_args(allowed):
                 raise RegressionError(f"Set {option} to one of {listed(get_args(allowed))}.")
         check_share("alpha", self.alpha)

@@ -10,7 +10,7 @@ from regression_core.judging.diagnosis import diagnose
 from regression_core.judging.residuals import most_influential, row_measures
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
-from regression_core.wording.checks import TITLES
+from regression_core.wording.checks import FAULTS
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import confidence, figure, number
@@ -109,8 +109,7 @@ def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
         return {
             f"Test {score_name(loss)}": validation.test[loss],
             "p-value": fit.metrics.get("f_p_value", fit.metrics.get("likelihood_ratio_p_value")),
-            "Failed checks": ", ".join(TITLES[name].lower() for name in diagnose(fit).failed)
-            or "none",
+            "Faults found": ", ".join(FAULTS[name] for name in diagnose(fit).failed) or "none",
         }
 
     return pd.DataFrame([row(before), row(after)], pd.Index(["Before", "After"], name="Model"))

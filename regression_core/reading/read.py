@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -91,7 +91,7 @@ class _Opened:
     layout: Layout
     log: Log
     origin: str
-    style: Style = Style()  # noqa: RUF009 (it is frozen)
+    style: Style = field(default_factory=Style)
     sheets: tuple[str, ...] = ()
 
 

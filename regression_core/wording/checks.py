@@ -2,7 +2,7 @@
 
 from regression_core.judging.diagnosis import Check, Diagnosis
 from regression_core.wording.glossary import HELP
-from regression_core.wording.messages import Message, Stat, Tone
+from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import number, p_equals, p_value, percent
 
 TITLES = {
@@ -12,6 +12,14 @@ TITLES = {
     "equal_variance": "Equal variance",
     "influence": "No overbearing rows",
     "collinearity": "No collinearity",
+}
+FAULTS = {
+    "linearity": "a bend",
+    "normality": "errors that are not normal",
+    "independence": "errors that follow each other",
+    "equal_variance": "unequal scatter",
+    "influence": "an overbearing row",
+    "collinearity": "overlapping columns",
 }
 HARMS = {
     "linearity": "If the relation bends, predictions run high in some places and low in others.",
@@ -70,7 +78,7 @@ def _measured(name: str, check: Check) -> str:
 def summary(diagnosis: Diagnosis) -> Message:
     checks = applicable(diagnosis)
     noun = "checks" if len(checks) > 1 else "check"
-    if failed := [TITLES[name].lower() for name in diagnosis.failed]:
+    if failed := [FAULTS[name] for name in diagnosis.failed]:
         verb = "fail" if len(failed) > 1 else "fails"
         return Message(
             "warn", f"{len(failed)} of {len(checks)} {noun} {verb}: {', '.join(failed)}."
@@ -84,8 +92,7 @@ def summary(diagnosis: Diagnosis) -> Message:
     allowed = sum(check.allowed_for for check in checks.values())
     unsure = len(checks) - passed - allowed
     rest = [f"{allowed} allowed for"] * bool(allowed) + [f"{unsure} cannot tell"] * bool(unsure)
-    tone: Tone = "info"
-    return Message(tone, f"No check fails: {passed} passed, {', '.join(rest)}.")
+    return Message("info", f"No check fails: {passed} passed, {', '.join(rest)}.")
 
 
 def classic(diagnosis: Diagnosis) -> list[Stat]:

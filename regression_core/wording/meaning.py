@@ -90,7 +90,7 @@ def _unit_step(x: Number) -> tuple[str, float]:
 def _step(
     fit: Fit, name: str, ends: list[float], share: float = 1, held: dict[str, float] | None = None
 ) -> str:
-    whole = effects.change(fit, effects.between(fit.encoding, name, np.array(ends), held or {}))
+    whole = effects.change(fit, effects.at(fit.encoding, name, np.array(ends), held or {}))
     return _in_words(fit, Change(*(share * v for v in (whole.estimate, whole.lower, whole.upper))))
 
 
@@ -119,7 +119,7 @@ def intercept(fit: Fit) -> str:
         return "The model has no intercept, so its R² is uncentred and runs high."
 
     def is_far(x: Number) -> bool:
-        zero, margin = float(x.log), 0.1 * (x.high - x.low)
+        zero, margin = float(x.log), 0.05 * (x.high - x.low)
         return x.kind == "date" or not x.low - margin <= zero <= x.high + margin
 
     if far := [x.name for x in encoding.numbers if is_far(x)]:
@@ -146,7 +146,7 @@ def of_a_class(fit: Fit, name: str) -> str:
     else:
         ends = np.quantile(thinned(fit.rows.x[name], 10_001), [0.1, 0.9], method="lower")
         ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
-        rows = effects.between(fit.encoding, name, ends, {})
+        rows = effects.at(fit.encoding, name, ends, {})
     chances = fit.family.expected(fit.solution, rows)
     code = y.parts[0] if len(chances) == 2 else int(np.ptp(chances, axis=1).argmax())
     order = [chances[code].argmin(), chances[code].argmax()] if isinstance(x, Category) else [0, 1]
@@ -166,7 +166,7 @@ def odds(fit: Fit, name: str) -> list[str]:
     if set(fit.encoding.involving(name)) & set(fit.solution.separating):
         return []
     subject, share = _unit_step(x)
-    whole = effects.change(fit, effects.between(fit.encoding, name, np.array([x.low, x.high]), {}))
+    whole = effects.change(fit, effects.at(fit.encoding, name, np.array([x.low, x.high]), {}))
     ratio, lower, upper = np.exp(share * np.array([whole.estimate, whole.lower, whole.upper]))
     return [
         f"{subject} is associated with {number(ratio, within=abs(ratio - 1))} times the odds "

@@ -9,8 +9,6 @@ from regression_core.wording.equation import equations
 widgets.heading("How does y depend on x?")
 widgets.need_data()
 file = state.dataset().origin, state.dataset().table, state.read_again
-if not state.has_spec() and reading.questions(*file):
-    st.stop()
 model_choice.controls()
 if reading.questions(*file, state.spec().columns):
     st.stop()
@@ -35,7 +33,7 @@ with words:
     say(*show.meaning(fit, name))
     aside([" ".join(show.caveats(fit))])
 with picture:
-    leaving_out.selectable_chart(fit, show.effect_chart(fit, name))
+    leaving_out.selectable_chart(fit, show.effect_chart(fit, name), buttons=words)
 with words:
     way_on, verdict = st.columns([1, 3], vertical_alignment="center")
     with way_on:

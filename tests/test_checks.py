@@ -107,3 +107,10 @@ def test_curves_interactions_and_a_rare_reference_are_not_collinear():
 def test_an_exact_or_tiny_fit_cannot_tell(y):
     checks = rc.diagnose(rc.fit(pd.DataFrame({"x": range(len(y)), "y": y}), "y", ["x"])).checks
     assert [check.passed for check in checks.values()] == [None] * 5 + [True]
+
+
+def test_a_sound_line_on_a_skewed_x_seldom_has_an_overbearing_row():
+    frames = (rows(25, seed).assign(y=noise, x=lambda r: np.exp(r["z"])) for seed in range(150))
+    assert (
+        np.mean(["influence" in rc.diagnose(rc.fit(f, "y", ["x"])).failed for f in frames]) <= 0.05
+    )

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -257,3 +258,24 @@ def test_correlations_use_each_pairs_complete_rows():
     frame = rows()[["x", "z", "y"]].assign(far=lambda r: r["x"] + 1e9)
     frame.loc[:30, "x"] = frame.loc[20:50, "z"] = np.nan
     assert_allclose(correlations(frame), frame.corr(), atol=1e-6)
+
+
+def test_without_an_intercept_a_category_is_still_tested_for_differences():
+    frame = rows()
+    wanted = sm.stats.anova_lm(smf.ols("y ~ site", frame).fit()).loc["site", "PR(>F)"]
+    found = rc.fit(frame, "y", ["site"], intercept=False).column_tests
+    assert found.loc["site", "p_value"] == pytest.approx(wanted)
+
+
+def test_decimals_are_numbers_and_periods_are_dates():
+    frame = rows().round({"x": 2})
+    decimals = frame["x"].astype("float64[pyarrow]").astype(pd.ArrowDtype(pa.decimal128(9, 2)))
+    other = frame.assign(x=decimals, day=frame["day"].dt.to_period("D"), notes=[[1]] * 120)
+    assert_allclose(*(rc.fit(data, "y", ["x", "day"]).terms for data in (other, frame)))
+    assert "x" in rc.suggest(rc.fit(other, "y", ["w"])).spec.x
+
+
+@pytest.mark.parametrize("leave_out", [[999], [True, False]])
+def test_rows_to_leave_out_must_be_labels_of_rows(leave_out):
+    with pytest.raises(rc.RegressionError, match="index labels"):
+        rc.fit(rows(), "y", ["x"], leave_out=leave_out)

@@ -100,7 +100,7 @@ def test_test_scores_agree_with_scikit_learn():
     assert won.mean() == pytest.approx(frame["won"].eq("yes").mean(), abs=0.01)
     assert validation.test["log_loss"] == pytest.approx(metrics.log_loss(won, chance))
     assert_allclose(validation.confusion_at(0.3), metrics.confusion_matrix(won, chance > 0.3))
-    precision, recall, *_ = metrics.precision_recall_fscore_support(won, chance > 0.3)
+    precision, recall, *_ = metrics.precision_recall_fscore_support(won, chance > 0.3, average=None)
     assert_allclose(
         class_scores.by_class(validation, 0.3)[["precision", "recall"]].T, [precision, recall]
     )
@@ -129,3 +129,24 @@ def test_a_fit_that_does_not_converge_says_so(monkeypatch):
     monkeypatch.setattr("regression_core.modelling.logistic.MAX_STEPS", 2)
     with pytest.raises(rc.RegressionError, match="did not converge"):
         rc.fit(rows(), "won", ["x"])
+
+
+def test_a_first_level_with_one_outcome_is_not_the_reference():
+    frame = rows(600)
+    frame.loc[:3, ["site", "won"]] = ["aaa", "no"]
+    fit, theirs = rc.fit(frame, "won", ["site", "x"]), logit("won ~ site + x", frame[4:])
+    assert "reference level of “site” is “east”" in fit.notices[0]
+    assert_allclose(fit.terms["statistic"].drop("site[aaa]"), theirs.tvalues, atol=0.03)
+    chosen = rc.fit(frame, "won", ["site", "x"], reference={"site": "aaa"})
+    assert list(chosen.terms["p_value"].notna()) == [False] * 4 + [True]
+
+
+@pytest.mark.parametrize("classes", [2, 3, 4])
+def test_separated_classes_always_get_a_fit_that_tells_them_apart(classes):
+    for seed in range(25):
+        frame = rows(150, seed).assign(x=lambda r: np.exp(2.5 * r["z"]))
+        frame["kind"] = pd.qcut(frame["z" if seed % 2 else "x"], classes, list("abcd")[:classes])
+        x, degree = ("z", {"z": 3}) if seed % 2 else ("x", {})
+        fit = rc.fit(frame, "kind", [x, "site", "w"], degree=degree)
+        assert "separation" in " ".join(fit.notices)
+        assert fit.metrics["accuracy"] > (0.9 if classes == 2 else 0.6)

@@ -5,6 +5,7 @@ import statsmodels.formula.api as smf
 from samples import rows
 
 import regression_core as rc
+from regression_core.wording.monitoring import verdict
 
 X = ["x", "z", "site"]
 
@@ -52,3 +53,19 @@ def test_drift_must_be_large_and_time_is_none():
 def test_an_exact_line_is_not_worse_for_rounding():
     frame = rows().assign(y=lambda r: r["x"] / 3)
     assert rc.monitor(rc.fit(frame[:60], "y", ["x"]).model, frame[60:]).worse is False
+
+
+def test_it_is_not_called_good_on_too_little():
+    model, new = rc.fit(rows(), "won", ["x"]).model, rows(100, 1)
+    assert verdict(rc.monitor(model, new[:2])).title == "Too few rows to say."
+    assert verdict(rc.monitor(model, new.assign(x=new["x"][:30]))).tone == "warn"
+    with pytest.raises(rc.RegressionError, match="now holds “Y”"):
+        rc.monitor(model, new.replace({"won": {"yes": "Y"}}))
+
+
+def test_the_size_of_the_weights_does_not_change_the_error_reported():
+    def error(size):
+        old, new = (rows(200, seed).assign(w=lambda r: size * r["w"]) for seed in (0, 1))
+        return rc.monitor(rc.fit(old, "y", X, weights="w").model, new).performance.now
+
+    assert error(1_000) == pytest.approx(error(1))

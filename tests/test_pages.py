@@ -152,6 +152,28 @@ def test_rows_left_out_by_a_range_are_told_on_fit():
     assert "You left out" in visitor.text
 
 
+def test_a_wrong_separator_or_a_corrected_file_keeps_the_model_and_the_filters():
+    visitor = on_fit(rows()).set("From (x)", ["z", "site"]).go("upload").open("receipt")
+    before = visitor.set("Keep from", 5.0).go("fit").metrics
+    visitor.go("upload").set("Separator", "semicolon").go("fit").go("upload").set(
+        "Separator", "comma"
+    )
+    assert visitor.go("fit").metrics == before
+    assert visitor.go("upload").upload(as_file(rows())).go("fit").metrics == before
+
+
+def test_an_emptied_field_gives_no_prediction():
+    visitor = on_fit(rows()).go("predict").set("x", None)
+    assert (visitor.metrics, "Type a value" in visitor.text) == ({}, True)
+
+
+def test_a_suggested_model_is_tested_on_the_rows_that_it_was_promised_on():
+    frame = rows(300).assign(y=lambda r: r["y"] + r["day"].dt.day_of_year / 20)
+    visitor = on_fit(frame).go("validate").open("tabs validate", "Suggest a model").click("Suggest")
+    promised = visitor.text.partition("its RMSE is ")[2].partition(",")[0]
+    assert f"test rows the RMSE is {promised}," in visitor.click("Use this model").text
+
+
 def test_a_remedy_shows_before_and_after_and_can_be_undone():
     visitor = (
         on_fit(rows().assign(y=lambda r: r["y"] + r["x"] ** 2)).go("validate").click("Add a curve")
@@ -210,7 +232,7 @@ def take_a_step(visitor, chance):
         "Refit on these rows",
     ):
         return visitor
-    if widget.type == "selectbox":
+    if widget.type == "selectbox" and widget.options:
         widget.select_index(chance.randrange(len(widget.options)))
     elif widget.type == "multiselect":
         chosen = chance.sample(widget.options, min(chance.randrange(3), len(widget.options)))
@@ -224,7 +246,7 @@ def take_a_step(visitor, chance):
         widget.set_value(float(value) if widget.proto.data_type else int(value))
     elif widget.type in ("button", "checkbox"):
         widget.set_value(widget.type == "button" or not widget.value)
-    elif visitor.page == "validate":
+    elif widget.type != "selectbox" and visitor.page == "validate":
         widget.set_value(chance.choice(["normality", "influence", "collinearity", "classic"]))
     return visitor.run()
 

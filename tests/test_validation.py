@@ -141,3 +141,10 @@ def test_noise_is_no_better_than_the_mean_and_many_terms_overfit():
 
     assert findings(wide, range(30))[0]["overfits"] >= 0.9
     assert findings(lambda seed: rows(20, seed), ["x"], tries=5)[0]["too_few"] == 1
+
+
+def test_ordered_labels_keep_their_order_and_other_text_says_that_it_is_alphabetical():
+    months = pd.Categorical(["Jan", "Feb", "Mar", "Apr"] * 30, ["Jan", "Feb", "Mar", "Apr"], True)
+    fit = rc.fit(rows().assign(month=months), "y", ["x"])
+    assert set(months[rc.validate(fit, 0.25, order="month").test_rows]) == {"Apr"}
+    assert "alphabet" in rc.validate(fit, order="site").notices[0]

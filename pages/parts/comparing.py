@@ -44,7 +44,7 @@ def pinned() -> None:
     others = [
         spec
         for spec in space.pinned
-        if spec != current and spec.y == current.y and spec.family == current.family
+        if spec != current and spec.y == current.y and state.dataset().suits(spec)
     ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = _fold_count()

@@ -48,9 +48,12 @@ def _field(variable: Variable) -> Any:
 
 def number(variable: Number, label: str, **more: Any) -> float | None:
     step = 10.0 ** math.floor(math.log10((variable.high - variable.low) / 10))
-    value = state.choice(f"input number {variable.name}", float(f"{variable.typical:.15g}"))
+    tidy = round(variable.typical, 2 - round(math.log10(step)))
+    start = tidy if variable.low <= tidy <= variable.high else variable.typical
+    value = state.choice(f"input number {variable.name}", start)
     typed: float | None = st.number_input(
         label,
+        value=None,  # so that it can be emptied
         step=max(step, 1.0) if variable.is_time else step,
         format="%g",
         help=_range(variable),

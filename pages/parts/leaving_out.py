@@ -5,24 +5,30 @@ from dataclasses import replace
 
 import streamlit as st
 from plotly.graph_objects import Figure
+from streamlit.delta_generator import DeltaGenerator
 
 import regression_core as rc
 from pages.parts import state
 from pages.parts.text import aside
 from regression_core.figures.style import CONFIG
+from regression_core.modelling.variables import Number
 from regression_core.phrases import counted
 from regression_core.presenting import tables
 from regression_core.wording.numbers import formatted
 
 
-def selectable_chart(fit: rc.Fit, figure: Figure) -> None:
+def selectable_chart(fit: rc.Fit, figure: Figure, buttons: DeltaGenerator) -> None:
     key = f"scatter {state.dataset().id} {hash(repr(state.fit_key()))}"
     event = st.plotly_chart(
         figure, key=key, config=CONFIG, alt=figure.layout.meta, on_select="rerun"
     )
     picked = [point.get("customdata") for point in event["selection"]["points"]]
     positions = [int(row[1]) for row in picked if isinstance(row, list)]
-    _buttons(fit.source.frame.index[positions].tolist())
+    if positions:
+        with buttons:
+            _buttons(fit.source.frame.index[positions].tolist())
+    elif isinstance(fit.encoding.y, Number):
+        aside(["Click a point, or use the chart's box or lasso, to leave rows out."])
 
 
 def influential_rows(fit: rc.Fit) -> None:

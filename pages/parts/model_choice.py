@@ -63,7 +63,7 @@ def controls() -> None:
     level.selectbox(
         "Significance level", levels, help=HELP["Significance level"], **_field("alpha")
     )
-    in_use = len(spec.options().keys() - {"alpha", "reference", "leave_out"})
+    in_use = len(spec.options().keys() - {"alpha", "family", "reference", "leave_out"})
     label = "Model options" + (f" ({in_use})" if in_use else "")
     with (panel := options.popover(label, key="model options", on_change="rerun", width="stretch")):
         if panel.open:

@@ -1,6 +1,6 @@
 """How a file was read: the receipt, the questions that it leaves open, and the overrides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -34,15 +34,20 @@ def receipt(
 ) -> None:
     """One line, which opens to the detail and the overrides. `reread` takes the new origin."""
     title = f"**{plain(origin.name)}** · {plain(table.receipt.summary)}"
-    detail = st.expander(title, key="receipt", on_change="rerun", icon=":material/receipt_long:")
+    title += " :gray[Details, options and filters]"
+    # A new title makes a new expander, which must open as the last one was.
+    is_open = st.session_state.get("receipt", False)
+    detail = st.expander(
+        title, is_open, key="receipt", on_change="rerun", icon=":material/receipt_long:"
+    )
     if not detail.open:
         return
     found, overrides = detail.columns(2, gap="large")
     with found:
         lines = [*table.receipt.decisions, *table.receipt.left_out]
         st.markdown("\n".join(f"- {plain(line)}" for line in lines))
-        for question in table.answered[: 5 * MOST_QUESTIONS]:
-            _answered(question, origin, reread)
+        for alike in _by_topic(table.answered):
+            _answered(alike, origin, reread)
     with overrides:
         _overrides(origin, table, reread)
         more()
@@ -52,11 +57,10 @@ def questions(
     origin: Origin, table: rc.Table, reread: Reread, columns: tuple[str, ...] | None = None
 ) -> bool:
     """Whether there are open questions, about these columns if given. A click answers a topic."""
-    topics: dict[str, list[Question]] = {}
-    for question in table.questions:
-        if columns is None or question.column in (None, *columns):
-            topics.setdefault(question.topic or question.key, []).append(question)
-    for first, *rest in list(topics.values())[:MOST_QUESTIONS]:
+    topics = _by_topic(
+        q for q in table.questions if columns is None or q.column in (None, *columns)
+    )
+    for first, *rest in topics[:MOST_QUESTIONS]:
         with st.container(border=True):
             also = f" The same goes for {listed((q.column for q in rest), 4)}." if rest else ""
             st.markdown(f":orange[:material/help:] {plain(first.text + also)}")
@@ -73,17 +77,21 @@ def questions(
     return bool(topics)
 
 
-def _answered(question: Question, origin: Origin, reread: Reread) -> None:
-    def store(new: str) -> None:
-        reread(origin.with_answers({question.key: new}))
+def _by_topic(questions: Iterable[Question]) -> list[list[Question]]:
+    topics: dict[str, list[Question]] = {}
+    for question in questions:
+        topics.setdefault(question.topic, []).append(question)
+    return list(topics.values())
 
-    value = state.bound(question.key, origin.options["answers"][question.key], store)
-    st.selectbox(
-        plain(question.column or "Which table"),
-        question.choices,
-        help=plain(question.text),
-        **value,
-    )
+
+def _answered(alike: list[Question], origin: Origin, reread: Reread) -> None:
+    def store(new: str) -> None:
+        reread(origin.with_answers({question.key: new for question in alike}))
+
+    first = alike[0]
+    value = state.bound(first.key, origin.options["answers"][first.key], store)
+    about = listed([question.column or "the file" for question in alike], 3)
+    st.selectbox(plain(f"Your answer on {about}"), first.choices, help=plain(first.text), **value)
 
 
 def _overrides(origin: Origin, table: rc.Table, reread: Reread) -> None:

@@ -14,6 +14,11 @@ ICON = (
     '<g fill="#0072B2"><circle cx="7" cy="16" r="3.5"/><circle cx="19" cy="23" r="3.5"/>'
     '<circle cx="18" cy="6" r="3.5"/></g></svg>'
 )
+TO_THE_TOP = """<script>{
+    const main = document.querySelector("[data-testid=stMain]");
+    main.scrollTo(0, 0);
+    main.focus();
+}</script>"""
 SLOW_IMPORTS = ["statsmodels.stats.stattools", "statsmodels.nonparametric.smoothers_lowess"]
 
 
@@ -21,7 +26,15 @@ def script_of(page: str) -> str:
     return f"pages/{page.lower()}_page.py"
 
 
+def go_to(page: str) -> None:
+    st.session_state["arriving"] = True
+    st.switch_page(script_of(page))
+
+
 def run(page: st.Page) -> None:
+    # Unlike a link, a switch of page keeps the scroll position and the keyboard's place.
+    if st.session_state.pop("arriving", False):
+        st.bottom.html(TO_THE_TOP, unsafe_allow_javascript=True)
     with guarded():
         page.run()
     _warm_up()

@@ -1,6 +1,7 @@
 """The one owner of session state. It decides what is stale, and holds nothing across visitors."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, TypeVar
@@ -17,6 +18,8 @@ from regression_core.modelling.fit import fit_spec
 
 Result = TypeVar("Result")
 _serial = count()
+# The slots that a change of model keeps. The others may hold the fit that is being replaced.
+_FREE_OF_THE_FIT = {"columns", "summary", "correlations", "scoring", "monitoring"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +32,19 @@ class Dataset:
     id: int = field(default_factory=lambda: next(_serial))
 
     @classmethod
-    def read(cls, origin: Origin) -> "Dataset":
+    def read(cls, origin: Origin, filters: list[rc.Keep]) -> "Dataset":
+        """With those of the filters that this reading has the columns and the rows for."""
         with st.spinner("Reading the file…"):
-            whole = rc.read_table(origin.content, **origin.options)
-        return cls(origin, whole, rc.keep_rows(whole, *origin.keeps))
+            whole = table = rc.read_table(origin.content, **origin.options)
+        keeps = []
+        for keep in filters:
+            with suppress(rc.RegressionError):
+                table = rc.keep_rows(table, keep)
+                keeps.append(keep)
+        return cls(replace(origin, keeps=tuple(keeps)), whole, table)
+
+    def suits(self, spec: rc.Spec) -> bool:
+        return set(spec.columns) <= set(self.table.frame.columns)
 
 
 @dataclass(frozen=True)
@@ -41,14 +53,17 @@ class Change:
 
     label: str
     before: rc.Spec
+    split: tuple[str, str | None]
 
 
 @dataclass
 class Workspace:
     data: Dataset | None = None
+    # These three outlast a reading that lacks their columns, such as one by a wrong separator.
     spec: rc.Spec | None = None
-    changes: list[Change] = field(default_factory=list)
+    filters: list[rc.Keep] = field(default_factory=list)
     pinned: list[rc.Spec] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
     # A model from a file, which Predict and Monitor then use in place of the fit.
     loaded_model: rc.Model | None = None
     # Newer rows, by what they are for: scoring or monitoring.
@@ -127,37 +142,42 @@ def take_problem() -> str | None:
 
 
 def open_file(origin: Origin, spec: rc.Spec | None = None) -> None:
-    """Start afresh on a file. A corrected file of the same name keeps the model's choices."""
-    data, old = Dataset.read(origin), workspace()
-    is_correction = origin.is_users_file and old.data and old.data.origin.name == origin.name
-    if spec is None and is_correction and old.spec:
-        spec = replace(old.spec, leave_out=())
-    st.session_state["workspace"] = Workspace(data, _if_possible(spec, data), settings=old.settings)
+    """Start afresh on a file. A corrected file of the same name keeps what was chosen."""
+    old = workspace()
+    new = Workspace(spec=spec, settings=old.settings)
+    if spec is None and origin.is_users_file and old.data and old.data.origin.name == origin.name:
+        new.spec, new.filters, new.pinned, new.choices = (
+            old.spec,
+            old.filters,
+            old.pinned,
+            old.choices,
+        )
+        _forget_rows(new)
+    new.data = Dataset.read(origin, new.filters)
+    st.session_state["workspace"] = new
 
 
 def read_again(origin: Origin) -> None:
-    """The same file with other options. What named its rows or columns stays if they still do."""
+    """The same file with other options."""
     space, old = workspace(), dataset()
-    data = Dataset.read(replace(origin, keeps=()))
-    same_rows = data.whole.lines.tobytes() == old.whole.lines.tobytes()
-    same_rows &= data.origin.options.get("sheet") == old.origin.options.get("sheet")
-    space.data, space.spec = data, _if_possible(space.spec, data)
-    space.pinned = [spec for spec in space.pinned if same_rows and _if_possible(spec, data)]
-    if space.spec and not same_rows:
-        space.spec = replace(space.spec, leave_out=())
-    before, after = old.whole.frame.dtypes.astype(str), data.whole.frame.dtypes.astype(str)
-    keep_rows([keep for keep in old.origin.keeps if after.get(keep.column) == before[keep.column]])
+    new = space.data = Dataset.read(origin, space.filters)
+    space.changes, space.memo = [], {}
+    same_sheet = origin.options.get("sheet") == old.origin.options.get("sheet")
+    if not same_sheet or new.whole.lines.tobytes() != old.whole.lines.tobytes():
+        _forget_rows(space)
+
+
+def _forget_rows(space: Workspace) -> None:
+    """Rows were left out by their place, which may now be another row's."""
+    space.spec = space.spec and replace(space.spec, leave_out=())
+    space.pinned = [replace(spec, leave_out=()) for spec in space.pinned]
 
 
 def keep_rows(keeps: list[rc.Keep]) -> None:
     space, data = workspace(), dataset()
     origin = replace(data.origin, keeps=tuple(keeps))
     space.data = Dataset(origin, data.whole, rc.keep_rows(data.whole, *keeps))
-    space.changes, space.memo = [], {}
-
-
-def _if_possible(spec: rc.Spec | None, data: Dataset) -> rc.Spec | None:
-    return spec if spec and set(spec.columns) <= set(data.table.frame.columns) else None
+    space.filters, space.changes, space.memo = keeps, [], {}
 
 
 def dataset() -> Dataset:
@@ -170,12 +190,8 @@ def columns() -> list[Column]:
     return remember("columns", None, lambda: columns_of(dataset().table))
 
 
-def has_spec() -> bool:
-    return bool(workspace().spec or opening_choice(columns()))
-
-
 def spec() -> rc.Spec:
-    if (own := workspace().spec) is not None:
+    if (own := workspace().spec) and dataset().suits(own):
         return own
     if (opening := opening_choice(columns())) is None:
         dataset().table.require_settled(dataset().table.frame.columns)
@@ -192,15 +208,7 @@ def set_spec(new: rc.Spec, change: Change | None = None) -> None:
     if replace(new, alpha=spec().alpha) != spec():
         space.changes = [*space.changes, change] if change else []
         space.loaded_model = None
-        # They hold the fit that is being replaced.
-        for slot in space.memo.keys() - {
-            "columns",
-            "summary",
-            "correlations",
-            "scoring",
-            "monitoring",
-        }:
-            del space.memo[slot]
+        space.memo = {slot: held for slot, held in space.memo.items() if slot in _FREE_OF_THE_FIT}
     space.spec = new
 
 
@@ -211,9 +219,7 @@ def apply(label: str, new: rc.Spec) -> None:
         key = replace(new, alpha=fit_key().alpha)
         with st.spinner("Fitting…"):
             fitted = fit_spec(dataset().table, key)
-        if split_choice()[0] == "order":  # before and after are tested on the same rows
-            workspace().choices["split"] = split_choice()
-        set_spec(new, Change(label, fit_key()))
+        set_spec(new, Change(label, fit_key(), split_choice()))
         remember("fit", key, lambda: fitted)
 
     attempt(change)()
@@ -247,6 +253,8 @@ def split_choice() -> tuple[str, str | None]:
     way, column = chosen("split", (None, None))
     if way and column in (None, *dataset().table.frame.columns):
         return way, column
+    if changes := workspace().changes:  # before and after are tested on the same rows
+        return changes[0].split
     time = time_column(fit())
     return ("order", time) if time else ("random", None)
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from regression_core.errors import RegressionError
+from regression_core.reading import OpenQuestionError
 from regression_core.wording.messages import Message
 
 _MARKUP = re.compile(
@@ -61,5 +62,10 @@ def guarded() -> Iterator[None]:
     """Show what the user can put right in place of the rest of this block."""
     try:
         yield
+    except OpenQuestionError as error:
+        alert(Message("warn", error.question.text))
+        st.page_link(
+            "pages/upload_page.py", label="Answer it on Upload", icon=":material/arrow_forward:"
+        )
     except RegressionError as error:
         alert(Message("bad", str(error)))

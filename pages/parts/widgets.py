@@ -10,7 +10,7 @@ from plotly.graph_objects import Figure
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import state
-from pages.parts.shell import script_of
+from pages.parts.shell import go_to, script_of
 from pages.parts.text import alert, guarded, plain
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.style import CONFIG
@@ -43,7 +43,7 @@ def link(page: str, label: str) -> None:
 
 def way_on(page: str, label: str) -> None:
     if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
-        st.switch_page(script_of(page))
+        go_to(page)
 
 
 def need_data() -> None:

@@ -72,13 +72,24 @@ def _column(source: Source, name: str) -> Column:
 
 def opening_choice(columns: Sequence[Column]) -> tuple[str, str] | None:
     """y and x: the last number against the first number or date, else the best there is."""
-    usable = [c for c in columns if c.is_predictor or (c.kind == "number" and c.distinct > 1)]
+    usable = [
+        column
+        for column in columns
+        if column.is_predictor
+        or column.is_held_up
+        or (column.kind == "number" and column.distinct > 1)
+    ]
     outcomes = [column for column in reversed(usable) if column.kind != "date"]
     if len(usable) < 2 or not outcomes:
         return None
-    y = min(outcomes, key=lambda c: (c.names_rows, c.kind == "text", c.is_time))
+
+    def rank(column: Column) -> tuple[bool, bool]:
+        """A column that waits on a question is most often a number, so it comes before text."""
+        return column.kind == "text" and not column.is_held_up, column.is_held_up
+
+    y = min(outcomes, key=lambda c: (c.names_rows, rank(c), c.is_time))
     others = [column for column in usable if column is not y]
-    return y.name, min(others, key=lambda c: (c.kind == "text", c.names_rows)).name
+    return y.name, min(others, key=lambda c: (rank(c), c.names_rows)).name
 
 
 def commonest_labels(column: pd.Series) -> list[Label]:

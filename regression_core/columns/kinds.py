@@ -28,7 +28,7 @@ def kind_of(column: pd.Series) -> Kind:
         return "number"
     if column.dtype.kind == "M":
         return "date"
-    held = pd.api.types.infer_dtype(column) if column.dtype == object else ""
+    held = pd.api.types.infer_dtype(column) if column.dtype.kind == "O" else ""
     if held in ("date", "datetime"):
         return "date"
     numbers = ("integer", "floating", "mixed-integer-float", "integer-na", "decimal")

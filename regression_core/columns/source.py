@@ -41,6 +41,11 @@ class Source:
         column = self.frame[name]
         if isinstance(column, pd.DataFrame):
             raise RegressionError(f"Several columns are called “{name}”. Rename all but one.")
+        if isinstance(column.dtype, pd.PeriodDtype):
+            return column.dt.to_timestamp()
+        if column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed"):
+            # Cells such as lists cannot be counted or matched as they are.
+            return column.map(lambda cell: cell if pd.api.types.is_scalar(cell) else str(cell))
         return column.infer_objects()
 
     def take(self, positions: Integers) -> "Source":

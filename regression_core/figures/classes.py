@@ -53,7 +53,7 @@ def effect(fit: Fit, name: str) -> Figure:
             dash = "solid" if code < len(style.PALETTE) else "dash"
             traces.append(style.line(across, chances[code], label, colour, dash))
         seen = class_scores.shares_along(fit, name, code)
-        observed = "Observed share" if is_alone else "Observed share, others not held"
+        observed = "Observed share" if is_alone else "Observed share, among all rows"
         dots = _shares(
             placed(x, seen["x"].to_numpy()),
             seen["share"],
@@ -62,7 +62,7 @@ def effect(fit: Fit, name: str) -> Figure:
             BLUE if is_binary else colour,
         )
         traces.append(dots | {"showlegend": is_binary or code == len(chances) - 1})
-    title = f"Probability of {y.name}" + ("" if is_alone else ", others held typical")
+    title = f"Probability of {y.name}" + ("" if is_alone else ", for a typical row")
     return figure(
         traces, axis(name, x), _share_axis(title), f"The probability of {y.name} against {name}"
     )

@@ -48,11 +48,13 @@ def groupings(columns: Sequence[Column], rows: int) -> list[Column]:
     """The columns whose values repeat, the likeliest first."""
     found = [c for c in columns if 1 < c.distinct <= MAX_LEVELS]
     found = [c for c in found if not is_identifier(c.distinct, rows)]
-    return sorted(found, key=lambda c: (c.kind != "text", c.distinct > FEW_GROUPS))
+    return sorted(
+        found, key=lambda c: (c.distinct > FEW_GROUPS, c.kind != "text", c.distinct > rows / 4)
+    )
 
 
 def looks_like_groups(column: Column, rows: int) -> bool:
-    return column.kind == "text" or column.distinct <= min(FEW_GROUPS, rows / 2)
+    return column.distinct <= min(MAX_LEVELS if column.kind == "text" else FEW_GROUPS, rows / 2)
 
 
 def opening_factor(result: Anova, alpha: float) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.arrays import quietly
-from regression_core.errors import RegressionError
+from regression_core.errors import RegressionError, require
 from regression_core.judging.splits import Order, time_column
 from regression_core.judging.validation import cross_validate
 from regression_core.modelling.fit import Fit, fit_spec
@@ -27,6 +27,7 @@ def compare(
     AIC and BIC are given for the models whose y scale, weights and rows are those of the first.
     The Bayes factor against the mean alone is BIC's approximation, as a power of ten.
     """
+    require(fits, Mapping, "the fits, each under a name,")
     if len({_subject(fit) for fit in fits.values()}) != 1:
         raise RegressionError("Compare models of the same y, fitted to the same data.")
     if order is None and group is None:

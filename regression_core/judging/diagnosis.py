@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import special
 
 from regression_core.arrays import Floats, quietly
+from regression_core.errors import require
 from regression_core.judging import collinearity
 from regression_core.judging.residuals import (
     FEWEST_ROWS,
@@ -67,6 +68,7 @@ class Diagnosis:
 
 def diagnose(fit: Fit) -> Diagnosis:
     """The checks, each row's influence, the VIFs and the classic statistics."""
+    require(fit, Fit, "the first argument")
     return fit.remember("diagnosis", lambda: _diagnose(fit))
 
 
@@ -147,13 +149,11 @@ def _influence(fit: Fit, rows: pd.DataFrame) -> Check:
         return Check(None, reason="not_applicable")
     if rows["leverage"].max() >= FULL_LEVERAGE:
         return Check(False, np.inf, 0.0)
-    count, terms, first = len(rows), len(fit.factor.kept), int(fit.encoding.intercept)
-    pulling = rows[rows["cooks_distance"] > COOKS_DISTANCE]
-    # Among few rows a large distance is common, so the row must also be an outlier in y or in x.
-    in_y = 2 * special.stdtr(count - terms - 1, -pulling["studentized"].abs().to_numpy())
-    beyond_mean = (pulling["leverage"].to_numpy() - first / count) / (1 - first / count)
-    in_x = special.betaincc((terms - first) / 2, (count - terms) / 2, beyond_mean.clip(0, 1))
-    p_value = min(count * np.minimum(in_y, in_x).min(initial=1), 1)
+    terms, pulling = len(fit.factor.kept), rows[rows["cooks_distance"] > COOKS_DISTANCE]
+    # A sound row far out in x often has a large distance, so it must also be off the others' line.
+    # Bonferroni's correction is shared out by leverage, which adds up to the number of terms.
+    alone = 2 * special.stdtr(len(rows) - terms - 1, -pulling["studentized"].abs().to_numpy())
+    p_value = (alone * terms / pulling["leverage"].to_numpy()).min(initial=1)
     return _judged(len(pulling) > 0, rows["cooks_distance"].max(), p_value)
 
 

@@ -7,16 +7,16 @@ import pandas as pd
 from scipy import special
 
 from regression_core.arrays import Floats, quietly, sweep
-from regression_core.columns.kinds import dates_of, kind_of, values_of
+from regression_core.columns.kinds import MISSING, dates_of, kind_of, values_of
 from regression_core.columns.source import Data, Source
-from regression_core.errors import RegressionError
+from regression_core.errors import RegressionError, require
 from regression_core.judging.drift import SMALLEST_DRIFT, Drift, drift_of
 from regression_core.modelling import linear
 from regression_core.modelling.family import expected_of, family_of
 from regression_core.modelling.model import Model
 from regression_core.modelling.rows import Rows, by_row
-from regression_core.modelling.variables import Category, Number
-from regression_core.phrases import counted
+from regression_core.modelling.variables import UNKNOWN, Category, Number
+from regression_core.phrases import counted, listed
 
 # Chances of a false alarm. Together they stay under 3%.
 LOSS_LEVEL, BIAS_LEVEL, DRIFT_LEVEL = 0.005, 0.005, 0.015
@@ -27,8 +27,8 @@ PERIODS = 12
 
 @dataclass(frozen=True, eq=False)
 class Performance:
-    """On the scale of the fit. `bias` is the mean of actual less predicted, and `coverage` the
-    share inside the range for one new y; classes have neither."""
+    """On the scale of the fit, at its median weight. `bias` is the mean of actual less predicted,
+    and `coverage` the share inside the range for one new y; classes have neither."""
 
     n: int
     now: float
@@ -46,7 +46,9 @@ class Performance:
 class Monitoring:
     model: Model
     n: int
+    # Shares of the rows.
     extrapolated: float
+    unpredicted: float
     performance: Performance | None
     drifts: dict[str, Drift]
     notices: tuple[str, ...]
@@ -68,6 +70,7 @@ class Monitoring:
 @quietly
 def monitor(model: Model, data: Data) -> Monitoring:
     """Compare newer rows with what the model was fitted on and, where they have y, promised."""
+    require(model, Model, "the first argument")
     source, status = Source.of(data), model.predict(data)["status"]
     rows, _ = model.encode(source)
     drifts = {
@@ -91,12 +94,27 @@ def monitor(model: Model, data: Data) -> Monitoring:
             f"{counted(len(status) - predicted)} could not be predicted, for a cell that is "
             "missing, invalid or a new category."
         )
+    if model.spec.y in source.frame and isinstance(y := model.encoding.y, Category):
+        _require_known_classes(y, source.column(y.name))
     if model.spec.y in source.frame and len(scorable := model.scorable(source)):
         performance = _performance(model, scorable, source)
         if len(scorable) < predicted:
             notices.append(f"{counted(predicted - len(scorable))} had no usable “{model.spec.y}”.")
     extrapolated = float(status.eq("extrapolated").mean())
-    return Monitoring(model, len(status), extrapolated, performance, drifts, tuple(notices))
+    unpredicted = 1 - predicted / len(status)
+    return Monitoring(
+        model, len(status), extrapolated, unpredicted, performance, drifts, tuple(notices)
+    )
+
+
+def _require_known_classes(y: Category, column: pd.Series) -> None:
+    """Scoring only the classes that kept their names would judge the model on a biased few."""
+    codes = y.read(column)
+    if np.sum(codes == UNKNOWN) > SMALLEST_DRIFT * np.sum(codes != MISSING):
+        raise RegressionError(
+            f"“{y.name}” now holds {listed(column[codes == UNKNOWN].unique(), 4)}, but the model's "
+            f"classes are {listed(y.levels)}. Rename them in the file, or refit."
+        )
 
 
 def _performance(model: Model, rows: Rows, source: Source) -> Performance:
@@ -114,17 +132,20 @@ def _performance(model: Model, rows: Rows, source: Source) -> Performance:
         coverage = linear.coverage(solution, rows, model.spec.alpha)
     spread = max(family.LEAST_LOSS_SPREAD, profile.loss_spread, np.std(losses / now) if now else 0)
     luck = _beyond(LOSS_LEVEL, profile.rows) * spread * np.sqrt(1 / profile.rows + 1 / len(rows))
+    # Many terms on few rows make the promise itself unsure.
+    luck += 2 * np.count_nonzero(solution.coefficients) / profile.rows
+    unit = profile.typical_weight
     matters = family.loss_as_score(now) > WORSE_RATIO * family.loss_as_score(allowed)
     return Performance(
         n=len(rows),
-        now=family.loss_as_score(now),
-        promised=family.loss_as_score(promised),
+        now=family.loss_as_score(now / unit),
+        promised=family.loss_as_score(promised / unit),
         bias=float(errors.mean()),
         coverage=coverage,
         is_less_accurate=bool(matters and np.log(now / allowed) > luck),
         is_biased=is_biased,
         scores=family.scores(rows.y, expected_of(solution, rows)),
-        over_time=_over_time(model, source, rows, losses, errors),
+        over_time=_over_time(model, source, rows, losses / unit, errors),
     )
 
 

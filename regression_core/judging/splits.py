@@ -11,7 +11,7 @@ import pandas as pd
 from regression_core.arrays import Floats, Integers, sweep
 from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.source import Source
-from regression_core.errors import RegressionError
+from regression_core.errors import RegressionError, require
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import check_share
@@ -31,13 +31,17 @@ class Split:
 
     @classmethod
     def of(cls, fit: Fit, seed: int, order: Order, group: str | None) -> "Split":
+        require(fit, Fit, "the first argument")
         if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**32:
             raise RegressionError("The seed must be a whole number from 0 to 4,294,967,295.")
-        if order and group:
-            raise RegressionError("Split by order or by group, not both.")
+        if not all(isinstance(name, str | int | None) for name in (order, group)):
+            raise RegressionError("Give order or group as the name of a column.")
         if order is None and group is None:
             order = time_column(fit)
-        return cls(int(seed), str(order) if order else None, None if group is None else str(group))
+        by_order, by_group = (None if n is None or n is False else str(n) for n in (order, group))
+        if by_order and by_group:
+            raise RegressionError("Split by order or by group, not both.")
+        return cls(int(seed), by_order, by_group)
 
 
 def time_column(fit: Fit) -> str | None:
@@ -71,9 +75,8 @@ class Arrangement:
         """Each fold's stretch. By order, the earliest stretch is only ever trained on."""
         if not isinstance(count, int | np.integer) or not 2 <= count <= self.most_folds:
             raise RegressionError(
-                f"These rows can be cut into 2 to {self.most_folds:,} folds, not {count}."
-                if self.most_folds > 1
-                else "These rows cannot be cut into folds this way. Split at random."
+                f"There must be at least 2 folds, and this split has room for {self.most_folds:,}. "
+                "Use fewer folds, or split at random (order=False)."
             )
         pieces = count + bool(self.split.order)
         units = len(self.rows) if self.cuts is None else len(self.cuts) + 1
@@ -118,7 +121,12 @@ def arrange(source: Source, usable: Rows, fitted: Rows, split: Split) -> Arrange
     cuts, notices = None, []
     random = np.random.RandomState(split.seed)
     if column := split.order or split.group:
-        keys = _keys(source.column(column).iloc[usable.positions], split, random)
+        cells = source.column(column).iloc[usable.positions]
+        if getattr(cells.dtype, "ordered", False):
+            cells = cells.cat.codes.where(cells.notna())
+        if split.order and kind_of(cells) == "text":
+            notices.append(f"“{column}” is text, so its last rows are the last in the alphabet.")
+        keys = _keys(cells, split, random)
         placed = int(np.isfinite(keys).sum())
         order = np.argsort(np.where(np.isfinite(keys), keys, np.inf), kind="stable")[:placed]
         cuts = np.flatnonzero(np.diff(keys[order])) + 1

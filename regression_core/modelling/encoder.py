@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Flags, Floats, thinned
+from regression_core.arrays import Flags, Floats, Integers, thinned
 from regression_core.columns.kinds import (
     MAX_CLASSES,
     MAX_LEVELS,
@@ -96,6 +96,16 @@ def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
             f"Choose a reference among {listed(levels)}."
         )
     return Category(name, levels, reference, typical=int(counts[counts > 0].argmax()))
+
+
+def with_mixed_reference(x: Category, codes: Integers, y: Category, classes: Integers) -> Category:
+    """The first level that has every class is the reference, if any has.
+
+    Against a level that lacks a class, every other level's log odds would be infinite.
+    """
+    seen = np.zeros((len(x.levels), len(y.levels)), dtype=bool)
+    seen[codes, classes] = True
+    return replace(x, reference=int(seen.all(axis=1).argmax()))
 
 
 def _constant(name: str, noun: str = "value") -> RegressionError:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from regression_core.arrays import Floats, Result, quietly
 from regression_core.columns.source import Data, Source
+from regression_core.errors import RegressionError
 from regression_core.modelling import linear
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.family import Family, expected_of, family_of
@@ -18,7 +19,7 @@ from regression_core.modelling.profile import Profile
 from regression_core.modelling.qr import Factor
 from regression_core.modelling.robust_errors import with_errors
 from regression_core.modelling.rows import Rows, by_row, factor_of
-from regression_core.modelling.solution import Solution
+from regression_core.modelling.solution import Solution, Test
 from regression_core.modelling.spec import Spec, check_share
 from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
@@ -130,14 +131,21 @@ class Fit:
     @property
     def column_tests(self) -> pd.DataFrame:
         """For each x, one test of all the terms that it is part of."""
-
-        def test(name: str) -> tuple[float, int, float]:
-            columns = np.intersect1d(self.encoding.involving(name), self.factor.kept)
-            return self.solution.joint_test(columns.tolist())
-
-        tests = self.remember("column tests", lambda: [test(name) for name in self.spec.x])
+        tests = self.remember("column tests", lambda: list(map(self._column_test, self.spec.x)))
         index = pd.Index(self.spec.x, name="column")
         return pd.DataFrame(tests, index=index, columns=["f", "df", "p_value"])
+
+    def _column_test(self, name: str) -> Test:
+        variable, span, less = self.encoding[name], self.encoding.spans[name], {}
+        columns = set(self.encoding.involving(name)) & set(self.factor.kept.tolist())
+        if isinstance(variable, Category) and variable.complete:
+            # Its terms are the levels' own heights, so no association means that they are equal.
+            less = dict.fromkeys(span, span[variable.reference])
+            columns.discard(span[variable.reference])
+        finite = columns - set(self.solution.separating)
+        f, df, p_value = self.solution.joint_test(sorted(finite), less)
+        # The finite terms can show an association, but not that a separating column lacks one.
+        return (f, df, p_value) if finite == columns or p_value < 0.001 else (np.nan, df, np.nan)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -147,11 +155,16 @@ class Fit:
                 f"Left out, as nothing is new in {'it' if len(repeats) == 1 else 'them'} after "
                 f"the earlier terms: {listed(names[i] for i in repeats)}."
             )
-        if separating := self.solution.separating:
+        if separating := [i for i in self.solution.separating if self.encoding.terms[i]]:
             notices.append(
-                f"There is separation: a class is told apart without fail by "
-                f"{listed((names[i] for i in separating), 4)}. A weak penalty keeps those "
-                "estimates finite, so they have no p-values or intervals."
+                "There is separation: some rows' class can be told without fail, which sends "
+                f"{listed((names[i] for i in separating), 4)} to infinity. A weak penalty keeps "
+                "those estimates finite, so they have no p-values or intervals."
+            )
+        if (terms := len(self.factor.kept)) > max(10, len(self.rows) / 4):
+            notices.append(
+                f"With {terms:,} terms on {len(self.rows):,} rows, these figures flatter: go by "
+                "the test rows."
             )
         if self.is_exact:
             notices.append("The fit is exact, so its p-values and intervals only show rounding.")
@@ -174,7 +187,11 @@ class Fit:
 
 def fit(data: Data, y: Hashable, x: object, **options: Any) -> Fit:
     """Fit y on x, using every row that is complete in the columns named. See `Spec` for options."""
-    return fit_spec(data, Spec.of(y, x, **options))
+    spec, source = Spec.of(y, x, **options), Source.of(data)
+    for label in spec.leave_out:
+        if isinstance(label, bool | np.bool_) or label not in source.frame.index:
+            raise RegressionError(f"leave_out takes the rows' index labels, and {label} is none.")
+    return fit_spec(source, spec)
 
 
 @quietly

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from regression_core.arrays import Floats, quietly
-from regression_core.errors import RegressionError
+from regression_core.errors import RegressionError, require
 from regression_core.modelling.model import Model
 from regression_core.modelling.variables import Number
 
@@ -35,6 +35,9 @@ def can_solve(model: Model) -> bool:
 @quietly
 def solve_for_x(model: Model, y: float, weight: float | None = None) -> Solved:
     """Where the line reaches `y`, with the interval that inverting its prediction range gives."""
+    require(model, Model, "the first argument")
+    if not isinstance(y, int | float | np.number) or not (weight is None or weight > 0):
+        raise RegressionError("Give y as a number, and any weight as a number above zero.")
     if not can_solve(model):
         raise RegressionError("Solving for x needs a model of a number on one number or date.")
     encoding, solution, (x,) = model.encoding, model.solution, model.encoding.numbers

@@ -22,6 +22,7 @@ from regression_core.modelling.rows import Rows, squared_lengths
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec, check_share
 from regression_core.modelling.variables import UNKNOWN, Category, Variable
+from regression_core.phrases import listed
 
 
 class Status(IntEnum):
@@ -93,6 +94,11 @@ class Model:
 
     def encode(self, source: Source) -> tuple[Rows, Integers]:
         """The rows as the model sees them, and each one's Status going by its cells alone."""
+        if absent := [name for name in self.spec.x if name not in source.frame]:
+            raise RegressionError(
+                f"The model needs {listed(absent)}, but these rows have "
+                f"{listed(source.frame) or 'no columns'}. Add or rename the column."
+            )
         status = np.zeros(len(source.frame), dtype=np.int8)
         x = {variable.name: read_cells(variable, source, status) for variable in self.encoding.x}
         weights = None

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from regression_core.columns.kinds import MAX_CLASSES
 from regression_core.errors import RegressionError
-from regression_core.modelling.encoder import MAX_TERMS
+from regression_core.modelling.encoder import LARGEST, MAX_TERMS
 from regression_core.modelling.family import family_of
 from regression_core.modelling.model import Model
 from regression_core.modelling.spec import MAX_DEGREE
@@ -127,7 +127,8 @@ def _is_sound(variable: Variable, model: Model) -> bool:
     else:
         bins = 0 if is_y else len(model.profile.distributions[variable.name].cuts) + 1
         sound = (
-            variable.low <= variable.typical <= variable.high
+            -LARGEST <= variable.low <= variable.typical <= variable.high <= LARGEST
+            and variable.low < variable.high
             and variable.scale > 0
             and (variable.degree, variable.log)
             == (model.spec.degree.get(variable.name, 1), variable.name in model.spec.log)

@@ -14,7 +14,7 @@ from regression_core.columns.kinds import (
 )
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
-from regression_core.modelling.encoder import encoding_of, variable_of
+from regression_core.modelling.encoder import encoding_of, variable_of, with_mixed_reference
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Variable
@@ -48,8 +48,19 @@ def prepare(source: Source, spec: Spec) -> Prepared:
 
     which = slice(None) if count == len(fitted) else fitted
     *x, y = [variable_of(columns[name], cells[name], which, spec) for name in names]
-    encoding = encoding_of(y, x, spec, count)
     values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
+    for i, variable in enumerate(x):
+        is_free = spec.intercept and variable.name not in spec.reference
+        if is_free and isinstance(variable, Category) and isinstance(y, Category):
+            x[i] = mixed = with_mixed_reference(
+                variable, values[variable.name][which], y, values[y.name][which]
+            )
+            if mixed.reference:
+                notices.append(
+                    f"The reference level of “{mixed.name}” is “{mixed.levels[mixed.reference]}”, "
+                    f"as “{mixed.levels[0]}” lacks a class of “{y.name}”."
+                )
+    encoding = encoding_of(y, x, spec, count)
     every = Rows(encoding, values, values.pop(y.name), weights, np.arange(len(usable)))
     rows = every.where(usable)
     return Prepared(rows, rows.where(fitted[usable]), (*source.notices, *notices))

@@ -1,6 +1,6 @@
 """What every way of fitting gives: coefficients on the scaled design, and their uncertainty."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,9 @@ from scipy import special
 
 from regression_core.arrays import Floats, Matrix
 from regression_core.modelling.rows import Rows, squared_lengths
+
+# F, its degrees of freedom, and p.
+Test = tuple[float, int, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +50,23 @@ class Solution:
         tails: Floats = special.ndtr(far) if self.df is None else special.stdtr(self.df, far)
         return 2 * tails
 
-    def joint_test(self, columns: Sequence[int]) -> tuple[float, int, float]:
-        """Wald's F, its degrees of freedom and p, for these columns having no association."""
+    def joint_test(self, columns: Sequence[int], less: Mapping[int, int] | None = None) -> Test:
+        """Wald's test that these columns' coefficients, each less another's if given, are zero."""
         lines, width = self.coefficients.shape
-        which = [line * width + column for line in range(lines) for column in columns]
-        if self.root is None or not which or set(columns) & set(self.separating):
-            return np.nan, len(which), np.nan
-        estimates, root = self.coefficients.ravel()[which], self.root[which]
+        if self.root is None or not columns or set(columns) & set(self.separating):
+            return np.nan, lines * len(columns), np.nan
+        both = np.column_stack([self.coefficients.ravel(), self.root]).reshape(lines, width, -1)
+        tested = both[:, columns]
+        for place, column in enumerate(columns):
+            if less and column in less:
+                tested[:, place] -= both[:, less[column]]
+        tested = tested.reshape(-1, both.shape[2])
+        estimates, root = tested[:, 0], tested[:, 1:]
         errors = np.linalg.norm(root, axis=1)
         if not errors.all():
-            return np.inf, len(which), 0.0
+            return np.inf, len(root), 0.0
         standardised = np.linalg.lstsq(root / errors[:, None], estimates / errors)[0]
-        wald, count = float(standardised @ standardised), len(which)
+        wald, count = float(standardised @ standardised), len(root)
         if self.df is None:
             return wald / count, count, float(special.chdtrc(count, wald))
         return wald / count, count, float(special.fdtrc(count, self.df, wald / count))

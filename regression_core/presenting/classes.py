@@ -45,7 +45,11 @@ def panel(fit: Fit) -> list[Stat]:
 
 
 def meaning(fit: Fit, name: str) -> list[str]:
-    return [words.of_a_class(fit, name), *words.odds(fit, name), *words.evidence(fit, name)]
+    return words.repeats(fit, name) or [
+        words.of_a_class(fit, name),
+        *words.odds(fit, name),
+        *words.evidence(fit, name),
+    ]
 
 
 def caveats(fit: Fit) -> list[str]:
@@ -88,8 +92,8 @@ def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str
         )
         notes.insert(
             0,
-            f"Accuracy flatters here, as always guessing already gets {percent(guessing)}. Of the "
-            f"rarest class, {rarest.name}, the model finds {percent(rarest['recall'])}.",
+            f"Do not go by accuracy alone: always guessing gets {percent(guessing)}. Of the rarest "
+            f"class, “{rarest.name}”, the model finds {percent(rarest['recall'])}.",
         )
     return validation_words.verdict(validation, found, "guessing by shares"), notes
 
@@ -118,9 +122,9 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     likeliest = found["predicted"]
     told = y.levels[y.parts[0]] if model.encoding.has_threshold else likeliest
     chance = percent(found[f"p_{told}"])
-    sentence = f"Of rows like this one, {chance} are expected to have {y.name} {told}."
+    sentence = f"For rows like this one, the probability that {y.name} is “{told}” is {chance}."
     if model.encoding.has_threshold and model.threshold != 0.5:
-        sentence += f" It is predicted from a probability of {number(model.threshold)} up."
+        sentence += f" By your threshold, “{told}” is predicted above {percent(model.threshold)}."
     stats = [
         Stat(
             f"Predicted {y.name}",

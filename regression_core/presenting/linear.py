@@ -32,17 +32,23 @@ def panel(fit: Fit) -> list[Stat]:
     metrics, note = fit.metrics, scale_note(fit.spec)
     is_one_slope = len(fit.factor.kept) - fit.spec.intercept == 1
     test = "slope" if is_one_slope else "F test" if fit.solution.df else "Wald test"
+    # Weights have no natural size, so the error is told for a row of the median weight.
+    weight = fit.remember("typical weight", lambda: fit.rows.typical_weight)
     centred = "" if fit.spec.intercept else ", uncentred"
     return [
         Stat(f"p-value ({test})", p_value(metrics["f_p_value"]), HELP["p-value"]),
         Stat(f"R²{centred}{note}", number(metrics["r_squared"]), HELP["R²"]),
-        Stat(f"RMSE{note}", number(metrics["rmse"]), HELP["RMSE"]),
+        Stat(f"RMSE{note}", number(metrics["rmse"] / math.sqrt(weight)), HELP["RMSE"]),
         tables.rows_used(fit),
     ]
 
 
 def meaning(fit: Fit, name: str) -> list[str]:
-    return [words.of_a_number(fit, name), *words.evidence(fit, name), *words.strength(fit)]
+    return words.repeats(fit, name) or [
+        words.of_a_number(fit, name),
+        *words.evidence(fit, name),
+        *words.strength(fit),
+    ]
 
 
 def caveats(fit: Fit) -> list[str]:

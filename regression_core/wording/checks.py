@@ -1,6 +1,6 @@
 """The assumption checks in words: what was found, and what goes wrong if one fails."""
 
-from regression_core.judging.diagnosis import Check, Diagnosis
+from regression_core.judging.diagnosis import LEVEL, Check, Diagnosis
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import number, p_equals, p_value, percent
@@ -53,6 +53,11 @@ def outcome(name: str, check: Check) -> Message:
     if check.passed is None:
         return Message("info", _REASONS[str(check.reason)], "Cannot tell")
     found = _measured(name, check)
+    if check.passed and name != "collinearity":
+        if check.p_value < LEVEL:
+            found += " That is too little to matter."
+        elif check.p_value < 0.05 or (name == "influence" and check.size > 1):
+            found += f" Checks go by the {LEVEL} level, at which chance can explain that."
     if check.allowed_for:
         return Message("info", f"{found} {_ALLOWANCES[name]}", "Allowed for")
     return Message("good", found, "Passes") if check.passed else Message("warn", found, "Fails")

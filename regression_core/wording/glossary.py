@@ -13,7 +13,8 @@ GLOSSARY = {
     ),
     "RMSE": (
         "Root mean squared error: the typical distance between a row's y and its prediction, in "
-        "the units of y. Large misses count most."
+        "the units of y. Large misses count most. With weights, it is for a row of the median "
+        "weight."
     ),
     "Range for one new y": (
         "The prediction interval: where a single new y at this x is likely to fall. It allows "

@@ -211,7 +211,5 @@ def pairs_note(pairs: Pairs) -> str:
     if pairs.factor is not None:
         note += " The differences are adjusted for the other grouping column."
     if len(pairs.table) < pairs.count:
-        note += (
-            f" All are tested, but to save time only the {len(pairs.table)} clearest are listed."
-        )
+        note += f" The {len(pairs.table)} clearest are listed."
     return note

@@ -19,6 +19,8 @@ MOST_LEVELS = 3
 
 def evidence(fit: Fit, name: str) -> list[str]:
     p_value = fit.column_tests["p_value"][name]
+    if len(fit.spec.x) == 1 and fit.spec.intercept:  # the panel's test is of the same thing
+        p_value = fit.metrics.get("likelihood_ratio_p_value", p_value)
     if math.isnan(p_value) or fit.is_exact:
         return []
     if p_value < fit.spec.alpha:
@@ -27,6 +29,12 @@ def evidence(fit: Fit, name: str) -> list[str]:
         f"But there is no clear evidence of an association with {name} at the "
         f"{fit.spec.alpha:g} level ({p_equals(p_value)})."
     ]
+
+
+def repeats(fit: Fit, name: str) -> list[str]:
+    """What is said, in place of all else, of a column that was left out."""
+    is_in = set(fit.encoding.involving(name)) & set(fit.factor.kept)
+    return [] if is_in else [f"{name} only repeats earlier columns, so it has no slope of its own."]
 
 
 def _holding(fit: Fit, name: str, *, is_additive: bool) -> str:
@@ -62,7 +70,7 @@ def of_a_number(fit: Fit, name: str) -> str:
             for a, b in pairwise(points)
         ]
         return f"The line bends{holding}. Going {'. Going '.join(steps)}."
-    subject, share = _unit_step(x)
+    subject, share = _unit_step(x, is_ratio=fit.spec.y in fit.spec.log)
     if other := effects.partner(fit.encoding, name):
         steps = [
             f"{_step(fit, name, [x.low, x.high], share, {other.name: code})} "
@@ -74,7 +82,7 @@ def of_a_number(fit: Fit, name: str) -> str:
     return f"{subject} is associated with {_step(fit, name, [x.low, x.high], share)}{holding}."
 
 
-def _unit_step(x: Number) -> tuple[str, float]:
+def _unit_step(x: Number, *, is_ratio: bool) -> tuple[str, float]:
     """A natural step in x, and what share of the whole range's change it brings."""
     reach = x.high - x.low
     if x.log:
@@ -84,7 +92,10 @@ def _unit_step(x: Number) -> tuple[str, float]:
             ("year", 365.25) if reach > 1_000 else ("day", 1) if reach > 3 else ("hour", 1 / 24)
         )
         return f"Each {unit} later in {x.name}", days / reach
-    return f"Each rise of 1 in {x.name}", 1 / reach
+    # A step of 1 is the slope itself, unless it leaves the data or makes a ratio all but 1.
+    keeps_to_1 = reach >= 1 and (reach < 1_000 or not is_ratio)
+    step = 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(reach / 3))
+    return f"Each rise of {number(step)} in {x.name}", step / reach
 
 
 def _step(
@@ -99,10 +110,15 @@ def _in_words(fit: Fit, change: Change) -> str:
     sizes = np.array([change.estimate, change.lower, change.upper])
     size, *limits = sign * (100 * np.expm1(sizes) if is_log else sizes)
     unit = "%" if is_log else ""
-    text = f"a {'fall' if sign < 0 else 'rise'} of {number(size)}{unit} in {fit.spec.y}"
+    way, other = ("fall", "rise") if sign < 0 else ("rise", "fall")
+    text = f"a {way} of {number(size)}{unit} in {fit.spec.y}"
     if math.isnan(change.lower) or fit.is_exact:
         return text
-    return f"{text} ({confidence(fit.spec.alpha)} interval {span(*sorted(limits))}{unit})"
+    (least, most), level = sorted(limits), confidence(fit.spec.alpha)
+    if least < 0:
+        ends = f"a {other} of {number(-least)}{unit} to a {way} of {number(most)}{unit}"
+        return f"{text} ({level} interval: {ends})"
+    return f"{text} ({level} interval {span(least, most)}{unit})"
 
 
 def strength(fit: Fit) -> list[str]:
@@ -165,7 +181,7 @@ def odds(fit: Fit, name: str) -> list[str]:
         return []
     if set(fit.encoding.involving(name)) & set(fit.solution.separating):
         return []
-    subject, share = _unit_step(x)
+    subject, share = _unit_step(x, is_ratio=True)
     whole = effects.change(fit, effects.at(fit.encoding, name, np.array([x.low, x.high]), {}))
     ratio, lower, upper = np.exp(share * np.array([whole.estimate, whole.lower, whole.upper]))
     return [

@@ -3,6 +3,7 @@
 import math
 
 from regression_core.judging.monitoring import Monitoring
+from regression_core.judging.verdict import FEWEST_TEST_ROWS
 from regression_core.modelling.family import family_of
 from regression_core.phrases import counted, listed
 from regression_core.wording.equation import scale_note
@@ -19,6 +20,16 @@ def verdict(seen: Monitoring) -> Message:
         if seen.drifted
         else "No input has drifted."
     )
+    if not (seen.worse or seen.drifted):
+        if (judged := now.n if now else seen.n) < FEWEST_TEST_ROWS:
+            return Message(
+                "info", f"Only {counted(judged)} could be checked.", "Too few rows to say."
+            )
+        if seen.unpredicted > 0.5:
+            text = (
+                f"{percent(seen.unpredicted)} of them have a missing or unusable x. Check the file."
+            )
+            return Message("warn", text, "Most rows cannot be predicted.")
     if now is None:
         text = f"{drift} These rows have no {spec.y}, so the error cannot be checked."
         if seen.drifted:

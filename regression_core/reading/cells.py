@@ -70,13 +70,18 @@ _DATE = re.compile(
     r"(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[A-Z]{1,3}T))?(?: ?[-+]\d\d:?\d*)?"
 )
 _NUMBER = re.compile(
-    rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?(?:\d+(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?"
-    rf"|[.,]\d+)(?:[eE][-+]?\d+)?{SPACE}?(?:%|{CURRENCY})?[-)]?|[-+]?(?i:inf|infinity)"
+    rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?"
+    rf"(?:(?:\d+|\d\d?(?:,\d\d)+(?=,\d{{3}}))(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?|[.,]\d+)"
+    rf"(?:[eE][-+]?\d+)?{SPACE}?(?:%|{CURRENCY})?[-)]?|[-+]?(?i:inf|infinity)"
 )
+# A reading beyond a limit is no name. A whole number, as in <18, may head a column of ages.
+_BOUND = re.compile(r"[<>≤≥]=? ?\d*[.,]\d+")
 
 
 @lru_cache(maxsize=4096)
 def _kind_of_form(form: str) -> int:
+    if _BOUND.fullmatch(form):
+        return MARKER
     return NUMBER if _NUMBER.fullmatch(form) else DATE if _DATE.fullmatch(form) else WORD
 
 

@@ -1,12 +1,13 @@
 """Where a table starts, and which row above it names the columns."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from regression_core.errors import RegressionError
-from regression_core.reading.cells import BLANK, UNIT, Flags
+from regression_core.reading.cells import BLANK, DATE, UNIT, WORD, Flags
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import names_in, spans, under_headings
@@ -14,6 +15,7 @@ from regression_core.reading.shapes import Shapes
 
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|{UNIT}|(?i:units?|deg ?\w*|[ymd/-]{{6,}})|[-NVAKJCF]|\S*[/°%]\S*"
+    r"|\d+[a-z]"
 )
 _RULE = re.compile(r"[-=_+:|,;\s]*[-=_]{3}[-=_+:|,;\s]*")
 
@@ -29,7 +31,8 @@ class Header:
     anchors: Flags
 
 
-def find_header(grid: Grid, header_row: int | None, log: Log) -> Header:
+def find_header(grid: Grid, header_row: int | None, expected: Collection[str], log: Log) -> Header:
+    """`expected` are names that the caller looks for in the file."""
     if header_row:
         return _header_on(grid, header_row)
     shapes = _head(grid)
@@ -39,12 +42,14 @@ def find_header(grid: Grid, header_row: int | None, log: Log) -> Header:
     first = _first_sure_row(shapes)
     place = _names_above(shapes, first) if shapes.anchors.any() else first
     if place is None:
-        while first and shapes.data[first - 1] and not shapes.too_long[first - 1]:
+        is_row = shapes.data | ((shapes.filled == shapes.width) & (shapes.words == 0))
+        is_row &= ~shapes.too_long & ~shapes.comment & ~shapes.blank
+        while first and is_row[first - 1]:
             first -= 1
         return Header([], first, first, first, shapes.anchors)
     while _is_under_names(shapes, place):
         place -= 1
-    place = _past_stray_words(shapes, place, log)
+    place = _top_names(shapes, place, expected, log)
     names, top = names_in(grid, place), place
     if place and not shapes.comment[place - 1] and spans(upper := grid.row(place - 1), names):
         names, top = under_headings(upper, names), place - 1
@@ -115,7 +120,9 @@ def _is_complete(shapes: Shapes, place: int) -> bool:
 
 def _start_below(shapes: Shapes, place: int) -> int:
     start = place + 1
-    while start < len(shapes.grid) - 1 and _is_under_names(shapes, start):
+    while start < len(shapes.grid) - 1 and (
+        _is_under_names(shapes, start) or _is_second_header(shapes, start)
+    ):
         start += 1
     return start
 
@@ -132,34 +139,77 @@ def _is_under_names(shapes: Shapes, place: int) -> bool:
         return shapes.width > 1 and {cell.strip() for cell in shapes.grid.row(place)} - {""} == {
             "-"
         }
+    if _has_label_of_data(shapes, place, place - 1):
+        return False
     cells = np.array(shapes.grid.row(place)[: len(shapes.anchors)], object)[shapes.anchors]
     cells = np.array([cell.strip() for cell in cells if cell.strip()], object)
     if sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells) / 2:
         return True
     is_poorer = len(set(cells)) < shapes.anchors.sum() and shapes.filled[place - 1] >= shapes.width
-    return bool(is_poorer and _is_complete(shapes, place - 1))
+    return bool(is_poorer and _is_complete(shapes, place - 1) and _is_second_header(shapes, place))
 
 
-def _past_stray_words(shapes: Shapes, place: int, log: Log) -> int:
-    """An early row with a word for its number looks like a header. The true one is above it."""
-    upper = place - 1
-    while upper >= 0 and shapes.sure[upper]:
-        upper -= 1
-    if upper < 0 or shapes.comment[upper] or shapes.too_long[upper] or not _is_names(shapes, upper):
-        return place
-    names, lower = shapes.grid.row(upper), shapes.grid.row(place)
-    # “Sales, by region” and “Author:” are not names.
-    is_prose = names[0].endswith(":") or (names[-1][:1] == " " and lower[-1][:1] != " ")
-    may_be_data = upper < place - 1 or shapes.anchors.sum() == 1 < shapes.width
-    if is_prose or not may_be_data or len(set(names) - {""}) < shapes.width:
-        return place
-    labels = shapes.grid.columns[0][place + 1 :].to_pylist()
-    # Labels beside one column of numbers look like a list of settings, or a second header row.
-    is_ambiguous = not shapes.anchors.all() and (shapes.width == 2 or upper == place - 1)
-    if is_ambiguous and lower[0] not in labels and not shapes.values[place]:
-        rivals = {str(shapes.grid.lines[i]): quoted([shapes.grid.text(i)]) for i in (place, upper)}
-        text = f"Which line names the columns: {' or '.join(rivals.values())}?"
-        outcomes = {line: f"the names are {cells}" for line, cells in rivals.items()}
-        if log.ask("header", None, text, outcomes) != str(shapes.grid.lines[upper]):
+def _is_second_header(shapes: Shapes, place: int) -> bool:
+    """Whether the row has words for all its figures, and neither a label nor a date of its own."""
+    if shapes.values[place] or not shapes.words[place] or shapes.width == 1:
+        return False
+    kinds = shapes.kinds[place]
+    is_dated = (shapes.kinds[shapes.sure] == DATE).any(0) & shapes.anchors
+    is_unlabelled = shapes.anchors[np.argmax(kinds != BLANK)] or (kinds[is_dated] == WORD).any()
+    return bool(is_unlabelled and not shapes.comment[place])
+
+
+def _has_label_of_data(shapes: Shapes, place: int, header: int) -> bool:
+    """Whether the row's label comes again below, or is built like those, as S0 is like S1."""
+    column = int(np.argmax(~shapes.anchors & (shapes.kinds[place] == WORD)))
+    if shapes.anchors[column] or shapes.kinds[place, column] != WORD:
+        return False
+    cells = [cell.strip() for cell in shapes.grid.columns[column].to_pylist()]
+    below = {cells[i] for i in np.flatnonzero(shapes.data) if i > place}
+    forms = set(map(_form, below))
+    is_alike = _form(cells[place]) in forms and _form(cells[header]) not in forms
+    return cells[place] in below or (is_alike and cells[place].lower() not in ("unit", "units"))
+
+
+def _form(label: str) -> str:
+    return re.sub(r"\d+", "1", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", label)))
+
+
+def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) -> int:
+    """Rows with words for figures look like a header. Titles are narrow, so the top one is it."""
+    top = place
+    for upper in range(place - 1, -1, -1):
+        if shapes.comment[upper] or shapes.too_long[upper] or _is_prose(shapes, upper, place):
+            break
+        distinct = len({cell.strip() for cell in shapes.grid.row(upper)} - {""})
+        is_wide = distinct + _has_label_of_data(shapes, place, upper) >= shapes.width
+        if is_wide and _is_names(shapes, upper):
+            top = upper
+        elif not shapes.sure[upper] and shapes.filled[upper] < shapes.width:
+            break
+    if top == place or shapes.values[place] or _has_label_of_data(shapes, place, top):
+        return top
+    found = {i: sum(name.strip() in expected for name in shapes.grid.row(i)) for i in (place, top)}
+    if found[place] != found[top] and "header" not in log.answers:
+        return max(found, key=found.__getitem__)
+    # In one column a title is as wide as the names, and in two so is a setting: “Author, me”.
+    if shapes.width > 2 or (shapes.width == 1 and " " not in shapes.grid.text(top)):
+        return top
+    if shapes.anchors.sum() == 2 and not shapes.sure[top:place].any():
+        if not _is_complete(shapes, place):
+            return top
+        if top < place - 1:
             return place
-    return upper
+    rivals = {str(shapes.grid.lines[i]): quoted([shapes.grid.text(i)]) for i in (place, top)}
+    text = f"Which line names the columns: {' or '.join(rivals.values())}?"
+    outcomes = {line: f"the names are {cells}" for line, cells in rivals.items()}
+    return top if log.ask("header", None, text, outcomes) == str(shapes.grid.lines[top]) else place
+
+
+def _is_prose(shapes: Shapes, place: int, lower: int) -> bool:
+    """“Sales, by region”, “Author:” and a sentence over a single column are not names."""
+    cells = shapes.grid.row(place)
+    if shapes.width == 1 and len(shapes.grid.text(place).partition("(")[0].split()) > 2:
+        return True
+    is_spaced = cells[-1][:1] == " " and shapes.grid.row(lower)[-1][:1] != " "
+    return cells[0].endswith(":") or is_spaced

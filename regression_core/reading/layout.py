@@ -1,5 +1,6 @@
 """From a Grid to the names and the data rows of one table."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,13 +14,14 @@ from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header, find_header
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import last_named
+from regression_core.reading.options import Options
 
 _MOST_TABLES = 20
 
 
 class NoTableError(RegressionError):
     def __init__(self) -> None:
-        super().__init__("The file has no rows of data. Choose a file with a table in it.")
+        super().__init__("There are no rows of data. Give a table with at least one row.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +33,8 @@ class Layout:
     has_figures: bool = True
 
 
-def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
-    header, body = _open(grid, header_row, log)
+def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
+    header, body = _open(grid, options.header_row, options.types, log)
     repeats: list[int] = []
     if further := body.further_headers():
         choice = _ask_which(grid, header, body, further, log)
@@ -45,9 +47,8 @@ def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
             _leave_out("Lines outside the chosen table", grid, outside, log)
             grid = grid.take(slice(start, stop))
             grid = grid.widened(int(np.median(grid.widths)))
-            header, body = _open(
-                grid, int(grid.lines[0]) if start else header_row, Log(log.answers)
-            )
+            header_row = int(grid.lines[0]) if start else options.header_row
+            header, body = _open(grid, header_row, options.types, Log(log.answers))
     _report_header(grid, header, log)
 
     rows, other = body.grid, body.other_rows()
@@ -73,10 +74,12 @@ def lay_out(grid: Grid, header_row: int | None, log: Log) -> Layout:
     return Layout(names, body_rows, np.flatnonzero(is_data[in_body]), has_figures)
 
 
-def _open(grid: Grid, header_row: int | None, log: Log) -> tuple[Header, Body]:
+def _open(
+    grid: Grid, header_row: int | None, expected: Collection[str], log: Log
+) -> tuple[Header, Body]:
     if not len(grid):
         raise NoTableError
-    header = find_header(grid, header_row, log)
+    header = find_header(grid, header_row, expected, log)
     rows = grid.take(slice(header.start, None))
     if not len(rows):
         raise NoTableError
@@ -154,15 +157,17 @@ def _fitted_names(names: list[str], rows: Grid, is_data: Flags, log: Log) -> lis
     width = len(rows.columns)
     if 0 < len(names) < width:
         first, last = (rows.columns[place].filter(is_data) for place in (0, -1))
+        is_long = ~matching(last, r"\s*")
         is_figures = matching(first, r"[-\d]+").all() and matching(last, r"\d+").all()
-        if rows.separator == "," and not rows.has_quotes and is_figures:
+        is_split = rows.separator == "," and not rows.has_quotes and is_figures
+        if is_long.any() and (is_split or (rows.widths[is_data] <= len(names)).any()):
             raise RegressionError(
                 f"The header has {counted(len(names), 'name')}, but line "
-                f"{rows.lines[is_data][0]} has {width} cells. If its numbers hold commas, "
+                f"{rows.lines[is_data][is_long][0]} has {width} cells. If its numbers hold commas, "
                 "save the file with semicolons or quotes; otherwise name every column."
             )
         is_unique = pc.count_distinct(first).as_py() == len(first)
-        if len(names) == width - 1 and is_unique and not matching(last, r"\s*").all():
+        if len(names) == width - 1 and is_unique and is_long.any():
             log.decisions.append("The header is one name short: the first column names the rows.")
             return ["row name", *names]
     return (names + [""] * width)[:width]

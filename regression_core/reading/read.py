@@ -116,7 +116,7 @@ def _bytes_of(source: Source) -> bytes:
         raise RegressionError("Give a path, bytes, or a file that is open in binary mode.")
     require_within(MAX_BYTES, len(raw), "bytes")
     if not raw:
-        raise RegressionError("The file is empty. Choose a file with a table in it.")
+        raise RegressionError("The input is empty. Give a table with at least one row.")
     return bytes(raw)
 
 
@@ -138,7 +138,7 @@ def _open_text(raw: bytes, options: Options) -> _Opened:
     origin = f"{encoding} text"
     if grid.separator != NO_SEPARATOR:
         origin += f" separated by {spoken.get(separator, f'“{separator}”')}"
-    layout = lay_out(grid, options.header_row, log)
+    layout = lay_out(grid, options, log)
     return _Opened(layout, log, origin, Style(separator, encoding=encoding))
 
 
@@ -156,7 +156,7 @@ def _open_workbook(raw: bytes, options: Options) -> _Opened:
     for name in book.sheets if options.sheet is None else [book.named(options.sheet)]:
         log = Log(options.answers)
         try:
-            layout = lay_out(book.grid(name), options.header_row, log)
+            layout = lay_out(book.grid(name), options, log)
         except NoTableError:
             continue
         found.append(_Opened(layout, log, f"the sheet “{name}”", sheets=book.sheets))

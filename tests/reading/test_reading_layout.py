@@ -197,3 +197,67 @@ def test_the_header_row_and_the_separator_can_be_chosen():
 def test_a_refusal_names_its_cause(text, cause):
     with pytest.raises(RegressionError, match=cause):
         read(text)
+
+
+LEAD = "S7,1.2,0.4\nS8,1.5,0.7\nS9,2.2,0.9"
+
+
+@pytest.mark.parametrize(
+    "early",
+    [
+        ["S0,<0.1,<0.5"],
+        ["S0,<1,<5"],
+        ["Ann,absent,sick"],
+        ["Ann,pending,pending"],
+        ["S0,ND,ND"],
+        ["S0,n/d,n/d"],
+        ["S0,ND,ND", "S1,ND,ND"],
+        ["Ann,absent,sick", "Bob,ill,away"],
+    ],
+)
+def test_first_rows_with_words_for_numbers_are_data(early):
+    table = read("\n".join(["sample,Pb,Cd", *early, LEAD]))
+    assert cells(table)["Pb"] == [None] * len(early) + [1.2, 1.5, 2.2]
+    assert not table.questions
+    assert "on line 2" in table.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("id,x\nA,tbd\nB,900\nC,1000\nD,1100", [None, 900, 1000, 1100]),
+        (",x\nA1,tbd\nB1,900\nC1,1000", [None, 900, 1000]),
+        ("x\ntbd\n900\n1000\n1100", [None, 900, 1000, 1100]),
+        ("The spring trial\nx\n900\n1000", [900, 1000]),
+        ("sample,x\nS0,3.38\nS1,<0.1\nS2,2.5\nS3,4", [3.38, None, 2.5, 4]),
+        ('name,x\nAsha,500\nRavi,"12,34,567"\nMira,700\nDev,900', [500, 1234567, 700, 900]),
+        ("x,Force,Extension\nseconds,newtons,millimetres\n1,2,3\n4,5,7", [1, 4]),
+        ("x,Speed,Load\nTS,RN,Volts\n,Min,Avg\n1,2,3\n4,5,7", [1, 4]),
+        ("site\tn\tx\n5s\t15s\t20d\nAB\t1\t2\nAB\t3\t5", [2, 5]),
+        ("name,x,y\nUnit,kg,m\nAnn,1,2\nBob,3,5", [1, 3]),
+        ("Author,me\nPlace,Rome\nx,y\n1,2\n3,5", [1, 3]),
+        ("x,<50,>50\na,1,2\nb,3,5", ["a", "b"]),
+        ("x,y,z\n1,23,456\n2,34,567", [1, 2]),
+    ],
+)
+def test_the_names_are_found_among_several_rows_of_words(text, wanted):
+    table = read(text)
+    assert cells(table)["x"] == wanted
+    assert not table.questions
+
+
+def test_a_reading_below_a_limit_is_never_a_name():
+    assert cells(read(f"S0,<0.1,<0.5\n{LEAD}"))["column 2"] == [None, 1.2, 1.5, 2.2]
+
+
+def test_names_with_a_chosen_type_tell_the_header():
+    table = read("s,y\na,oops\nb,2\nc,4\nd,7", types={"y": "number"})
+    assert (cells(table)["y"], table.questions) == ([None, 2, 4, 7], ())
+    assert cells(read("Lab,North,May\nx,y,z\n1,2,3\n4,5,7", types={"x": "number"}))["x"] == [1, 4]
+
+
+@pytest.mark.parametrize("ids", ["123456", "abcdef"])
+def test_unquoted_thousands_are_not_taken_for_row_names(ids):
+    prices = ["950", "1,200", "1,450", "800", "2,100", "3,100"]
+    with pytest.raises(RegressionError, match=r"line 3 has 3 cells.*commas"):
+        read("\n".join(["id,price", *map(",".join, zip(ids, prices, strict=True))]))

@@ -5,6 +5,7 @@ from importlib import import_module
 from threading import Thread
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts.text import guarded
 
@@ -14,7 +15,7 @@ ICON = (
     '<g fill="#0072B2"><circle cx="7" cy="16" r="3.5"/><circle cx="19" cy="23" r="3.5"/>'
     '<circle cx="18" cy="6" r="3.5"/></g></svg>'
 )
-TO_THE_TOP = """<script>{
+TO_THE_TOP = """<script>if (%d) {
     const main = document.querySelector("[data-testid=stMain]");
     main.scrollTo(0, 0);
     main.focus();
@@ -27,14 +28,20 @@ def script_of(page: str) -> str:
 
 
 def go_to(page: str) -> None:
-    st.session_state["arriving"] = True
+    st.session_state["switches"] = st.session_state.get("switches", 0) + 1
     st.switch_page(script_of(page))
 
 
+def unseen(key: str) -> DeltaGenerator:
+    st.html(f"<style>div:has(> .st-key-{key}) {{display: none}}</style>")
+    return st.container(key=key)
+
+
 def run(page: st.Page) -> None:
-    # Unlike a link, a switch of page keeps the scroll position and the keyboard's place.
-    if st.session_state.pop("arriving", False):
-        st.bottom.html(TO_THE_TOP, unsafe_allow_javascript=True)
+    # Unlike a link, a switch of page keeps the scroll position and the keyboard's place. The
+    # script runs again whenever the count in it changes.
+    script = TO_THE_TOP % st.session_state.get("switches", 0)
+    unseen("arrival").html(script, unsafe_allow_javascript=True)
     with guarded():
         page.run()
     _warm_up()

@@ -10,7 +10,7 @@ from plotly.graph_objects import Figure
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import state
-from pages.parts.shell import go_to, script_of
+from pages.parts.shell import go_to, script_of, unseen
 from pages.parts.text import alert, guarded, plain
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.style import CONFIG
@@ -116,8 +116,7 @@ def chart(figure: Figure, key: str) -> None:
 
 def preload_charts() -> None:
     """An unseen chart, so that the browser loads Plotly while its user looks for a file."""
-    st.html("<style>div:has(> .st-key-preload) {display: none}</style>")
-    st.container(key="preload").plotly_chart(Figure())
+    unseen("preload").plotly_chart(Figure())
 
 
 def charts(figures: Sequence[Figure], key: str) -> None:

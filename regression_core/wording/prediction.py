@@ -46,7 +46,7 @@ def solved(model: Model, y: float, found: Solved) -> Message:
     if found.status == "unreachable":
         return Message("warn", f"The curve never reaches {number(y)}.", "No answer.")
     answers = " or ".join(_answer(model, x, answer) for answer in found.answers)
-    text = f"That {model.spec.y} is expected where {x.name} is {answers}."
+    text = f"The estimate of {x.name} is {answers}."
     if found.status == "several":
         count = "two" if len(found.answers) == 2 else "several"
         return Message("warn", text, f"The curve has {count} answers.")

@@ -11,7 +11,12 @@ from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header
 from regression_core.reading.shapes import Shapes
 
-_SUMMARY = re.compile(rf"(?:{TOTAL}|(?i:average|mean|median|sd|std?\.? ?dev\.?))(?: ?\(.*\))? ?:?")
+# These are also people, regions and answers.
+_SHORT_SUMMARY = re.compile(r"(?i:min|max|n|se|sem|cv|var|count|range|mode)\.?")
+_SUMMARY = re.compile(
+    rf"(?:{TOTAL}|{_SHORT_SUMMARY.pattern}|(?i:average|avg|mean|median|minimum|maximum|variance"
+    r"|iqr|sd|std|(?:std?\.?|standard) ?(?:dev(?:iation)?|err(?:or)?))\.?)(?: ?\(.*\))? ?:?"
+)
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")
 _FIGURE = r"\s*(?:[^\sA-Za-z#]{0,4}|[A-Za-z]{3,9}\.? )\d.*"
 _TAIL = 30
@@ -110,8 +115,25 @@ class Body:
             totals[i] = self._is_labelled(i, _SUMMARY)
             if shapes.data[i] and not totals[i] and not self._is_remark(i):
                 break
+        for i in np.flatnonzero(totals).tolist():
+            if not self._is_labelled(i, _SHORT_SUMMARY) or (totals.sum() > 1 and self._restates(i)):
+                break
+            totals[i] = False
         totals[rows[:1]] |= [self._is_labelled(i, re.compile(TOTAL)) for i in rows[:1]] or False
         return totals if totals.sum() < len(rows) else np.zeros_like(totals)
+
+    def _restates(self, i: int) -> bool:
+        """Whether each figure of the row counts those above, or repeats one as extremes do."""
+        place = int(self.places[i])
+        for column in np.flatnonzero(self.shapes.kinds[i] == NUMBER):
+            cells = self.grid.columns[column]
+            count = str(matching(cells[:place], _FIGURE).sum())
+            if (
+                cells[place].as_py().strip() != count
+                and pc.index(cells, cells[place]).as_py() == place
+            ):
+                return False
+        return True
 
     def _is_labelled(self, i: int, pattern: re.Pattern[str]) -> bool:
         column = int(np.argmax(self.shapes.kinds[i] != BLANK))

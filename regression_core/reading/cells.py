@@ -73,6 +73,7 @@ _NUMBER = re.compile(
     rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?"
     rf"(?:(?:\d+|\d\d?(?:,\d\d)+(?=,\d{{3}}))(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?|[.,]\d+)"
     rf"(?:[eE][-+]?\d+)?{SPACE}?(?:%|{CURRENCY})?[-)]?|[-+]?(?i:inf|infinity)"
+    rf"|(?:{CURRENCY}){SPACE}*[-–]|[-–]{SPACE}*(?:{CURRENCY})"
 )
 # A reading beyond a limit is no name. A whole number, as in <18, may head a column of ages.
 _BOUND = re.compile(r"[<>≤≥]=? ?\d*[.,]\d+")

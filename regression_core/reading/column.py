@@ -22,6 +22,7 @@ class Column:
     decimal: str | None
     # The decimal marks and date orders that the file's columns prove.
     habits: frozenset[str] = frozenset()
+    separator: str | None = None
 
     values: Any = field(init=False)
     has_decimal_comma: bool = field(init=False, default=False)

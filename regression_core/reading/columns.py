@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression_core.arrays import sweep
-from regression_core.reading import numbers
+from regression_core.reading import dates, numbers
 from regression_core.reading.cells import Values, as_text, blanked, matching, sample_of
 from regression_core.reading.column import Column
 from regression_core.reading.date_column import read_dates, serials_as_dates
@@ -24,7 +24,14 @@ _ROWS_WORTH_THREADS = 20_000
 def read_columns(names: list[str], grid: Grid, options: Options) -> list[Column]:
     """Each column by itself, and then again where the others settle what it could not."""
     columns = [
-        Column(name, cells, grid.lines, options, "." if place in grid.exact else options.decimal)
+        Column(
+            name,
+            cells,
+            grid.lines,
+            options,
+            "." if place in grid.exact else options.decimal,
+            separator=grid.separator,
+        )
         for place, (name, cells) in enumerate(zip(names, grid.columns, strict=True))
     ]
     each = sweep if len(grid) > _ROWS_WORTH_THREADS else map
@@ -73,7 +80,8 @@ def _parsed(column: Column) -> Values | None:
         return read_numbers(column, sample, unit)
     share = numbers.share_of_numbers(sample, unit)
     is_called_date = column.forced == "date" or _DATE_NAME.search(column.name)
-    if (is_called_date or share < 0.5) and (moments := read_dates(column, sample)) is not None:
+    may_be_dates = is_called_date or share < 0.5 or dates.are_dotted_months(sample)
+    if may_be_dates and (moments := read_dates(column, sample)) is not None:
         return moments
     values = read_numbers(column, sample, unit) if share >= 0.2 else None
     if is_called_date and values is not None:

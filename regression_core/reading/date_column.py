@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 
 from regression_core.reading import dates
-from regression_core.reading.cells import Values, filled, matching
+from regression_core.reading.cells import Cells, Values, blanked, filled, matching, sample_of
 from regression_core.reading.codes import spelled
 from regression_core.reading.column import Column
-from regression_core.reading.dates import DAY_FIRST, MONTH_FIRST
+from regression_core.reading.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 from regression_core.reading.log import quoted
+
+# In full, since 1.2.10 may be a version.
+_DOTTED = r"\s*(?:\d\d\.\d\d\.\d\d|\d\d?\.\d\d?\.\d{4}).*"
 
 
 def read_dates(column: Column, sample: list[str]) -> Values | None:
@@ -23,9 +26,11 @@ def read_dates(column: Column, sample: list[str]) -> Values | None:
     is_weak = best in (dates.YEAR_MONTH, dates.DIGITS_ONLY) and not column.forced
     if not found[best] or (is_weak and found[best] < matching(cells, dates.SPELLINGS[best]).sum()):
         return None
-    if best in (DAY_FIRST, MONTH_FIRST) and {DAY_FIRST, MONTH_FIRST} <= set(readings):
-        best = _order(column, readings, best)
-    values = readings[best]
+    if best == dates.NAME_SHORT_YEAR and not column.forced and not _are_years(readings[best]):
+        return None
+    values = _in_order(column, readings)
+    if best in (YEAR_FIRST, DAY_FIRST, MONTH_FIRST):
+        values = _with_other_spelling(column, cells, values, best)
     if not column.accepts(values, "date"):
         return None
     if not column.log.questions:
@@ -34,6 +39,40 @@ def read_dates(column: Column, sample: list[str]) -> Values | None:
     if matching(sample, r".*:\d\d(?:[.,]\d+)? ?[-+]\d\d.*").any():
         column.note("times with an offset were moved to UTC")
     return values
+
+
+def _in_order(column: Column, readings: dict[str, Values]) -> Values:
+    best = min(readings, key=lambda spelling: np.isnat(readings[spelling]).sum())
+    if best in (DAY_FIRST, MONTH_FIRST) and {DAY_FIRST, MONTH_FIRST} <= set(readings):
+        best = _order(column, readings, best)
+    return readings[best]
+
+
+def _with_other_spelling(column: Column, cells: Cells, values: Values, spelling: str) -> Values:
+    """A sheet's real dates come year first, and may stand among dates that were typed as text."""
+    if np.isnat(values).sum() == cells.null_count:
+        return values
+    rest = blanked(cells, ~np.isnat(values))
+    others = [DAY_FIRST, MONTH_FIRST] if spelling == YEAR_FIRST else [YEAR_FIRST]
+    sample = sample_of(rest.drop_null(), column.markers)
+    more = _in_order(column, dates.readings_of(rest, sample, others))
+    if np.isnat(more).all():
+        return values
+    real, typed = (values, more) if spelling == YEAR_FIRST else (more, values)
+    if pd.DatetimeIndex(real).day.max() <= 12 < pd.DatetimeIndex(typed).day.min():
+        column.log.notices.append(
+            f"In “{column.name}”, only the days after the 12th are written as text. A spreadsheet "
+            "may have swapped day and month in the other dates: check them."
+        )
+    return np.where(np.isnat(values), more, values)
+
+
+def _are_years(values: Values) -> bool:
+    """Whether the 20 of Jan-20 is a year: a number is no day, or the months run on."""
+    months = pd.DatetimeIndex(values).dropna().unique()
+    steps = np.abs(np.diff(months.year * 12 + months.month))
+    is_run = len(steps) > 1 and np.median(steps) <= 3
+    return bool(is_run or not np.isin(months.year % 100, range(1, 32)).all())
 
 
 def _order(column: Column, readings: dict[str, Values], best: str) -> str:
@@ -51,6 +90,8 @@ def _order(column: Column, readings: dict[str, Values], best: str) -> str:
         monthly = {order for order, values in orders.items() if _is_monthly(values[as_day])}
         if len(settled := column.habits & set(orders) or monthly) == 1:
             return min(settled)
+        if matching(column.cells.take(differing[:1000]), _DOTTED).all():
+            return DAY_FIRST
     cells = column.cells.take(differing[:1000]).to_pylist()
     text = f"In “{column.name}”, does the day or the month come first in {quoted(cells)}?"
     outcomes = {

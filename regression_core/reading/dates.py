@@ -12,6 +12,7 @@ from regression_core.reading.cells import Cells, Values, matching
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
 YEAR_MONTH, DIGITS_ONLY = "year-month", "digits-only"
+DOTTED_MONTH, NAME_SHORT_YEAR = "dotted-month", "name-short-year"
 
 # From 1954 to 2064, in the days that spreadsheets count.
 LOWEST_SERIAL, HIGHEST_SERIAL = 20_000, 60_000
@@ -47,6 +48,8 @@ SPELLINGS = {
     "day-name-year": rf"{_DAY}(?P<month>[A-Za-z]{{3}}){_YEAR}{_TIME}",
     YEAR_MONTH: rf"(?P<year>[12]\d{{3}})(?:[-/]| ?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})",
     "month-year": rf"(?P<month>\d\d?|Q\d|{_NAME})(?:[-/]|[.,]? )(?P<year>[12]\d{{3}})",
+    DOTTED_MONTH: r"(?P<month>0[1-9]|1[0-2])\.(?P<year>(?:19|20)\d\d)",
+    NAME_SHORT_YEAR: rf"(?P<month>{_NAME})[-/ ]'?(?P<year>\d\d)",
     DIGITS_ONLY: rf"(?P<year>[12]\d{{3}})(?P<month>\d\d)(?P<day>\d\d){_TIME}",
 }
 
@@ -56,6 +59,12 @@ def likely_spellings(sample: list[str], share: float) -> list[str]:
     if not re.search(r"\d", "".join(sample)):
         return []
     return [name for name, pattern in SPELLINGS.items() if matching(sample, pattern).mean() > share]
+
+
+def are_dotted_months(sample: list[str]) -> bool:
+    """01.2020 passes for a number, but for its leading zero."""
+    is_month = matching(sample, SPELLINGS[DOTTED_MONTH])
+    return bool(is_month.mean() > 0.8 and matching(sample, r"0\d.*").any())
 
 
 def readings_of(cells: Cells, sample: list[str], spellings: list[str]) -> dict[str, Values]:

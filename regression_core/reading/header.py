@@ -182,8 +182,10 @@ def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) 
         if shapes.comment[upper] or shapes.too_long[upper] or _is_prose(shapes, upper, place):
             break
         distinct = len({cell.strip() for cell in shapes.grid.row(upper)} - {""})
-        is_wide = distinct + _has_label_of_data(shapes, place, upper) >= shapes.width
-        if is_wide and _is_names(shapes, upper):
+        is_over_data = _has_label_of_data(shapes, place, upper)
+        is_years = is_over_data and shapes.values[upper] and shapes.has_figures_for_names(upper)
+        # The column of labels may have no name.
+        if distinct + is_over_data >= shapes.width and (is_years or _is_names(shapes, upper)):
             top = upper
         elif not shapes.sure[upper] and shapes.filled[upper] < shapes.width:
             break

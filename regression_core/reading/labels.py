@@ -18,6 +18,7 @@ from regression_core.reading.cells import (
 from regression_core.reading.column import Column
 from regression_core.reading.log import quoted
 
+_SUBTOTAL = rf"{TOTAL}|.+ (?i:(?:sub-?)?total)"
 _WORDS = {"YES", "TRUE", "FALSE", "MALE", "HIGH", "LOW"}
 _SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
 
@@ -31,8 +32,11 @@ def read_labels(column: Column) -> Cells:
     if markers := [marker for marker in labels.filter(absent).to_pylist() if marker]:
         column.note(f"read as missing: {quoted(markers, 8)}")
     labels = blanked(labels, absent)
-    if totals := labels.filter(matching(labels, TOTAL)).to_pylist():
-        column.note(f"rows labelled {quoted(totals)} are kept; leave them out if they are sums")
+    if totals := labels.filter(matching(labels, _SUBTOTAL)).to_pylist():
+        column.log.notices.append(
+            f"Rows with {quoted(totals)} in “{column.name}” are kept. "
+            "Leave them out if they are sums of other rows."
+        )
     return _in_one_case(column, labels, coded.indices).take(coded.indices)
 
 

@@ -1,6 +1,6 @@
 """What reading decided, left out and asked, gathered as it goes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,7 +35,6 @@ class Log:
             self.questions.append(question)
         elif choice in outcomes:
             self.answered.append(question)
-            self.decisions.append(f"You answered “{choice}” to {key}: {outcomes[choice]}.")
         else:
             raise RegressionError(
                 f"“{choice}” does not answer {key}. Answer with one of: {', '.join(outcomes)}."
@@ -63,7 +62,17 @@ class Log:
     def decided(self) -> tuple[str, ...]:
         """With one sentence for all the columns that were read in the same way."""
         notes = (f"{listed(columns, 12)}: {decision}." for decision, columns in self.notes.items())
-        return (*self.decisions, *notes)
+        return (*self.decisions, *self._answers_given(), *notes)
+
+    def _answers_given(self) -> Iterator[str]:
+        alike: dict[tuple[str, str], list[Question]] = {}
+        for question in self.answered:
+            alike.setdefault((question.topic, self.answers[question.key]), []).append(question)
+        for (topic, choice), questions in alike.items():
+            columns = listed((q.column for q in questions if q.column is not None), MOST_LISTED)
+            outcomes = dict.fromkeys(q.outcomes[q.choices.index(choice)] for q in questions)
+            about = f"for {columns}" if columns else f"to {topic}"
+            yield f"You answered “{choice}” {about}: {'; '.join(list(outcomes)[:3])}."
 
     def extend(self, other: "Log") -> None:
         for decision, columns in other.notes.items():

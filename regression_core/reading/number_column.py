@@ -31,7 +31,7 @@ def read_numbers(column: Column, sample: list[str], unit: str) -> Values | None:
     if not column.accepts(values, "number"):
         return None
     column.has_decimal_comma = style.decimal == ","
-    if column.has_decimal_comma:
+    if column.has_decimal_comma and not column.log.questions:
         column.note("the comma is the decimal mark")
     if unit:
         column.note("12% is read as 0.12" if unit == "%" else f"the unit “{unit}” was dropped")
@@ -59,12 +59,13 @@ def _decimal(column: Column, sample: list[str], unit: str) -> str:
 
 
 def _decimal_in_doubt(column: Column, cells: list[str], mark: str, unit: str) -> str:
-    column.depends_on |= {",", _OTHER_MARK[mark]}
+    is_plain_point = mark == "." and not _may_group_by_points(column, unit)
+    column.depends_on |= {","} if is_plain_point else {",", "."}
     habits = column.habits & {".", ","}
     if len(habits) == 1:
         column.note(f"{quoted(cells, 1)} is read with the other columns' decimal mark")
         return min(habits)
-    if unit in ("$", "£") or (mark == "." and not habits):
+    if unit in ("$", "£") or (is_plain_point and not habits):
         return "."
     figure = re.sub(r"[^\d.,]", "", cells[0])
     text = f"In “{column.name}”, is the mark in {quoted(cells)} for thousands or for decimals?"
@@ -76,11 +77,20 @@ def _decimal_in_doubt(column: Column, cells: list[str], mark: str, unit: str) ->
     return mark if is_decimal else _OTHER_MARK[mark]
 
 
+def _may_group_by_points(column: Column, unit: str) -> bool:
+    """1.250 beside a bare 980, with the semicolons or euros of a land of decimal commas."""
+    is_hinted = column.separator == ";" or re.search(r"€|\bEUR\b", f"{unit} {column.name}")
+    return bool(is_hinted and matching(column.cells, r"[^\d.]*\d{1,3}[^\d.]*").any())
+
+
 def without_codes(column: Column, values: Values) -> Values:
     """With NaN for the numbers that the user says stand for missing, asking about suspects."""
     for marker in column.options.missing:
         with suppress(ValueError):
-            values = _without(column, values, float(marker.replace(",", ".")))
+            code = float(marker.replace(",", "."))
+            if (values == code).any():
+                column.note(f"{spelled(code)} is read as missing")
+                values = np.where(values == code, np.nan, values)
     for code in suspect_codes(values):
         shown, count = spelled(code), int((values == code).sum())
         others = values[np.isfinite(values) & (values != code)]
@@ -90,12 +100,5 @@ def without_codes(column: Column, values: Values) -> Values:
         )
         outcomes = {"missing": f"{shown} counts as missing", "number": f"{shown} is a value"}
         if column.log.ask(shown, column.name, text, outcomes) == "missing":
-            values = _without(column, values, code)
+            values = np.where(values == code, np.nan, values)
     return values
-
-
-def _without(column: Column, values: Values, code: float) -> Values:
-    if not (found := values == code).any():
-        return values
-    column.note(f"{spelled(code)} is read as missing in {counted(int(found.sum()), 'row')}")
-    return np.where(found, np.nan, values)

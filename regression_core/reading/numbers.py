@@ -34,6 +34,14 @@ class NumberStyle:
     unit: str = ""
 
     @cached_property
+    def zero(self) -> str:
+        """Accounts write nothing as a currency sign and a dash."""
+        sign = re.escape(self.unit)
+        return (
+            f"{sign}{SPACE}*[-–]|[-–]{SPACE}*{sign}" if re.fullmatch(CURRENCY, self.unit) else "0"
+        )
+
+    @cached_property
     def pattern(self) -> str:
         point, group = re.escape(self.decimal), "[.]" if self.decimal == "," else ","
         grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+"
@@ -46,7 +54,7 @@ class NumberStyle:
         else:
             amount = rf"{unit}?{figure}(?:[eE][-+]?\d+)?{unit}?"
         bracketed = rf"{unit}?\({amount}\){unit}?"
-        return f"{unit}?{_SIGN}?{amount}|{bracketed}|{amount}-|[-+]?(?i:inf|infinity)"
+        return f"{unit}?{_SIGN}?{amount}|{bracketed}|{amount}-|{self.zero}|[-+]?(?i:inf|infinity)"
 
 
 def unit_of(sample: list[str]) -> str:
@@ -117,6 +125,7 @@ def _ever_barer(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> It
         yield as_points(cells)
     cells = blanked(cells, ~matching(cells, style.pattern))
     if style.unit:
+        cells = pc.if_else(matching(cells, style.zero), "0", cells)
         cells = pc.replace_substring(cells, style.unit, "")
     negative = matching(cells, f"{SPACE}*[-−–(].*|.*-")
     cells = pc.utf8_trim(as_points(cells), "-+−–() \u00a0\u202f\u2009")

@@ -34,6 +34,9 @@ def values(table, name="v"):
         (["1\u202f234,5 €", "7 €"], [1234.5, 7]),
         (["1'234.5", "12,34,567.5"], [1234.5, 1234567.5]),
         (["$1,234", "-$6", "($7)", "$(8)", "9"], [1234, -6, -7, -8, 9]),
+        ([" $-   ", "$1,234.00", "$-", "$-5"], [0, 1234, 0, -5]),
+        (["- €", "2,5 €", "-"], [0, 2.5, None]),
+        (["10.2020", "11.2019"], [10.202, 11.2019]),
         (["$12000", "$990"], [12000, 990]),
         (["12.3%", "-7 %", "0"], [0.123, -0.07, 0]),
         (["−3", "(20.5)", "5-", "+1e3", ".5"], [-3, -20.5, -5, 1000, 0.5]),
@@ -87,6 +90,7 @@ def test_dates_are_read_in_their_common_spellings(cell, wanted):
         (["+", "-", "+"], ["+", "-", "+"]),
         (["Zoë", "Zoe\u0308"], ["Zoë", "Zoë"]),
         (["2010-11", "2011-12", "2012-13"], ["2010-11", "2011-12", "2012-13"]),
+        (["Jan-20", "Jan-21", "Jan-22"], ["Jan-20", "Jan-21", "Jan-22"]),
         (["10:30", "11:00"], ["10:30", "11:00"]),
     ],
 )
@@ -203,3 +207,20 @@ def test_a_chosen_type_wins_and_unknown_names_are_ignored():
 def test_a_bad_option_is_refused_by_name(option):
     with pytest.raises(RegressionError, match=next(iter(option))):
         read(["1"], **option)
+
+
+@pytest.mark.parametrize(
+    ("cells", "wanted"),
+    [
+        (["01.2020", "10.2020"], ["2020-01", "2020-10"]),
+        (["Jan-98", "Jan-99"], ["1998-01", "1999-01"]),
+        (["Nov-20", "Dec-20", "Jan-21"], ["2020-11", "2020-12", "2021-01"]),
+        (["02.01.2024", "05.01.2024"], ["2024-01-02", "2024-01-05"]),
+    ],
+)
+def test_a_column_settles_its_own_short_or_dotted_dates(cells, wanted):
+    assert values(read(cells)) == list(pd.to_datetime(wanted))
+
+
+def test_short_dotted_figures_are_not_taken_for_dates_unasked():
+    assert read(["1.2.10", "1.3.11"]).questions

@@ -161,3 +161,13 @@ def test_other_binary_files_are_refused():
     for raw, cause in ((file.getvalue(), "archive"), (bytes(range(256)) * 9, "not a workbook")):
         with pytest.raises(RegressionError, match=cause):
             read_table(raw)
+
+
+@pytest.mark.parametrize(("real", "typed"), [(2, 3), (9, 1), (1, 9)])
+@pytest.mark.parametrize("day", [2, 20])
+def test_real_dates_and_dates_typed_as_text_share_a_column(real, typed, day):
+    rows = [[date(2020, 1, day), 1]] * real + [["13/02/2020", 2]] * typed
+    table = read_table(workbook(data=[["d", "v"], *rows]))
+    wanted = [pd.Timestamp(2020, 1, day)] * real + [pd.Timestamp(2020, 2, 13)] * typed
+    assert list(table.frame["d"]) == wanted
+    assert ["swapped" in notice for notice in table.notices] == [True] * (day <= 12)

@@ -261,3 +261,68 @@ def test_unquoted_thousands_are_not_taken_for_row_names(ids):
     prices = ["950", "1,200", "1,450", "800", "2,100", "3,100"]
     with pytest.raises(RegressionError, match=r"line 3 has 3 cells.*commas"):
         read("\n".join(["id,price", *map(",".join, zip(ids, prices, strict=True))]))
+
+
+SQUARES = "name,x\n" + "".join(f"p{i},{i * i}\n" for i in range(8))
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Mean,17.5\nSD,18.1\nMin,0\nMax,49",
+        "Total,140\nCount,8",
+        "n,8\nAverage,17.5\nSE,6.4\nVariance,327",
+        "Min,0\nMax,49",
+        "All,140",
+    ],
+)
+def test_summary_rows_at_the_foot_are_left_out(foot):
+    table = read(SQUARES + foot)
+    assert (len(table.frame), table.questions) == (8, ())
+    assert "Summary rows" in str(table.receipt)
+
+
+@pytest.mark.parametrize("foot", ["Max,49", "Max,12\nMean,17", "SE,12\nTotal,152", "All,12"])
+def test_a_name_that_is_spelled_like_a_summary_stays(foot):
+    assert len(read(SQUARES + foot).frame) == 9
+
+
+def test_subtotals_in_the_body_give_a_notice():
+    table = read("area,x\nN,10\nN,20\nN Total,30\nS,5\nS,7\nS Total,12\nGrand Total,42")
+    assert "“N Total”, “S Total”" in table.notices[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "day;v\n13.01.2024;1.250\n14.01.2024;980\n15.01.2024;2.100",
+        "s,v\na,1.250 €\nb,980 €\nc,2.100 €",
+    ],
+)
+def test_points_among_whole_numbers_are_a_question_beside_semicolons_or_euros(text):
+    assert [question.key for question in read(text).questions] == ["v:mark"]
+    assert cells(read(text, answers={"v:mark": "thousands"}))["v"] == [1250, 980, 2100]
+    assert cells(read(text, answers={"v:mark": "decimal"}))["v"] == [1.25, 980, 2.1]
+
+
+@pytest.mark.parametrize(
+    "text", ["s,v\na,1.250\nb,980", "s;v\na;1.250\nb;2.100", "s;v\n0.5;1.250\n1.5;980"]
+)
+def test_a_lone_point_is_otherwise_a_decimal_point(text):
+    assert cells(read(text))["v"][0] == 1.25
+
+
+def test_one_answer_for_several_columns_is_one_sentence():
+    text = "a,b\n-999,1\n1,-999\n2,-999\n4,3\n5,2"
+    receipt = read(text, answers={"a:-999": "missing", "b:-999": "missing"}).receipt
+    assert [line for line in receipt.decisions if "-999" in line] == [
+        "You answered “missing” for “a” and “b”: -999 counts as missing."
+    ]
+
+
+def test_a_header_of_years_stands_over_a_first_row_of_words():
+    assert cells(read("land,2019,2020\nA,tbd,none yet\nB,1,2\nC,3,5"))["2019"] == [None, 1, 3]
+
+
+def test_a_row_labelled_all_is_a_total_even_in_a_short_table():
+    assert cells(read("name,x\na,1\nb,2\nc,4\nAll,7"))["x"] == [1, 2, 4]

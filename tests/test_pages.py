@@ -1,4 +1,3 @@
-import gc
 import random
 import weakref
 from pathlib import Path
@@ -121,7 +120,6 @@ def test_a_corrected_file_of_the_same_name_changes_the_answer_and_frees_the_old_
     frame.loc[54_321, "y"] = 1_000.0
     visitor.go("validate").go("upload").upload(as_file(frame)).go("fit")
     assert before != visitor.metrics["RMSE"] == f"{np.std(smf.ols('y ~ z', frame).fit().resid):.4g}"
-    gc.collect()
     assert old() is None
 
 

@@ -7,6 +7,7 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.parts import state
 from pages.parts.text import guarded
 
 ICON = (
@@ -44,6 +45,7 @@ def run(page: st.Page) -> None:
     unseen("arrival").html(script, unsafe_allow_javascript=True)
     with guarded():
         page.run()
+    state.let_go()
     _warm_up()
 
 

@@ -1,5 +1,6 @@
 """The one owner of session state. It decides what is stale, and holds nothing across visitors."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -139,6 +140,15 @@ def take_problem() -> str | None:
     space = workspace()
     problem, space.problem = space.problem, None
     return problem
+
+
+def let_go() -> None:
+    """Free a file or fit that was replaced: a page's earlier runs hold it in reference cycles."""
+    space = workspace()
+    present = space.data and space.data.id, space.spec and replace(space.spec, alpha=0.05)
+    if st.session_state.setdefault("tidied for", present) != present:
+        st.session_state["tidied for"] = present
+        gc.collect()
 
 
 def open_file(origin: Origin, spec: rc.Spec | None = None) -> None:

@@ -174,6 +174,8 @@ def _is_biased(model: Model, rows: Rows, errors: Floats, promised: float) -> boo
     # With no covariance to go by, a line's level is taken to be as sure as a median's.
     of_line = np.nan_to_num(of_line, nan=2 * promised / profile.rows)
     scatter = max(promised, np.var(rows.weighted(errors)))
+    # Fitted rows that missed a long tail understated the line's uncertainty as much as the scatter.
+    of_line *= scatter / promised
     bias = abs(np.average(errors, weights=weights))
     luck = _beyond(BIAS_LEVEL / 2, profile.rows) * np.sqrt(scatter / weights.sum() + of_line)
     return bool(bias > max(luck, WORSE_BIAS * np.sqrt(promised / profile.typical_weight)))

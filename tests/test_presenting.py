@@ -78,6 +78,13 @@ def test_sentences_claim_no_more_than_the_fit_shows():
     assert "only anchors" in meaning(rows(), "y", ["w"])
 
 
+def test_of_many_levels_the_extremes_are_told_without_an_interval():
+    frame = rows().assign(shop=list("abcdef") * 20)
+    means, sentence = frame.groupby("shop")["y"].mean(), meaning(frame, "y", ["shop"])
+    assert f"from {means.min():.4g} for “{means.idxmin()}” to {means.max():.4g} for" in sentence
+    assert "interval" not in sentence
+
+
 def everything_shown(fit):
     show, validation, first = presenter_of(fit.encoding), rc.validate(fit), fit.source.frame.iloc[0]
     figures = [show.split_chart(validation, 0.4), *show.test_charts(validation, 0.4)]

@@ -173,7 +173,7 @@ def _is_biased(model: Model, rows: Rows, errors: Floats, promised: float) -> boo
     of_line = model.solution.line_variance(mean_row[:, None] / weights.sum())[0]
     # With no covariance to go by, a line's level is taken to be as sure as a median's.
     of_line = np.nan_to_num(of_line, nan=2 * promised / profile.rows)
-    scatter = max(promised, np.var(rows.weighted(errors)))
+    scatter = max(promised, float(np.var(rows.weighted(errors))))
     # Fitted rows that missed a long tail understated the line's uncertainty as much as the scatter.
     of_line *= scatter / promised
     bias = abs(np.average(errors, weights=weights))

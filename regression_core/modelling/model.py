@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial, reduce
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, Integers, quietly, sweep
+from regression_core.arrays import Integers, quietly, sweep
 from regression_core.columns.kinds import MISSING, Labels, kind_of, numbers_of
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
@@ -99,8 +100,9 @@ class Model:
                 f"The model needs {listed(absent)}, but these rows have "
                 f"{listed(source.frame) or 'no columns'}. Add or rename the column."
             )
-        status = np.zeros(len(source.frame), dtype=np.int8)
-        x = {variable.name: read_cells(variable, source, status) for variable in self.encoding.x}
+        read = partial(read_cells, source)
+        values, statuses = zip(*sweep(read, self.encoding.x), strict=True)
+        x, status = dict(zip(self.spec.x, values, strict=True)), reduce(np.maximum, statuses)
         weights = None
         if self.spec.weights:
             weights = np.full(len(status), self.profile.typical_weight)
@@ -122,8 +124,8 @@ class Model:
     def scorable(self, source: Source) -> Rows:
         """The rows that have both a prediction and a y to compare it with."""
         rows, status = self.encode(source)
-        y = read_cells(self.encoding.y, source, status)
-        return replace(rows, y=y).where(status < Status.MISSING)
+        y, of_y = read_cells(source, self.encoding.y)
+        return replace(rows, y=y).where(np.maximum(status, of_y) < Status.MISSING)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `load_model`."""
@@ -133,28 +135,25 @@ class Model:
             file.write(to_json(self))
 
 
-def read_cells(variable: Variable, source: Source, status: np.ndarray) -> Floats | Integers:
-    """One column's values. Each row's `status` is raised to that of its cell."""
-
-    def flag(rows: np.ndarray, found: Status) -> None:
-        status[rows] = np.maximum(status[rows], found)
-
+def read_cells(source: Source, variable: Variable) -> tuple[np.ndarray, Integers]:
+    """One column's values, and the Status of each."""
+    status = np.zeros(len(source.frame), dtype=np.int8)
     column = source.column(variable.name)
     values = variable.read(column)
     if isinstance(variable, Category):
-        flag(values == MISSING, Status.MISSING)
-        flag(values == UNKNOWN, Status.UNKNOWN_CATEGORY)
-    else:
+        status[values == MISSING] = Status.MISSING
+        status[values == UNKNOWN] = Status.UNKNOWN_CATEGORY
+    elif len(values) and not variable.low <= values.min() <= values.max() <= variable.high:
         odd = np.flatnonzero(~((values >= variable.low) & (values <= variable.high)))
         cells = column.iloc[odd]
         blank = Labels.of(cells).codes == MISSING if kind_of(cells) == "text" else cells.isna()
         usable = np.isfinite(np.log(values[odd]) if variable.log else values[odd])
-        flag(odd[usable], Status.EXTRAPOLATED)
-        flag(odd[np.asarray(blank)], Status.MISSING)
-        flag(odd[~usable & ~np.asarray(blank)], Status.INVALID)
+        status[odd[usable]] = Status.EXTRAPOLATED
+        status[odd[np.asarray(blank)]] = Status.MISSING
+        status[odd[~usable & ~np.asarray(blank)]] = Status.INVALID
     if source.table and len(strays := source.table.strays.get(variable.name, ())):
-        flag(source.frame.index.isin(strays), Status.INVALID)
-    return values
+        status[source.frame.index.isin(strays)] = Status.INVALID
+    return values, status
 
 
 def _as_frame(rows: Mapping[str, Any] | Data) -> Data:

@@ -12,7 +12,7 @@ from regression_core.modelling.encoding import Encoding, Values
 from regression_core.modelling.qr import Factor, merge, r_factor
 from regression_core.modelling.variables import Number
 
-CELLS_IN_A_BLOCK = 2**19
+CELLS_IN_A_BLOCK = 2**18
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,8 +58,9 @@ class Number:
         return out
 
     def unscaled(self, scaled: Floats) -> Floats:
-        values = scaled * self.scale + self.centre
-        return np.exp(values) if self.log else values
+        values = scaled * self.scale
+        values += self.centre
+        return np.exp(values, out=values) if self.log else values
 
     def write(self, values: Floats, out: Floats) -> None:
         self.scaled(values, out[0])

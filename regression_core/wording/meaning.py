@@ -45,22 +45,31 @@ def _holding(fit: Fit, name: str, *, is_additive: bool) -> str:
     return ", with the other columns at typical values"
 
 
-def _levels_to_tell(x: Category, sizes: np.ndarray) -> list[int]:
-    """The levels that differ most from the reference."""
-    others = [code for code in np.argsort(-np.abs(sizes), kind="stable") if code != x.reference]
-    return others[:MOST_LEVELS]
+def _of_levels(fit: Fit, x: Category, holding: str) -> str:
+    others = [code for code in range(len(x.levels)) if code != x.reference]
+    if len(others) <= MOST_LEVELS:
+        steps = "; ".join(
+            f"“{x.levels[code]}” is associated with {_step(fit, x.name, [x.reference, code])}"
+            for code in others
+        )
+        return f"In {x.name}, compared with “{x.levels[x.reference]}”{holding}, {steps}."
+    # Extremes picked from many levels get no interval, which would look surer than it is.
+    line = fit.family.expected(fit.solution, effects.along(fit.encoding, x.name))
+    lowest, highest = (
+        f"{number(line[i])} for “{x.levels[i]}”" for i in (line.argmin(), line.argmax())
+    )
+    holding = holding and ", with the other columns at typical values"
+    return (
+        f"Over the {len(line)} levels of {x.name}{holding}, the expected {fit.spec.y} "
+        f"runs from {lowest} to {highest}."
+    )
 
 
 @quietly
 def of_a_number(fit: Fit, name: str) -> str:
     x, holding = fit.encoding[name], _holding(fit, name, is_additive=True)
     if isinstance(x, Category):
-        line = fit.solution.coefficients[0] @ effects.along(fit.encoding, name).design()
-        steps = [
-            f"“{x.levels[code]}” is associated with {_step(fit, name, [x.reference, code])}"
-            for code in _levels_to_tell(x, line - line[x.reference])
-        ]
-        return f"In {name}, compared with “{x.levels[x.reference]}”{holding}, {'; '.join(steps)}."
+        return _of_levels(fit, x, holding)
     if x.degree > 1:
         points = np.unique(np.quantile(thinned(fit.rows.x[name], 10_001), [0.05, 0.5, 0.95]))
         points = points if len(points) > 1 else np.array([x.low, x.high])

@@ -58,6 +58,8 @@ def residuals() -> None:
 
 def summary_figures() -> None:
     widgets.stats(show.summary(fit))
+    if lines != (in_full := equations(fit)):
+        st.code("\n".join(in_full), language=None, wrap_lines=True)
     aside(["All from the rows that were fitted. A dash marks what this method does not give."])
 
 

@@ -19,7 +19,10 @@ with answer:
     if found["status"] in ("ok", "extrapolated"):
         stats, sentence = show.prediction(model, found)
         widgets.answer(stats)
-        alert(caution) if caution else say(sentence)
+        if caution:
+            alert(caution)
+        else:
+            say(sentence)
         picture = st.container()
         name = (
             widgets.which_x(model.spec, "Chart along") if show.CHARTS_ALONG_X else model.spec.x[0]

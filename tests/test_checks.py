@@ -114,3 +114,12 @@ def test_a_sound_line_on_a_skewed_x_seldom_has_an_overbearing_row():
     assert (
         np.mean(["influence" in rc.diagnose(rc.fit(f, "y", ["x"])).failed for f in frames]) <= 0.05
     )
+
+
+def test_a_row_that_all_but_sets_the_line_fails_even_when_it_is_near_the_others_line():
+    frame = rows(40).assign(y=lambda r: 2 * r["x"] + noise(r))
+    others = smf.ols("y ~ x", frame[1:]).fit()
+    frame.loc[0, ["x", "y"]] = 100, others.params @ [1, 100] + 100 * others.bse["x"]
+    diagnosis = rc.diagnose(rc.fit(frame, "y", ["x"]))
+    assert abs(diagnosis.rows["studentized"][0]) < 2
+    assert "influence" in diagnosis.failed

@@ -27,7 +27,7 @@ BEND_SHARE = 0.01
 SKEW, EXCESS_KURTOSIS = 0.5, 1
 LAG_CORRELATION = 0.15
 VARIANCE_VARIATION = 0.2
-COOKS_DISTANCE = 1
+COOKS_DISTANCE, OVERWHELMING = 1, 10
 VIF = 10
 
 RESIDUAL_CHECKS = ["linearity", "normality", "independence", "equal_variance", "influence"]
@@ -149,12 +149,14 @@ def _influence(fit: Fit, rows: pd.DataFrame) -> Check:
         return Check(None, reason="not_applicable")
     if rows["leverage"].max() >= FULL_LEVERAGE:
         return Check(False, np.inf, 0.0)
+    if (largest := rows["cooks_distance"].max()) > OVERWHELMING:
+        return Check(False, float(largest))
     terms, pulling = len(fit.factor.kept), rows[rows["cooks_distance"] > COOKS_DISTANCE]
     # A sound row far out in x often has a large distance, so it must also be off the others' line.
     # Bonferroni's correction is shared out by leverage, which adds up to the number of terms.
     alone = 2 * special.stdtr(len(rows) - terms - 1, -pulling["studentized"].abs().to_numpy())
     p_value = (alone * terms / pulling["leverage"].to_numpy()).min(initial=1)
-    return _judged(len(pulling) > 0, rows["cooks_distance"].max(), p_value)
+    return _judged(len(pulling) > 0, largest, p_value)
 
 
 def _collinearity(columns: pd.DataFrame) -> Check:

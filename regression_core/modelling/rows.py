@@ -50,7 +50,8 @@ class Rows:
     @property
     def block_size(self) -> int:
         width = len(self.encoding.terms) + 1
-        return max(min(CELLS_IN_A_BLOCK // width, 2**16), 16 * width)
+        # With fewer than 8,192 rows NumPy's QR keeps the GIL, and the blocks would take turns.
+        return max(min(CELLS_IN_A_BLOCK // width, 2**16), 2**13, 16 * width)
 
     @property
     def typical_weight(self) -> float:

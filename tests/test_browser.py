@@ -101,12 +101,32 @@ def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path)
     expect(fresh.get_by_text("Refit.")).to_be_visible()
 
 
+def test_a_file_is_not_lost_by_moving_on_while_it_is_read(visit):
+    page = visit()
+    page.wait_for_selector("input[type=file]", state="attached")
+    settle(page)
+    content = as_file(rows(2_000)[["x", "y"]]).decode().replace(",", "   ")
+    file = {
+        "name": "a.txt",
+        "mimeType": "text/plain",
+        "buffer": (content + content.partition("\n")[2] * 499).encode(),
+    }
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_function("document.querySelector('[data-test-script-state=running]')")
+    page.get_by_role("link", name="Fit", exact=True).click()
+    expect(metric(page, "Rows used")).to_have_text("1,000,000")
+
+
 def test_a_point_picked_on_the_chart_leaves_the_fit_and_comes_back(visit):
     frame, page = rows(30)[["x", "y"]], visit()
     frame.loc[0, "y"] = 90.0
     upload(page, as_file(frame))
     go(page, "Fit")
+    expect(page.get_by_role("tab", name="Terms")).to_be_visible()
+    settle(page)
     box = page.locator(".js-plotly-plot .scatterlayer .point").first.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=5)
+    page.wait_for_selector(".hovertext")
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
     page.get_by_role("button", name="Leave 1 row out").click()
     expect(page.get_by_text("left out of the fit by choice (line 2)")).to_be_visible()
@@ -173,6 +193,7 @@ def test_an_installed_copy_starts_anywhere_with_our_config_and_opens_a_browser(
         page.get_by_role("link", name="Go to Upload").click()
         expect(page.get_by_text("1GB per file")).to_be_visible()
         page.get_by_role("button", name="Income and food").click()
+        expect(page.get_by_text("engel.csv")).to_be_visible()
         go(page, "Predict")
         page.get_by_role("tab", name="Save and export").click()
         assert "foodexp" in download(page, "Report", tmp_path / "report.html").read_text("utf-8")

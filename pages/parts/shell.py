@@ -43,6 +43,8 @@ def run(page: st.Page) -> None:
     # script runs again whenever the count in it changes.
     script = TO_THE_TOP % st.session_state.get("switches", 0)
     unseen("arrival").html(script, unsafe_allow_javascript=True)
+    with st.container(key="catching up"):
+        state.catch_up()
     with guarded():
         page.run()
     state.let_go()

@@ -47,9 +47,8 @@ def _drop_zone(collapsed: bool = False) -> None:
 
 def _paste_box() -> None:
     def read() -> None:
-        state.open_file(
-            Origin("pasted.csv", st.session_state["pasted"].encode(), is_users_file=False)
-        )
+        origin = Origin("pasted.csv", st.session_state["pasted"].encode(), is_users_file=False)
+        state.put_off(partial(state.open_file, origin))
 
     with st.form("paste", border=False):
         st.text_area(
@@ -57,11 +56,17 @@ def _paste_box() -> None:
             key="pasted",
             placeholder="dose\tresponse\n1\t2.3\n2\t4.1",
         )
-        st.form_submit_button("Read these cells", on_click=state.attempt(read))
+        st.form_submit_button("Read these cells", on_click=read)
 
 
 def _example_button(example: Example, help: str | None = None) -> None:
-    st.button(example.title, on_click=partial(_open, example), width="stretch", help=help)
+    st.button(
+        example.title,
+        on_click=state.put_off,
+        args=(partial(_open, example),),
+        width="stretch",
+        help=help,
+    )
 
 
 def _open(example: Example) -> None:

@@ -136,6 +136,23 @@ def attempt(action: Callable[[], object]) -> Callable[[], None]:
     return callback
 
 
+def put_off(action: Callable[[], object]) -> None:
+    """Slow work from a callback. A click that cuts this run short leaves it for the next."""
+    st.session_state["put off"] = action
+
+
+def catch_up() -> None:
+    if action := st.session_state.get("put off"):
+        try:
+            attempt(action)()
+        except (
+            Exception
+        ):  # a fault must not come back on every run; being cut short is no Exception
+            del st.session_state["put off"]
+            raise
+        del st.session_state["put off"]
+
+
 def take_problem() -> str | None:
     space = workspace()
     problem, space.problem = space.problem, None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -72,16 +73,16 @@ def drop_zone(label: str, take: Callable[[str, bytes], object], collapsed: bool 
     def received() -> None:
         if (file := st.session_state[key]) is None:
             return
+        state.put_off(partial(take, file.name, file.getvalue()))
         st.session_state[counter] = st.session_state.get(counter, 0) + 1
         # Streamlit would otherwise keep every file that a session has ever sent.
         if (run := get_script_run_ctx()) and hasattr(run.uploaded_file_mgr, "remove_file"):
             run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
-        take(file.name, file.getvalue())
 
     st.file_uploader(
         label,
         key=key,
-        on_change=state.attempt(received),
+        on_change=received,
         label_visibility="collapsed" if collapsed else "visible",
     )
 

@@ -11,7 +11,7 @@ widgets.heading("Can I trust it?")
 widgets.need_data()
 with widgets.needing_a_fit():
     fit = state.fit()
-splitting.controls(fit)
+splitting.controls()
 show, threshold = presenter_of(fit.encoding), state.threshold()
 
 

@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-import regression_core as rc
 from pages.parts import state
 from regression_core.wording.glossary import HELP
 
 _WAYS = {"random": "At random", "order": "The last by {}", "group": "Whole groups of {}"}
 
 
-def controls(fit: rc.Fit) -> None:
+def controls() -> None:
     share, way, seed = st.columns([6, 3, 1.6], gap="medium")
     share.slider(
         "Test share", 5, 50, format="%d%%", help=HELP["Test share"], **state.setting("share")

@@ -145,9 +145,8 @@ def catch_up() -> None:
     if action := st.session_state.get("put off"):
         try:
             attempt(action)()
-        except (
-            Exception
-        ):  # a fault must not come back on every run; being cut short is no Exception
+        except Exception:
+            # A fault must not come back on every run. Being cut short is no Exception.
             del st.session_state["put off"]
             raise
         del st.session_state["put off"]

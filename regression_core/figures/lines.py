@@ -63,7 +63,7 @@ def effect(fit: Fit, name: str) -> Figure:
     encoding, spec, x = fit.encoding, fit.spec, fit.encoding[name]
     y = fit.remember("adjusted y", lambda: effects.adjusted_y(fit, name), name)
     cloud = Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, x)
-    weight, by = fit.rows.typical_weight, effects.partner(encoding, name)
+    weight, by = fit.typical_weight, effects.partner(encoding, name)
     if by is None or cloud.is_dense:
         pulling = most_influential(fit, 20) if cloud.is_dense else ()
         traces = cloud.traces(colour=GREY if by else BLUE, keep=pulling)

@@ -67,9 +67,13 @@ class Arrangement:
         return size if self.cuts is None else int(self.cuts[np.abs(self.cuts - size).argmin()])
 
     @property
+    def _units(self) -> int:
+        """How many pieces no cut may part: rows, runs of ties, or groups."""
+        return len(self.rows) if self.cuts is None else len(self.cuts) + 1
+
+    @property
     def most_folds(self) -> int:
-        units = len(self.rows) if self.cuts is None else len(self.cuts) + 1
-        return units - bool(self.split.order)
+        return self._units - bool(self.split.order)
 
     def folds(self, count: int) -> list[tuple[int, int]]:
         """Each fold's stretch. By order, the earliest stretch is only ever trained on."""
@@ -78,8 +82,7 @@ class Arrangement:
                 f"There must be at least 2 folds, and this split has room for {self.most_folds:,}. "
                 "Use fewer folds, or split at random (order=False)."
             )
-        pieces = count + bool(self.split.order)
-        units = len(self.rows) if self.cuts is None else len(self.cuts) + 1
+        units, pieces = self._units, count + bool(self.split.order)
         edges = np.cumsum([0, *(units // pieces + (i < units % pieces) for i in range(pieces))])
         if self.cuts is not None:
             edges = np.concatenate([[0], self.cuts, [len(self.rows)]])[edges]
@@ -112,11 +115,11 @@ def _without(rows: Rows, positions: Integers) -> Rows:
 def arrangement(fit: Fit, split: Split) -> Arrangement:
     """The fit's rows in this split's order, kept for the next share and for the folds."""
     return fit.remember(
-        "arrangement", lambda: arrange(fit.source, fit.usable, fit.rows, split), split
+        "arrangement", lambda: arrange(fit.source, fit.usable, fit.left_out.positions, split), split
     )
 
 
-def arrange(source: Source, usable: Rows, fitted: Rows, split: Split) -> Arrangement:
+def arrange(source: Source, usable: Rows, left_out: Integers, split: Split) -> Arrangement:
     order: Integers
     cuts, notices = None, []
     random = np.random.RandomState(split.seed)
@@ -139,9 +142,6 @@ def arrange(source: Source, usable: Rows, fitted: Rows, split: Split) -> Arrange
         if isinstance(usable.encoding.y, Category):
             order = order[_in_proportion(usable.y[order], usable.encoding.y)]
     rows = _reordered(usable, order)
-    left_out: Integers = np.empty(0, dtype=np.int64)
-    if usable is not fitted:
-        left_out = np.setdiff1d(usable.positions, fitted.positions, assume_unique=True)
     blocks = [_without(block, left_out) for block in rows.blocks()]
     return Arrangement(split, rows, cuts, left_out, blocks, tuple(notices))
 

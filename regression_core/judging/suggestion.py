@@ -65,7 +65,7 @@ def suggest(
     training = fit.source.take(positions)
     widest, passed_over = _widest(training, fit)
     rows = prepare(training, widest).fitted
-    arranged = arrange(training, rows, rows, validation.split)
+    arranged = arrange(training, rows, np.empty(0, dtype=np.int64), validation.split)
     folds = arranged.folds(min(FOLDS, max(arranged.most_folds, 2)))
     by_order = bool(arranged.split.order)
 

@@ -66,6 +66,10 @@ class Fit:
         return self.usable[~np.isin(self.usable.positions, self.rows.positions)]
 
     @property
+    def typical_weight(self) -> float:
+        return self.remember("typical weight", lambda: self.rows.typical_weight)
+
+    @property
     def family(self) -> Family:
         return family_of(self.encoding)
 

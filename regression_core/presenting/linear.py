@@ -33,7 +33,7 @@ def panel(fit: Fit) -> list[Stat]:
     is_one_slope = len(fit.factor.kept) - fit.spec.intercept == 1
     test = "slope" if is_one_slope else "F test" if fit.solution.df else "Wald test"
     # Weights have no natural size, so the error is told for a row of the median weight.
-    weight = fit.remember("typical weight", lambda: fit.rows.typical_weight)
+    weight = fit.typical_weight
     centred = "" if fit.spec.intercept else ", uncentred"
     return [
         Stat(f"p-value ({test})", p_value(metrics["f_p_value"]), HELP["p-value"]),

@@ -2,7 +2,7 @@
 
 import math
 
-from regression_core.judging.monitoring import Monitoring
+from regression_core.judging.monitoring import WORSE_RATIO, Monitoring
 from regression_core.judging.verdict import FEWEST_TEST_ROWS
 from regression_core.modelling.family import family_of
 from regression_core.phrases import counted, listed
@@ -45,7 +45,7 @@ def verdict(seen: Monitoring) -> Message:
         text += f" It predicts too {side}, by {number(abs(now.bias))} on average."
     if seen.worse:
         return Message("bad", f"{text} {drift}", "Refit.")
-    if now.now > 1.1 * now.promised:
+    if now.now > WORSE_RATIO * now.promised:
         text += " That gap is within what luck and the line's own uncertainty allow."
     return Message("warn" if seen.drifted else "good", f"{text} {drift}", "Still good.")
 

@@ -14,10 +14,10 @@ import pandas as pd
 import regression_core as rc
 from benchmarks.common import MILLION, header, numbers, row, seconds, shown
 from regression_core.columns.summary import correlations, summarise
-from regression_core.export.origin import Origin
 from regression_core.export.report import report
 from regression_core.export.scoring import score
 from regression_core.export.spreadsheets import to_xlsx
+from regression_core.reading.origin import Origin
 
 Job = tuple[str, Callable[[], object]]
 COMMAND = str(Path(sys.executable).with_name("regression-dashboard"))

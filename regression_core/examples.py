@@ -6,7 +6,7 @@ from importlib import import_module
 
 import pandas as pd
 
-from regression_core.export.origin import Origin
+from regression_core.reading.origin import Origin
 
 
 @dataclass(frozen=True)

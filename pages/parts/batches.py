@@ -7,9 +7,9 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import reading, state, widgets
 from pages.parts.text import aside, plain
-from regression_core.export.origin import Origin
 from regression_core.export.scoring import score
 from regression_core.export.spreadsheets import XLSX_ROWS
+from regression_core.reading.origin import Origin
 from regression_core.wording.numbers import formatted
 
 

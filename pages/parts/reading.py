@@ -9,10 +9,10 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import state
 from pages.parts.text import plain
-from regression_core.export.origin import Origin
 from regression_core.phrases import listed
 from regression_core.reading import Question
 from regression_core.reading.options import SEPARATORS, TYPES
+from regression_core.reading.origin import Origin
 
 Reread = Callable[[Origin], None]
 ENCODINGS = [

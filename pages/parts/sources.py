@@ -7,7 +7,7 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import state, widgets
 from regression_core.examples import EXAMPLES, Example
-from regression_core.export.origin import Origin
+from regression_core.reading.origin import Origin
 
 
 def in_full() -> None:

@@ -11,11 +11,11 @@ import streamlit as st
 
 import regression_core as rc
 from regression_core.columns.choices import Column, columns_of, opening_choice
-from regression_core.export.origin import Origin
 from regression_core.judging.diagnosis import Diagnosis
 from regression_core.judging.splits import time_column
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import fit_spec
+from regression_core.reading.origin import Origin
 
 Result = TypeVar("Result")
 _serial = count()

@@ -10,12 +10,12 @@ import click
 
 import regression_core as rc
 from regression_core.command.terminal import printable, show, show_json, step
-from regression_core.export.origin import Origin
 from regression_core.export.scoring import score
 from regression_core.files import replacing
 from regression_core.judging.splits import Order
 from regression_core.judging.validation import Validation
 from regression_core.presenting import presenter_of, tables
+from regression_core.reading.origin import Origin
 from regression_core.wording import monitoring as monitoring_words
 from regression_core.wording.equation import describe, equations
 from regression_core.wording.messages import Stat

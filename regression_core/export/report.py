@@ -12,7 +12,6 @@ from markupsafe import Markup
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from regression_core.export.origin import Origin
 from regression_core.export.script import script
 from regression_core.figures import residuals
 from regression_core.figures.style import CONFIG
@@ -20,6 +19,7 @@ from regression_core.judging.diagnosis import diagnose
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.presenting import presenter_of, tables
+from regression_core.reading.origin import Origin
 from regression_core.version import VERSION
 from regression_core.wording import checks
 from regression_core.wording.equation import describe, equations

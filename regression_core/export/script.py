@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from regression_core.export.origin import Origin
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
+from regression_core.reading.origin import Origin
 
 
 def script(origin: Origin, fit: Fit, validation: Validation | None, threshold: float = 0.5) -> str:

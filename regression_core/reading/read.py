@@ -81,6 +81,7 @@ def read_table(
         sheets=opened.sheets,
         # Splitting the bytes again costs less than holding every cell twice.
         typed=partial(_typed, raw, options),
+        options=options,
         notices=tuple(log.notices),
         answered=tuple(log.answered),
     )

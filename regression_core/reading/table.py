@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from regression_core.errors import RegressionError
+from regression_core.reading.options import Options
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Table:
     sheets: tuple[str, ...]
     # Every row of the table's body as it was typed, blank and left-out ones too, indexed by line.
     typed: Callable[[], pd.DataFrame]
+    # The user's overrides and answers, some of which a model keeps for the files that it scores.
+    options: Options
     # Sentences that every fit repeats, such as which rows the user left out.
     notices: tuple[str, ...] = ()
     # The questions that `answers` settled, so that an answer can be changed.

@@ -21,7 +21,7 @@ class Visitor:
     """The app, used as a person would: by the labels on its widgets."""
 
     def __init__(self):
-        self.app = AppTest.from_file(Path(__file__).parents[1] / "app.py", default_timeout=60)
+        self.app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=60)
         self.open_tabs = {}
         self.run()
 

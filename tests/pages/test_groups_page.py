@@ -8,8 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 import regression_core as rc
 from pages.parts.state import Dataset, Workspace
-from regression_core.export.origin import Origin
 from regression_core.figures.groups import picture
+from regression_core.reading.origin import Origin
 
 APP = Path(__file__).parents[2] / "app.py"
 

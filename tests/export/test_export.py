@@ -12,11 +12,11 @@ from samples import HOSTILE, as_file, hostile_rows, rows
 
 import regression_core as rc
 from regression_core.export.formula import cells_of, formulas
-from regression_core.export.origin import Origin
 from regression_core.export.report import report
 from regression_core.export.scoring import score
 from regression_core.export.script import script
 from regression_core.export.spreadsheets import to_csv
+from regression_core.reading.origin import Origin
 
 
 def in_excel(formula, model, row):

@@ -13,7 +13,7 @@ from regression_core.modelling.model_file import to_json
 from regression_core.presenting import presenter_of
 from regression_core.wording.monitoring import verdict
 
-FIXTURES = Path(__file__).with_name("fixtures")
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 MODELS = [
     (
         "y",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
-from regression_core.reading import Keep
+from regression_core.reading.keep import Keep
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 import regression_core as rc
 from pages.parts.state import Dataset, Workspace
-from regression_core.export.origin import Origin
+from regression_core.reading.origin import Origin
 from regression_core.wording.glossary import GLOSSARY
 
 

@@ -11,6 +11,7 @@ LAYERS = [
         "errors",
         "phrases",
         "arrays",
+        "cache",
         "files",
         "reading",
         "columns",

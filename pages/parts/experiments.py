@@ -10,7 +10,7 @@ from regression_core.arrays import Floats
 from regression_core.figures import learning as figures
 from regression_core.learning import anscombe, squares
 from regression_core.learning.descent import descend
-from regression_core.learning.overfitting import ladder_of
+from regression_core.learning.overfitting import validation_curve_of
 from regression_core.learning.points import Points, example_points, own_points
 from regression_core.wording import learning as words
 from regression_core.wording.glossary import GLOSSARY
@@ -94,12 +94,12 @@ def always_plot() -> None:
 
 def overfitting() -> None:
     points = _points()
-    ladder = state.remember("ladder", points, lambda: ladder_of(points))
-    degrees = range(1, len(ladder.fits) + 1)
+    validation = state.remember("validation curve", points, lambda: validation_curve_of(points))
+    degrees = range(1, len(validation.fits) + 1)
     held = state.choice("learn degree", 1, degrees)
     degree = st.select_slider("Degree", degrees, help=words.DEGREE_HELP, width=520, **held)
-    widgets.charts(figures.overfitting(points, ladder, degree), "overfitting")
-    text.alert(words.of_degree(ladder, degree))
+    widgets.charts(figures.overfitting(points, validation, degree), "overfitting")
+    text.alert(words.of_degree(validation, degree))
     _say_whose(points)
 
 

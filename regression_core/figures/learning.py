@@ -8,8 +8,8 @@ from plotly.graph_objects import Figure
 from regression_core.arrays import Floats
 from regression_core.figures.cloud import Cloud
 from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, line, tint
-from regression_core.learning.descent import Descent, landscape_of
-from regression_core.learning.overfitting import Ladder
+from regression_core.learning.descent import Descent, loss_surface_of
+from regression_core.learning.overfitting import ValidationCurve
 from regression_core.learning.points import Points
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
@@ -40,8 +40,8 @@ def _strokes(x: Floats, y: Floats, colour: str, opacity: float = 0.5) -> Trace:
 
 
 def _around(values: Floats, margin: float) -> Floats:
-    reach = margin * np.ptp(values)
-    return np.array([values.min() - reach, values.max() + reach])
+    padding = margin * np.ptp(values)
+    return np.array([values.min() - padding, values.max() + padding])
 
 
 def _axes(points: Points) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -79,7 +79,7 @@ def squares_side_by_side(points: Points, predicted: Floats) -> list[Figure]:
 
 def descent(points: Points, run: Descent) -> Figure:
     """The line, its path over the loss and the loss by step, as a film for the browser."""
-    land, ends, last = landscape_of(run), _around(points.x, 0.05), len(run.losses) - 1
+    surface, ends, last = loss_surface_of(run), _around(points.x, 0.05), len(run.losses) - 1
     second: Trace = {"xaxis": "x2", "yaxis": "y2"}
     third: Trace = {"xaxis": "x3", "yaxis": "y3"}
     lines = run.path.to_numpy() @ [np.ones(2), ends]
@@ -89,15 +89,15 @@ def descent(points: Points, run: Descent) -> Figure:
         return [
             _strokes(np.tile(ends, (step + 1, 1)), lines[so_far], ORANGE, 0.25),
             {"x": ends, "y": lines[step]},
-            {"x": land.slopes[so_far], "y": land.heights[so_far]},
+            {"x": surface.slopes[so_far], "y": surface.heights[so_far]},
             {"x": np.arange(step + 1), "y": run.losses[so_far]},
         ]
 
     def best(x: Any, y: Any, **more: Any) -> Trace:
         return line(x, y, "Least squares", GREEN, "dash", **more)
 
-    contours = _strokes(land.ring_slopes, land.ring_heights, GREY)
-    slope, height = land.best
+    contours = _strokes(surface.contour_slopes, surface.contour_heights, GREY)
+    slope, height = surface.best
     cross: Trace = {"mode": "markers", "marker": {"symbol": "x", "size": 12, "color": GREEN}}
     trail: Trace = {"mode": "lines+markers", "marker": {"size": 5}, "showlegend": False}
     still = [
@@ -123,9 +123,10 @@ def descent(points: Points, run: Descent) -> Figure:
         up,
         "A line, its path over the contours of the loss, and the loss at each step",
         HEIGHT + 60,
-        xaxis2=axis("Slope") | _panel(land.ring_slopes, 0.02, anchor="y2", domain=[0.36, 0.64]),
+        xaxis2=axis("Slope")
+        | _panel(surface.contour_slopes, 0.02, anchor="y2", domain=[0.36, 0.64]),
         yaxis2=axis("Height at the mean x")
-        | _panel(land.ring_heights, 0.02, anchor="x2", **inside),
+        | _panel(surface.contour_heights, 0.02, anchor="x2", **inside),
         xaxis3=axis("Step") | _panel(np.array([0, last]), 0.03, anchor="y3", domain=[0.69, 1]),
         yaxis3=axis("Loss") | _panel(np.append(run.losses, 0), 0.05, anchor="x3", side="right"),
         **_player(last),
@@ -170,12 +171,12 @@ def anscombe(name: str, fit: Fit, with_points: bool) -> Figure:
     return figure(traces, across, up, f"Anscombe's set {name}", 260, title=title, showlegend=False)
 
 
-def overfitting(points: Points, ladder: Ladder, degree: int) -> list[Figure]:
-    fit, degrees = ladder.fits[degree - 1], np.arange(len(ladder.fits)) + 1
+def overfitting(points: Points, validation: ValidationCurve, degree: int) -> list[Figure]:
+    fit, degrees = validation.fits[degree - 1], np.arange(len(validation.fits)) + 1
     curve = [
         _dots(fit, fit.rows, "Training rows"),
-        _dots(points.fit, ladder.test_rows, "Test rows", ORANGE, "diamond-open"),
-        line(*ladder.curve(degree), f"Degree {degree}", GREEN),
+        _dots(points.fit, validation.test_rows, "Test rows", ORANGE, "diamond-open"),
+        line(*validation.curve(degree), f"Degree {degree}", GREEN),
     ]
     sizes = np.where(degrees == degree, 14, 6)
     errors = [
@@ -188,12 +189,12 @@ def overfitting(points: Points, ladder: Ladder, degree: int) -> list[Figure]:
             marker={"size": sizes, "symbol": symbol, "opacity": 1},
         )
         for values, name, colour, symbol in [
-            (ladder.train, "Training error", BLUE, "circle"),
-            (ladder.test, "Test error", ORANGE, "diamond"),
+            (validation.train, "Training error", BLUE, "circle"),
+            (validation.test, "Test error", ORANGE, "diamond"),
         ]
     ]
     # A wild curve's test error would flatten all the rest.
-    is_wild = ladder.test.max() > 10 * ladder.test.min()
+    is_wild = validation.test.max() > 10 * validation.test.min()
     up = (
         axis("RMSE (log scale)") | {"type": "log"}
         if is_wild

@@ -46,7 +46,43 @@ class Descent:
 def gradient_descent(
     data: Data, y: Hashable, x: object, *, rate: float = 0.3, steps: int = 1_000
 ) -> Descent:
-    """Walk downhill from a flat line at the lowest y, towards the coefficients that `fit` gives."""
+    """Minimise a linear model's mean squared error by batch gradient descent.
+
+    It starts from a flat line at the lowest y, and heads for the coefficients that `fit` gives.
+
+    Parameters
+    ----------
+    data : Table or DataFrame
+        The rows. Those with a gap in a chosen column are left out.
+    y : str
+        The number column to predict.
+    x : str or list of str
+        The columns to predict it from.
+    rate : float, default=0.3
+        The learning rate, on standardised columns. With one x, any rate below 1 converges.
+    steps : int, default=1000
+        How many steps to take, up to 100,000. A run that diverges stops early.
+
+    Returns
+    -------
+    Descent
+        The last `coefficients`, their `path` and `losses` by step, and the `outcome`:
+        "converged", "unfinished" or "diverged".
+
+    Raises
+    ------
+    RegressionError
+        If the model cannot be fitted, or an option is out of range.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import regression_core as rc
+    >>> data = pd.DataFrame({"x": [1, 2, 3, 4], "y": [3, 5, 6, 10]})
+    >>> run = rc.gradient_descent(data, "y", "x")
+    >>> run.outcome, run.coefficients.round(3).tolist()
+    ('converged', [0.5, 2.2])
+    """
     return descend(fit(data, y, x, family="linear"), rate, steps)
 
 
@@ -67,12 +103,12 @@ def descend(fit: Fit, rate: float, steps: int) -> Descent:
     position[0] = y.low - y.centre
     path, losses = [], []
     for _ in range(steps + 1):
-        misses = design @ position - target
+        residuals = design @ position - target
         path.append(position)
-        losses.append(least + misses @ misses)
+        losses.append(least + residuals @ residuals)
         if losses[-1] > RUNAWAY * losses[0]:
             break
-        position = position - rate * 2 * design.T @ misses
+        position = position - rate * 2 * design.T @ residuals
 
     plain = np.linalg.solve(fit.plain_columns, standardise @ np.transpose(path)).T
     plain[:, 0] += y.centre
@@ -82,25 +118,25 @@ def descend(fit: Fit, rate: float, steps: int) -> Descent:
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
-    """For one x: the path as slopes and heights at the mean x, and rings of equal loss."""
+class LossSurface:
+    """For one x: the path as slopes and heights at the mean x, and contours of equal loss."""
 
     slopes: Floats
     heights: Floats
     best: tuple[float, float]
-    # A line for each ring. The loss is quadratic, so they are ellipses about the best point.
-    ring_slopes: Floats
-    ring_heights: Floats
+    # A line for each contour. The loss is quadratic, so they are ellipses about the best point.
+    contour_slopes: Floats
+    contour_heights: Floats
 
 
-def landscape_of(descent: Descent) -> Landscape:
+def loss_surface_of(descent: Descent) -> LossSurface:
     (x,), y = descent.fit.rows.x.values(), descent.fit.rows.y
     intercepts, slopes = descent.path.to_numpy().T
     slope, height = descent.fit.terms["estimate"].iloc[1], y.mean()
-    # The last ring but one passes through the start.
+    # The last contour but one passes through the start.
     radii = np.sqrt(descent.losses[0] - descent.least_loss) * np.arange(1, 7) / 5
-    rings = np.outer(radii, np.exp(2j * np.pi * np.linspace(0, 1, 61)))
+    contours = np.outer(radii, np.exp(2j * np.pi * np.linspace(0, 1, 61)))
     heights = intercepts + slopes * x.mean()
-    return Landscape(
-        slopes, heights, (slope, height), slope + rings.real / x.std(), height + rings.imag
+    return LossSurface(
+        slopes, heights, (slope, height), slope + contours.real / x.std(), height + contours.imag
     )

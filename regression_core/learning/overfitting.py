@@ -1,6 +1,7 @@
 """Polynomials of rising degree on one split into training and test rows."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -15,10 +16,12 @@ from regression_core.modelling.spec import MAX_DEGREE
 # Few training rows make overfitting show, and many test rows measure it well.
 TRAINING_ROWS = 13
 FEWEST_TEST_ROWS = 5
+# On so few rows, test errors within this ratio of each other are a tie.
+TIE = 1.1
 
 
 @dataclass(frozen=True, eq=False)
-class Ladder:
+class ValidationCurve:
     """For each degree from 1 up: the training rows' fit, and its RMSE on them and on the rest."""
 
     fits: list[Fit]
@@ -28,7 +31,16 @@ class Ladder:
 
     @property
     def best_degree(self) -> int:
-        return int(self.test.argmin()) + 1
+        """The lowest degree that ties with the least test error."""
+        return int(np.argmax(self.test <= TIE * self.test.min())) + 1
+
+    def finding(self, degree: int) -> Literal["best", "no_better", "overfits", "underfits"]:
+        best, error = self.best_degree, self.test[degree - 1]
+        if error <= TIE * self.test.min():
+            return "best" if degree == best else "no_better"
+        # A curve that a simpler one beats does not lack bends.
+        is_beaten = degree > best or error > TIE * self.test[:degree].min()
+        return "overfits" if is_beaten else "underfits"
 
     def curve(self, degree: int) -> tuple[Floats, Floats]:
         fit = self.fits[degree - 1]
@@ -37,7 +49,7 @@ class Ladder:
         return grid, expected_of(fit.solution, Rows.without_y(fit.encoding, {x.name: grid}))
 
 
-def ladder_of(points: Points) -> Ladder:
+def validation_curve_of(points: Points) -> ValidationCurve:
     count, straight = len(points.y), points.fit
     # Training rows reach both ends of x, so that a test error is never owed to extrapolation.
     ranks = np.linspace(0, count - 1, min(TRAINING_ROWS, count - FEWEST_TEST_ROWS)).round()
@@ -53,4 +65,6 @@ def ladder_of(points: Points) -> Ladder:
     ]
     predictions = [expected_of(f.solution, replace(tested, encoding=f.encoding)) for f in fits]
     test = [linear.scores(tested.y, predicted)["rmse"] for predicted in predictions]
-    return Ladder(fits, np.array([fit.metrics["rmse"] for fit in fits]), np.array(test), tested)
+    return ValidationCurve(
+        fits, np.array([fit.metrics["rmse"] for fit in fits]), np.array(test), tested
+    )

@@ -23,6 +23,8 @@ class Points:
 
     fit: Fit
     out_of: int | None
+    # Usable rows that the user left out of the fit, which `out_of` does not count.
+    left_out: int = 0
 
     @property
     def x_name(self) -> str:
@@ -62,7 +64,8 @@ def own_points(data: Data, spec: Spec) -> Points | None:
         if len(numbers) < 2 or numbers[0] != spec.y:
             return None
         y, x = (values_of(source.column(name)) for name in numbers[:2])
-        usable = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+        complete = np.isfinite(x) & np.isfinite(y)
+        usable = np.flatnonzero(complete & ~source.frame.index.isin(spec.leave_out))
         count = min(len(usable), MOST_POINTS)
         chosen = np.sort(np.random.default_rng(0).choice(usable, count, replace=False))
         distinct_x, distinct_y = len(set(x[chosen])), len(set(y[chosen]))
@@ -71,4 +74,4 @@ def own_points(data: Data, spec: Spec) -> Points | None:
         fit = fit_spec(source.take(chosen), Spec(spec.y, (numbers[1],), "linear"))
     except RegressionError:  # the Fit page says why, and the example stands in
         return None
-    return None if fit.is_exact else Points(fit, len(usable))
+    return None if fit.is_exact else Points(fit, len(usable), int(complete.sum()) - len(usable))

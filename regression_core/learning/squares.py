@@ -22,17 +22,17 @@ class Dials:
 @dataclass(frozen=True, eq=False)
 class Squares:
     predicted: Floats
-    about_line: float
-    about_mean: float
-    least: float
+    rss: float
+    tss: float
+    least_rss: float
 
     @property
     def r_squared(self) -> float:
-        return 1 - self.about_line / self.about_mean
+        return 1 - self.rss / self.tss
 
     @property
     def is_best(self) -> bool:
-        return self.about_line - self.least < 1e-9 * self.about_mean
+        return self.rss - self.least_rss < 1e-9 * self.tss
 
 
 def dials_of(points: Points) -> Dials:
@@ -52,5 +52,5 @@ def opening_notches(dials: Dials) -> tuple[int, int]:
 
 def squares_of(points: Points, slope: float, height: float, pivot: float = 0) -> Squares:
     y, predicted = points.y, height + slope * (points.x - pivot)
-    about_line, about_mean = np.sum((y - predicted) ** 2), np.sum((y - y.mean()) ** 2)
-    return Squares(predicted, float(about_line), float(about_mean), points.fit.metrics["rss"])
+    rss, tss = np.sum((y - predicted) ** 2), np.sum((y - y.mean()) ** 2)
+    return Squares(predicted, float(rss), float(tss), points.fit.metrics["rss"])

@@ -2,10 +2,10 @@
 
 from regression_core.judging.diagnosis import Diagnosis
 from regression_core.learning.descent import Descent
-from regression_core.learning.overfitting import Ladder
+from regression_core.learning.overfitting import ValidationCurve
 from regression_core.learning.points import Points
 from regression_core.learning.squares import Squares
-from regression_core.phrases import listed
+from regression_core.phrases import counted, listed
 from regression_core.wording.checks import TITLES
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
@@ -31,7 +31,8 @@ def provenance(points: Points, has_data: bool) -> str:
     rows = f"your {points.out_of:,} rows"
     if len(points.y) < points.out_of:
         rows = f"{len(points.y)} of {rows}, picked at random"
-    return f"{points.y_name} against {points.x_name}, on {rows}."
+    without = f", without the {counted(points.left_out)} left out on Fit" * bool(points.left_out)
+    return f"{points.y_name} against {points.x_name}, on {rows}{without}."
 
 
 def height_label(points: Points, pivot: float) -> str:
@@ -41,8 +42,8 @@ def height_label(points: Points, pivot: float) -> str:
 def squares_panel(squares: Squares) -> list[Stat]:
     total = "The same sum for a flat line at the mean of y, which ignores x."
     return [
-        Stat("Squares about your line", number(squares.about_line), HELP["RSS"]),
-        Stat("Squares about the mean", number(squares.about_mean), total),
+        Stat("Squares about your line", number(squares.rss), HELP["RSS"]),
+        Stat("Squares about the mean", number(squares.tss), total),
         Stat("R² of your line", number(squares.r_squared), HELP["R²"]),
     ]
 
@@ -60,7 +61,7 @@ def of_squares(squares: Squares) -> Message:
     if squares.is_best:
         return Message("good", f"{rule} {share}", "This is the best line.")
     return Message(
-        "info", f"{rule} {share}", f"Can you get the sum down to {number(squares.least)}?"
+        "info", f"{rule} {share}", f"Can you get the sum down to {number(squares.least_rss)}?"
     )
 
 
@@ -97,13 +98,18 @@ def of_checks(diagnosis: Diagnosis) -> Message:
     return Message("good", "No check fails.")
 
 
-def of_degree(ladder: Ladder, degree: int) -> Message:
-    best, train, test = ladder.best_degree, ladder.train[degree - 1], ladder.test[degree - 1]
-    errors = f"The RMSE is {number(train)} on the training rows and {number(test)} on unseen rows."
+def of_degree(validation: ValidationCurve, degree: int) -> Message:
+    train, test = number(validation.train[degree - 1]), number(validation.test[degree - 1])
+    errors = f"The RMSE is {train} on the training rows and {test} on unseen rows."
     rule = "A higher degree never fits the training rows worse, so only the test rows can judge it."
-    if test < 1.1 * ladder.test.min():
-        return Message("good", f"{errors} {rule}", "About as good as it gets here.")
-    if degree < best:
-        return Message("info", f"{errors} {rule}", f"Too stiff: degree {best} predicts better.")
-    cause = f"The curve follows the training rows' noise, and degree {best} predicts better."
-    return Message("warn", f"{errors} {cause}", "Overfitted.")
+    best = f"degree {validation.best_degree}"
+    match validation.finding(degree):
+        case "best":
+            return Message("good", f"{errors} {rule}", "About as good as it gets here.")
+        case "no_better":
+            return Message("info", f"{errors} {rule}", f"The simpler {best} does about as well.")
+        case "underfits":
+            return Message("info", f"{errors} {rule}", f"Too stiff: {best} predicts better.")
+        case "overfits":
+            cause = f"The curve follows the training rows' noise, and {best} predicts better."
+            return Message("warn", f"{errors} {cause}", "Overfitted.")

@@ -9,8 +9,8 @@ from scipy import stats
 
 import regression_core as rc
 from regression_core.learning import anscombe, squares
-from regression_core.learning.descent import descend, landscape_of
-from regression_core.learning.overfitting import ladder_of
+from regression_core.learning.descent import descend, loss_surface_of
+from regression_core.learning.overfitting import validation_curve_of
 from regression_core.learning.points import MOST_POINTS, example_points, own_points
 
 POINTS = example_points()
@@ -60,8 +60,8 @@ def test_a_senseless_option_is_refused_by_name(options):
 
 
 def test_the_loss_is_level_along_each_contour():
-    land, x = landscape_of(descend(POINTS.fit, 0.3, 5)), POINTS.x - POINTS.x.mean()
-    lines = land.ring_heights[..., None] + land.ring_slopes[..., None] * x
+    surface, x = loss_surface_of(descend(POINTS.fit, 0.3, 5)), POINTS.x - POINTS.x.mean()
+    lines = surface.contour_heights[..., None] + surface.contour_slopes[..., None] * x
     assert_allclose(np.mean((POINTS.y - lines) ** 2, axis=2).std(axis=1), 0, atol=1e-9)
 
 
@@ -91,20 +91,20 @@ def test_anscombes_sets_share_a_summary_but_not_their_checks():
 
 
 def test_training_error_falls_while_test_error_turns_up():
-    ladder = ladder_of(POINTS)
-    trained, tested = ladder.fits[0].rows, ladder.test_rows
+    validation = validation_curve_of(POINTS)
+    trained, tested = validation.fits[0].rows, validation.test_rows
     assert len(trained) + len(tested) == len(POINTS.y)
-    for degree, found in enumerate(ladder.test, 1):
+    for degree, found in enumerate(validation.test, 1):
         curve = Polynomial.fit(trained.x[POINTS.x_name], trained.y, degree)
         assert_allclose(found, np.sqrt(np.mean((tested.y - curve(tested.x[POINTS.x_name])) ** 2)))
-    assert np.all(np.diff(ladder.train) < 0)
-    assert 1 < ladder.best_degree < 6
-    assert ladder.test[-1] > 1.5 * ladder.test.min()
+    assert np.all(np.diff(validation.train) < 0)
+    assert 1 < validation.best_degree < 6
+    assert validation.test[-1] > 1.5 * validation.test.min()
 
 
 def test_training_rows_of_only_0_and_1_still_get_curves():
     data = pd.DataFrame({"x": range(40), "y": [0, 2, *[0, 1] * 19]})
-    assert ladder_of(own_points(data, rc.Spec("y", ("x",)))).test.shape == (10,)
+    assert validation_curve_of(own_points(data, rc.Spec("y", ("x",)))).test.shape == (10,)
 
 
 def test_large_data_is_sampled_on_its_first_number():

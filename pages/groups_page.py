@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -7,19 +8,28 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, text, widgets
+from regression_core.columns.choices import Column
 from regression_core.figures.groups import picture
 from regression_core.groups import choosing
+from regression_core.groups.cells import Cells
 from regression_core.groups.pairs import Pairs, pairs_of
+from regression_core.groups.t_tests import TTest
 from regression_core.groups.variance import Anova
 from regression_core.wording import groups as words
 
 GROUPS, PAIRED, VALUE = "Between groups", "With another column", "With a value"
 
 
-def pick(label: str, options: list[str], optional: bool = False) -> str | None:
-    held = state.choice(f"groups {label}", None if optional else options[0], options)
-    index = None if optional else 0
-    return st.selectbox(label, options, index, placeholder="Nothing", **held)
+def pick(label: str, options: list[str]) -> str:
+    return str(st.selectbox(label, options, **state.choice(f"groups {label}", options[0], options)))
+
+
+def offer(label: str, options: list[str], default: str | None = None) -> str | None:
+    """A choice that can be empty."""
+    held = state.choice(f"groups {label}", default, [None, *options])
+    return st.selectbox(
+        label, options, None, placeholder="Nothing", help=words.HELP.get(label), **held
+    )
 
 
 def ask() -> choosing.Question:
@@ -31,15 +41,16 @@ def ask() -> choosing.Question:
     if not (numbers := choosing.measures(columns, rows, preferred=spec.y)):
         state.dataset().table.require_settled(column.name for column in columns)
         raise rc.RegressionError("Comparing takes a number column that varies; this file has none.")
-    grid = st.grid(4, min_column_width=160)
+    grid, table = st.grid(5, min_column_width=150), state.dataset().table
     with grid:
-        y = str(pick("Number", numbers))
+        y = pick("Number", numbers)
     question = choosing.Question(y, alpha=spec.alpha)
 
     groupings = [column for column in choosing.groupings(columns, rows) if column.name != y]
-    factors, others = [column.name for column in groupings], [name for name in numbers if name != y]
+    measured = state.remember("measurements", None, lambda: choosing.measurements(table, columns))
+    others = [name for name in measured if name != y]
     ways = [
-        way for way, possible in [(GROUPS, factors), (PAIRED, others), (VALUE, True)] if possible
+        way for way, possible in [(GROUPS, groupings), (PAIRED, others), (VALUE, True)] if possible
     ]
     opening = GROUPS if any(choosing.looks_like_groups(c, rows) for c in groupings) else VALUE
     if opening == VALUE:
@@ -47,17 +58,32 @@ def ask() -> choosing.Question:
     with grid:
         way = st.selectbox("Compare", ways, **state.choice("groups way", opening, ways))
         if way == VALUE:
+            held = state.choice(f"groups value {y}", None)
             value = st.number_input(
-                "Value", step=1.0, format="%g", **state.choice(f"groups value {y}", 0.0)
+                "Value", value=None, step=1.0, format="%g", placeholder="Type one", **held
             )
-            return replace(question, mean=value or 0)
+            return replace(question, mean=value)
         if way == PAIRED:
-            return replace(question, paired=pick("Paired column", others))
-        first = pick("Group by", factors)
-        rest = [name for name in factors if name != first]
-        second = pick("And by", rest, optional=True) if rest else None
-    pooled = state.chosen("groups pooled", False)
-    return replace(question, factors=tuple(filter(None, [first, second])), equal_variance=pooled)
+            return replace(question, paired=offer("Second measurement", others))
+        return ask_for_groups(question, groupings)
+
+
+def ask_for_groups(question: choosing.Question, groupings: list[Column]) -> choosing.Question:
+    names = [column.name for column in groupings]
+    first = pick("Group by", names)
+    rest = [name for name in names if name != first]
+    if rest and (second := offer("And by", rest)):
+        return replace(question, factors=(first, second))
+    question = replace(question, factors=(first,))
+    table, columns = state.dataset().table, state.columns()
+    found = state.remember(
+        "identifiers", first, lambda: choosing.identifiers(table, columns, first)
+    )
+    if identifiers := [name for name in found if name != question.y]:
+        # Pairing unrelated rows costs a little power; not pairing related ones gives a wrong test.
+        opening = identifiers[0] if found[identifiers[0]] else None
+        question = replace(question, pair_by=offer("Pair rows by", identifiers, opening))
+    return replace(question, equal_variance=state.chosen("groups pooled", False))
 
 
 def pairs_by(anova: Anova, factor: str | None) -> Pairs:
@@ -66,11 +92,11 @@ def pairs_by(anova: Anova, factor: str | None) -> Pairs:
 
 
 def explained(table: pd.DataFrame, name: str) -> None:
-    widgets.table(table, name)
+    widgets.table(table, name, shown=words.shown(table, question.alpha))
     text.aside(words.key_to(table))
 
 
-def test_tab() -> None:
+def test_tab(result: TTest | Anova) -> None:
     if notes := words.result_notes(result):
         text.say(*notes)
     explained(words.result_table(result), "test")
@@ -92,8 +118,8 @@ def pairs_tab(anova: Anova) -> None:
     explained(words.pairs_table(pairs, question.alpha), "pairs")
 
 
-def means_tab() -> None:
-    explained(words.means_table(result.cells, question.alpha), "means")
+def means_tab(cells: Cells) -> None:
+    explained(words.means_table(cells, question.alpha), "means")
 
 
 widgets.heading("Do these groups differ?")
@@ -107,7 +133,17 @@ left, right = st.columns([3, 2], gap="medium")
 with left:
     chart = state.remember("groups chart", question, lambda: picture(result, question.alpha))
     widgets.chart(chart, "groups")
-tabs, clearest = {"Test": test_tab, "Means": means_tab}, None
+if isinstance(result, Cells):
+    with right:
+        text.alert(words.invitation(result, question.alpha))
+        text.aside(result.notices)
+    means_tab(result)
+    st.stop()
+tabs: dict[str, Callable[[], None]] = {
+    "Test": partial(test_tab, result),
+    "Means": partial(means_tab, result.cells),
+}
+clearest = None
 with right:
     if isinstance(result, Anova):
         clearest = pairs_by(result, choosing.opening_factor(result, question.alpha))

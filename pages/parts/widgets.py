@@ -128,10 +128,15 @@ def charts(figures: Sequence[Figure], key: str) -> None:
             chart(figure, f"{key} {i}")
 
 
-def table(frame: pd.DataFrame, name: str, explained: bool = False) -> None:
-    """A table in the one number format, and its download at full precision."""
+def table(
+    frame: pd.DataFrame, name: str, explained: bool = False, shown: pd.DataFrame | None = None
+) -> None:
+    """A table in the one number format, and its download at full precision.
+
+    `shown` stands in for it on the page: its first rows, say, or some figures as text.
+    """
     whole = frame.reset_index()
-    shown = formatted(whole)
+    shown = formatted(whole if shown is None else shown.reset_index())
     if len(shown) > LONGEST_PLAIN_TABLE:
         st.dataframe(shown, hide_index=True)
     else:

@@ -1,5 +1,6 @@
 """The rows of each group, with its mean and that mean's interval."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,20 +14,23 @@ from regression_core.groups.cells import Cells
 from regression_core.groups.t_tests import TTest, group_means
 from regression_core.groups.variance import Anova
 from regression_core.modelling.variables import Category
-from regression_core.wording.numbers import confidence, number, span
+from regression_core.wording.numbers import confidence, number, resolution
 
 HEIGHT = 370
 SYMBOLS = ["diamond", "square"]
 MOST_LINES = len(style.PALETTE) * len(SYMBOLS)
 
 
-def picture(result: TTest | Anova, alpha: float) -> Figure:
-    cells = result.cells
+def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
+    cells = result if isinstance(result, Cells) else result.cells
     if len(cells.factors) > 1:
         return _interaction(cells, alpha)
-    (along,) = cells.factors or [Category("", ("All rows",), reference=0, typical=0)]
-    places, reach = np.arange(len(along.levels)), [-0.6, len(along.levels) - 0.4]
-    *shading, rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).traces()
+    everything = f"Each {cells.matching.identifier}" if cells.matching else "All rows"
+    (along,) = cells.factors or [Category("", (everything,), reference=0, typical=0)]
+    places, extent = np.arange(len(along.levels)), [-0.6, len(along.levels) - 0.4]
+    *shading, rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).traces(
+        "Pairs" if cells.matching else "Rows"
+    )
     # Faint, so that the means stand out among them.
     traces = [
         *shading,
@@ -34,9 +38,9 @@ def picture(result: TTest | Anova, alpha: float) -> Figure:
         _means(places, group_means(cells, alpha), f"Mean and {confidence(alpha)} interval"),
     ]
     if isinstance(result, TTest) and not cells.factors:
-        name = "No difference" if cells.paired else f"Compared with {number(result.mean, 12)}"
-        traces.append(style.line(reach, [result.mean] * 2, name, style.GREY, "dash"))
-    across = axis(along.name, along) | {"range": reach}
+        name = "No difference" if cells.is_paired else f"Compared with {number(result.mean, 12)}"
+        traces.append(style.line(extent, [result.mean] * 2, name, style.GREY, "dash"))
+    across = axis(along.name, along) | {"range": extent}
     about = f"{cells.measure} in each group, with its mean and that mean's interval"
     return figure(traces, across, axis(cells.measure), about, HEIGHT)
 
@@ -44,8 +48,10 @@ def picture(result: TTest | Anova, alpha: float) -> Figure:
 def _means(
     places: Any, means: pd.DataFrame, name: str, colour: str = style.ORANGE
 ) -> dict[str, Any]:
+    known = means.dropna(subset="mean")
+    shown = partial(number, within=resolution(known["mean"], known["lower"], known["upper"]))
     hover = [
-        f"{safe(group)}<br>Mean {number(mean)} ({span(lower, upper)})<br>n = {n:,.0f}"
+        f"{safe(group)}<br>Mean {shown(mean)} ({shown(lower)} to {shown(upper)})<br>n = {n:,.0f}"
         for group, n, mean, _, lower, upper in means.itertuples()
     ]
     trace = style.whiskers(places, means["mean"], means["lower"], means["upper"], name, colour)

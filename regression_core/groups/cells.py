@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypedDict
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from regression_core.arrays import Floats, Integers
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
+from regression_core.groups.calendar_order import calendar_order
 from regression_core.modelling.encoder import LARGEST
 from regression_core.modelling.prepare import complete_rows
 from regression_core.modelling.variables import Category
@@ -17,6 +19,14 @@ from regression_core.phrases import counted, listed
 
 # A spread below this share of the values' size is only rounding. R's `t.test` uses the same.
 ROUNDING = 10 * np.finfo(float).eps
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """The column that paired the rows of two groups, and those groups."""
+
+    identifier: str
+    groups: "Cells"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +49,18 @@ class Cells:
     centre: float
     offsets: Floats
     squares: Floats
+    # Where given, `y` holds each pair's difference, and `positions` its row in the first group.
+    matching: Matching | None = None
+
+    @property
+    def is_paired(self) -> bool:
+        return self.paired is not None or self.matching is not None
 
     @property
     def measure(self) -> str:
+        if self.matching:
+            groups = self.matching.groups
+            return f"{self.name} ({groups.factors[0].name} {' − '.join(groups.names)})"
         return self.name if self.paired is None else f"{self.name} − {self.paired}"
 
     @property
@@ -53,8 +72,8 @@ class Cells:
         return self.squares / np.where(self.counts > 1, self.counts - 1, np.nan)
 
     @property
-    def errors(self) -> Floats:
-        """The standard error of each mean, from its own rows."""
+    def standard_errors(self) -> Floats:
+        """Of each mean, from its own rows."""
         return np.sqrt(self.variances / self.counts)
 
     @cached_property
@@ -62,8 +81,15 @@ class Cells:
         labels = [f.shown(codes) for f, codes in zip(self.factors, self.levels, strict=True)]
         return [", ".join(map(str, parts)) for parts in zip(*labels, strict=True)] or [self.measure]
 
+    def require_two_groups(self) -> None:
+        if len(self.counts) > 2:
+            raise RegressionError(
+                f"“{self.factors[0].name}” has {len(self.counts)} groups ({listed(self.names)}), "
+                "and a t-test compares two. Use an analysis of variance."
+            )
+
     def no_variance(self) -> RegressionError:
-        cause = f"“{self.measure}” is the same in every row"
+        cause = f"“{self.measure}” is the same in every {'pair' if self.matching else 'row'}"
         if self.factors and np.ptp(self.y):
             cause = f"“{self.name}” follows exactly from {listed(f.name for f in self.factors)}"
         return RegressionError(
@@ -72,7 +98,11 @@ class Cells:
 
 
 def cells_of(
-    source: Source, y: str, factors: Sequence[str] = (), paired: str | None = None
+    source: Source,
+    y: str,
+    factors: Sequence[str] = (),
+    paired: str | None = None,
+    by_calendar: bool = True,
 ) -> Cells:
     measured = [y] if paired is None else [y, paired]
     named = [*measured, *factors]
@@ -93,19 +123,12 @@ def cells_of(
 
     combined, categories = np.zeros(len(positions), dtype=np.int64), []
     for name, held in labels.items():
-        category, codes = _factor(name, Labels(held.names, held.codes[positions]))
+        category, codes = _factor(name, Labels(held.names, held.codes[positions]), by_calendar)
         combined = combined * len(category.levels) + codes
         categories.append(category)
     filled, cell = _renumbered(combined)
     levels = np.unravel_index(filled, [len(c.levels) for c in categories]) if categories else ()
 
-    # Centring on a value from the data keeps the digits in which large, close values differ.
-    counts, centre = np.bincount(cell), float(values[len(values) // 2])
-    centred = values - centre
-    offsets = np.bincount(cell, centred) / counts
-    offsets += np.bincount(cell, centred - offsets[cell]) / counts
-    squares = np.bincount(cell, (centred - offsets[cell]) ** 2).astype(float)
-    squares[squares <= counts * (ROUNDING * size) ** 2] = 0
     return Cells(
         source,
         y,
@@ -116,11 +139,27 @@ def cells_of(
         values,
         cell,
         tuple(levels),
-        counts,
-        centre,
-        offsets,
-        squares,
+        **moments(values, cell, size),
     )
+
+
+class Moments(TypedDict):
+    counts: Integers
+    centre: float
+    offsets: Floats
+    squares: Floats
+
+
+def moments(values: Floats, cell: Integers, size: float) -> Moments:
+    """`size` is that of the numbers that the values came from, which sets their rounding."""
+    # Centring on a value from the data keeps the digits in which large, close values differ.
+    counts, centre = np.bincount(cell), float(values[len(values) // 2])
+    centred = values - centre
+    offsets = np.bincount(cell, centred) / counts
+    offsets += np.bincount(cell, centred - offsets[cell]) / counts
+    squares = np.bincount(cell, (centred - offsets[cell]) ** 2).astype(float)
+    squares[squares <= counts * (ROUNDING * size) ** 2] = 0
+    return Moments(counts=counts, centre=centre, offsets=offsets, squares=squares)
 
 
 def _numbers(source: Source, name: str) -> Floats:
@@ -130,7 +169,7 @@ def _numbers(source: Source, name: str) -> Floats:
     return values_of(column)
 
 
-def _factor(name: str, labels: Labels) -> tuple[Category, Integers]:
+def _factor(name: str, labels: Labels, by_calendar: bool) -> tuple[Category, Integers]:
     used, codes = _renumbered(labels.codes)
     if len(used) < 2:
         raise RegressionError(
@@ -146,6 +185,9 @@ def _factor(name: str, labels: Labels) -> tuple[Category, Integers]:
             f"“{name}” has {len(used):,} groups, and the limit is {MAX_LEVELS}. Merge the rare "
             "ones, or choose another column."
         )
+    if by_calendar:
+        order = calendar_order([labels.names[i] for i in used])
+        used, codes = used[order], np.argsort(order)[codes]
     return Category(name, tuple(labels.names[i] for i in used), reference=0, typical=0), codes
 
 

@@ -6,32 +6,41 @@ from dataclasses import dataclass
 from regression_core.columns.choices import Column
 from regression_core.columns.kinds import MAX_LEVELS, is_identifier
 from regression_core.columns.source import Data, Source
-from regression_core.groups.cells import cells_of
+from regression_core.groups.cells import Cells, cells_of
+from regression_core.groups.matching import matched, matched_share
 from regression_core.groups.t_tests import TTest, t_test_of
 from regression_core.groups.variance import Anova, anova_of
 
 FEW_GROUPS = 12
+# A few subjects may have dropped out, but a measurement repeats this often only by design.
+LEAST_MATCHED = 0.7
 
 
 @dataclass(frozen=True)
 class Question:
-    """y by one or two factors, against a paired column, or else against `mean`."""
+    """y by one or two factors, against a paired column, or against `mean`; else y alone."""
 
     y: str
     factors: tuple[str, ...] = ()
     paired: str | None = None
-    mean: float = 0
+    pair_by: str | None = None
+    mean: float | None = None
     equal_variance: bool = False
     alpha: float = 0.05
 
 
-def answer(data: Data, question: Question) -> TTest | Anova:
+def answer(data: Data, question: Question) -> TTest | Anova | Cells:
+    """The test that suits the question, or the bare rows where nothing is compared."""
     cells = cells_of(Source.of(data), question.y, question.factors, question.paired)
+    if question.pair_by is not None:
+        cells = matched(cells, question.pair_by)
+    if not (cells.factors or cells.is_paired) and question.mean is None:
+        return cells
     if len(cells.factors) > 1 or len(cells.counts) > 2:
         return anova_of(cells)
     # A group of one row has no spread of its own, so it borrows the other's.
     pooled = question.equal_variance or bool(cells.counts.min() < 2)
-    return t_test_of(cells, question.alpha, question.mean, pooled)
+    return t_test_of(cells, question.alpha, question.mean or 0, pooled)
 
 
 def measures(columns: Sequence[Column], rows: int, preferred: str) -> list[str]:
@@ -51,6 +60,27 @@ def groupings(columns: Sequence[Column], rows: int) -> list[Column]:
     return sorted(
         found, key=lambda c: (c.distinct > FEW_GROUPS, c.kind != "text", c.distinct > rows / 4)
     )
+
+
+def identifiers(data: Data, columns: Sequence[Column], group: str) -> dict[str, bool]:
+    """The columns that pair the rows of two groups, best first, and whether each pairs them all."""
+    source = Source.of(data)
+    likeliest = sorted(columns, key=lambda c: (not c.names_rows, c.kind == "number"))
+    names = [c.name for c in likeliest if c.distinct > 1 and c.name != group]
+    shares = {name: matched_share(source, group, name) for name in names}
+    best = sorted(names, key=lambda name: -shares[name])
+    return {name: shares[name] == 1 for name in best if shares[name] >= LEAST_MATCHED}
+
+
+def measurements(data: Data, columns: Sequence[Column]) -> list[str]:
+    """The number columns that it makes sense to subtract: not those that only label the rows."""
+    labels = {column.name for column in columns if column.names_rows}
+    for group in (column.name for column in columns if column.distinct == 2):
+        if found := identifiers(data, columns, group):
+            labels |= {group, *found}
+    return [
+        c.name for c in columns if c.kind == "number" and c.distinct > 1 and c.name not in labels
+    ]
 
 
 def looks_like_groups(column: Column, rows: int) -> bool:

@@ -10,17 +10,14 @@ from regression_core.arrays import Floats, Integers, quietly
 from regression_core.columns.kinds import MAX_LEVELS
 from regression_core.errors import RegressionError
 from regression_core.groups import studentized_range
-from regression_core.groups.spreads import own_spread_errors
+from regression_core.groups.unequal_variances import welch_errors
 from regression_core.groups.variance import Anova
 from regression_core.modelling.spec import check_share
-
-# Each p-value is a double integral. This many is every pair of seven groups.
-MOST_LISTED = 21
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """`table` lists the clearest pairs first, each as the higher group less the lower."""
+    """`table` has every pair, the clearest first, as the higher group less the lower."""
 
     method: Literal["Tukey", "Games-Howell"]
     # None where the cells themselves are compared.
@@ -34,7 +31,7 @@ class Pairs:
 def pairs_of(result: Anova, factor: str | None = None, alpha: float = 0.05) -> Pairs:
     """Compare the cells, or with two factors the levels of one, allowing for the other."""
     check_share("alpha", alpha)
-    cells, own_spreads = result.cells, factor is None and result.uses_own_spreads
+    cells, unequal_variances = result.cells, factor is None and result.uses_separate_variances
     residual_df, variance = result.table[["df", "mean_sq"]].iloc[-1]
     if factor is not None:
         names, means, first, second, unit_variances = _levels(result, factor)
@@ -44,29 +41,31 @@ def pairs_of(result: Anova, factor: str | None = None, alpha: float = 0.05) -> P
         names, means = cells.names, cells.offsets
         first, second = np.triu_indices(len(names), 1)
         unit_variances = 1 / cells.counts[first] + 1 / cells.counts[second]
-    if own_spreads:
-        errors, df = own_spread_errors(cells, first, second)
+    if unequal_variances:
+        errors, df = welch_errors(cells, first, second)
     else:
         errors, df = np.sqrt(variance * unit_variances), np.full(len(first), residual_df)
 
     is_higher = means[first] >= means[second]
     higher, lower = np.where(is_higher, [first, second], [second, first])
     differences = means[higher] - means[lower]
-    reach = errors * studentized_range.critical_values(alpha, len(names), df)
-    top = np.argsort(-differences / reach, kind="stable")[:MOST_LISTED]
-    statistics = differences[top] / errors[top]
+    margins = errors * studentized_range.critical_values(alpha, len(names), df)
+    order = np.argsort(-differences / margins, kind="stable")
+    statistics = differences[order] / errors[order]
     table = pd.DataFrame(
         {
-            "first": [names[i] for i in higher[top]],
-            "second": [names[i] for i in lower[top]],
-            "difference": differences[top],
-            "lower": (differences - reach)[top],
-            "upper": (differences + reach)[top],
-            "p_value": studentized_range.p_values(statistics, len(names), df[top]),
+            "first": [names[i] for i in higher[order]],
+            "second": [names[i] for i in lower[order]],
+            "difference": differences[order],
+            "lower": (differences - margins)[order],
+            "upper": (differences + margins)[order],
+            "p_value": studentized_range.p_values(statistics, len(names), df[order]),
         }
     )
-    differing = int(np.sum(differences > reach))
-    return Pairs("Games-Howell" if own_spreads else "Tukey", factor, table, len(first), differing)
+    differing = int(np.sum(differences > margins))
+    return Pairs(
+        "Games-Howell" if unequal_variances else "Tukey", factor, table, len(first), differing
+    )
 
 
 def _levels(result: Anova, name: str) -> tuple[list[str], Floats, Integers, Integers, Floats]:

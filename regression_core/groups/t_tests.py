@@ -1,4 +1,4 @@
-"""t-tests: one mean against a value, two groups, or two paired columns."""
+"""t-tests: one mean against a value, two groups, or pairs."""
 
 import math
 from collections.abc import Hashable
@@ -13,9 +13,9 @@ from regression_core.arrays import quietly
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.groups.cells import Cells, cells_of
-from regression_core.groups.spreads import own_spread_errors
+from regression_core.groups.matching import matched
+from regression_core.groups.unequal_variances import welch_errors
 from regression_core.modelling.spec import check_share
-from regression_core.phrases import listed
 
 Kind = Literal["one_sample", "paired", "welch", "pooled"]
 
@@ -36,6 +36,10 @@ class TTest:
     alpha: float
     cells: Cells = field(repr=False)
 
+    @property
+    def margin_of_error(self) -> float:
+        return (self.upper - self.lower) / 2
+
 
 def t_test(
     data: Data,
@@ -44,14 +48,67 @@ def t_test(
     mean: float = 0,
     group: Hashable | None = None,
     paired: Hashable | None = None,
+    pair_by: Hashable | None = None,
     equal_variance: bool = False,
     alpha: float = 0.05,
 ) -> TTest:
-    """Test against `mean`: y, the first sorted group less the second, or y − `paired`."""
+    """A two-sided t-test: of one mean, of two groups, or of pairs.
+
+    Rows with a gap in a chosen column are left out, and counted in `cells.notices`.
+
+    Parameters
+    ----------
+    data : Table or DataFrame
+        The rows.
+    y : str
+        The number column to test.
+    mean : float, default=0
+        The mean, or the difference, under the null hypothesis.
+    group : str, optional
+        A column of two groups. The difference is the first in sorted order less the second.
+    paired : str, optional
+        A second measurement in the same row. The difference is y less this column.
+    pair_by : str, optional
+        With `group`, an identifier that matches each row with one in the other group, for a
+        paired test. Rows without a partner are left out and counted.
+    equal_variance : bool, default=False
+        Whether two unpaired groups get Student's pooled test in place of Welch's.
+    alpha : float, default=0.05
+        The significance level. The confidence interval covers 1 − alpha.
+
+    Returns
+    -------
+    TTest
+        `statistic`, `df` and `p_value`; the `difference` less `mean`, with its confidence
+        interval from `lower` to `upper`; and Cohen's d as `effect_size`.
+
+    Raises
+    ------
+    RegressionError
+        If there are not two groups, no variance, or an identifier repeats within a group.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import regression_core as rc
+    >>> data = pd.DataFrame(
+    ...     {"patient": [1, 2, 3] * 2, "drug": list("aaabbb"), "hours": [5, 7, 9, 6, 9, 12]}
+    ... )
+    >>> round(rc.t_test(data, "hours", group="drug").statistic, 3)
+    -0.961
+    >>> test = rc.t_test(data, "hours", group="drug", pair_by="patient")
+    >>> test.difference, round(test.statistic, 3), round(test.p_value, 3)
+    (-2.0, -3.464, 0.074)
+    """
     if group is not None and paired is not None:
         raise RegressionError("Give a group column or a paired column, not both.")
-    factors = [] if group is None else [str(group)]
-    cells = cells_of(Source.of(data), str(y), factors, None if paired is None else str(paired))
+    if group is None and pair_by is not None:
+        raise RegressionError("pair_by matches the rows of two groups. Give group as well.")
+    factors, second = [] if group is None else [str(group)], None if paired is None else str(paired)
+    # Sorted even where they are months, so that the difference has the sign of R's.
+    cells = cells_of(Source.of(data), str(y), factors, second, by_calendar=False)
+    if pair_by is not None:
+        cells = matched(cells, str(pair_by))
     return t_test_of(cells, alpha, mean, equal_variance)
 
 
@@ -62,7 +119,7 @@ def t_test_of(cells: Cells, alpha: float, mean: float = 0, equal_variance: bool 
         raise RegressionError(f"Set mean to a number, not {mean}.")
     kind = _kind(cells, equal_variance)
     if kind == "welch":
-        (error,), (df,) = own_spread_errors(cells, np.array([0]), np.array([1]))
+        (error,), (df,) = welch_errors(cells, np.array([0]), np.array([1]))
         sd = np.sqrt(cells.variances.mean())
     else:
         df = len(cells.y) - len(cells.counts)
@@ -70,15 +127,15 @@ def t_test_of(cells: Cells, alpha: float, mean: float = 0, equal_variance: bool 
         error = sd * np.sqrt(np.sum(1 / cells.counts))
     start = -cells.offsets[1] if cells.factors else cells.centre
     difference = (start - mean) + cells.offsets[0]
-    statistic, reach = difference / error, _reach(error, df, alpha)
+    statistic, margin = difference / error, _margin_of_error(error, df, alpha)
     return TTest(
         kind,
         statistic=float(statistic),
         df=float(df),
         p_value=float(2 * special.stdtr(df, -abs(statistic))),
         difference=float(difference),
-        lower=float(difference - reach),
-        upper=float(difference + reach),
+        lower=float(difference - margin),
+        upper=float(difference + margin),
         effect_size=float(difference / sd),
         mean=float(mean),
         alpha=alpha,
@@ -87,15 +144,11 @@ def t_test_of(cells: Cells, alpha: float, mean: float = 0, equal_variance: bool 
 
 
 def _kind(cells: Cells, equal_variance: bool) -> Kind:
-    if len(cells.counts) > 2:
-        raise RegressionError(
-            f"“{cells.factors[0].name}” has {len(cells.counts)} groups ({listed(cells.names)}), "
-            "and a t-test compares two. Use an analysis of variance."
-        )
+    cells.require_two_groups()
     if not cells.squares.any():
         raise cells.no_variance()
     if not cells.factors:
-        return "one_sample" if cells.paired is None else "paired"
+        return "paired" if cells.is_paired else "one_sample"
     if not equal_variance and cells.counts.min() < 2:
         raise RegressionError(
             f"The group “{cells.names[cells.counts.argmin()]}” of “{cells.factors[0].name}” has "
@@ -106,11 +159,11 @@ def _kind(cells: Cells, equal_variance: bool) -> Kind:
 
 def group_means(cells: Cells, alpha: float) -> pd.DataFrame:
     """Each cell's mean, with an interval from its own rows alone."""
-    means, reach = cells.means, _reach(cells.errors, cells.counts - 1, alpha)
+    means, margin = cells.means, _margin_of_error(cells.standard_errors, cells.counts - 1, alpha)
     columns = {"n": cells.counts, "mean": means, "sd": np.sqrt(cells.variances)}
-    limits = {"lower": means - reach, "upper": means + reach}
+    limits = {"lower": means - margin, "upper": means + margin}
     return pd.DataFrame(columns | limits, pd.Index(cells.names, name="group"))
 
 
-def _reach(error: Any, df: Any, alpha: float) -> Any:
+def _margin_of_error(error: Any, df: Any, alpha: float) -> Any:
     return -special.stdtrit(df, alpha / 2) * error

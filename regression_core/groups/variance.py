@@ -10,7 +10,7 @@ from scipy import special
 from regression_core.arrays import quietly
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
-from regression_core.groups import spreads
+from regression_core.groups import unequal_variances
 from regression_core.groups.cells import ROUNDING, Cells, cells_of
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
@@ -34,7 +34,7 @@ class Anova:
     """`table` has Type II sums, and partial η² as `effect_size`. Its last row is the residual."""
 
     table: pd.DataFrame
-    spread_p_value: float
+    brown_forsythe_p_value: float
     # For one factor whose groups' spreads differ, where each group has a spread.
     welch: Welch | None
     notices: tuple[str, ...]
@@ -44,12 +44,12 @@ class Anova:
     additive: Factor = field(repr=False)
 
     @property
-    def spreads_differ(self) -> bool:
-        return self.spread_p_value < spreads.LEVEL
+    def variances_differ(self) -> bool:
+        return self.brown_forsythe_p_value < unequal_variances.LEVEL
 
     @property
-    def uses_own_spreads(self) -> bool:
-        return self.spreads_differ and bool(self.cells.squares.all())
+    def uses_separate_variances(self) -> bool:
+        return self.variances_differ and bool(self.cells.squares.all())
 
     @property
     def p_values(self) -> list[float]:
@@ -58,7 +58,43 @@ class Anova:
 
 
 def anova(data: Data, y: Hashable, factors: object) -> Anova:
-    """One-way or two-way analysis of variance. Numbers and dates as factors count as labels."""
+    """A one-way or two-way analysis of variance, with Type II sums of squares.
+
+    Rows with a gap in a chosen column are left out, and counted in `notices`.
+
+    Parameters
+    ----------
+    data : Table or DataFrame
+        The rows.
+    y : str
+        The number column to compare.
+    factors : str or list of str
+        One or two grouping columns. Numbers and dates count as labels. The interaction of two is
+        tested where a combination has more than one row.
+
+    Returns
+    -------
+    Anova
+        `table` has `df`, `sum_sq`, `mean_sq`, `f`, `p_value` and partial η² as `effect_size`, for
+        each term and then the residual. `welch` is Welch's test where one factor's groups have
+        unequal variances. `p_values` are the ones to go by.
+
+    Raises
+    ------
+    RegressionError
+        If a factor forms no groups or follows from the other, or no variance is left.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import regression_core as rc
+    >>> data = pd.DataFrame({"soil": list("aaabbbccc"), "crop": [1, 2, 3, 2, 3, 4, 6, 7, 8]})
+    >>> rc.anova(data, "crop", "soil").table[["df", "sum_sq", "f", "p_value"]].round(3)
+              df  sum_sq     f  p_value
+    term
+    soil       2    42.0  21.0    0.002
+    Residual   6     6.0   NaN      NaN
+    """
     several = (
         factors if isinstance(factors, Iterable) and not isinstance(factors, str) else [factors]
     )
@@ -98,8 +134,8 @@ def anova_of(cells: Cells) -> Anova:
     if sums[-1][2] <= len(cells.y) * (ROUNDING * np.abs(cells.y).max()) ** 2:
         raise cells.no_variance()
 
-    p_value = spreads.spread_p_value(cells)
-    is_welch = len(names) == 1 and p_value < spreads.LEVEL and cells.squares.all()
+    p_value = unequal_variances.brown_forsythe(cells)
+    is_welch = len(names) == 1 and p_value < unequal_variances.LEVEL and cells.squares.all()
     notices = (*cells.notices, *_design_notices(cells, crossed_df, within_df))
     welch = _welch(cells) if is_welch else None
     return Anova(_table(sums), p_value, welch, notices, cells, encoding, additive)

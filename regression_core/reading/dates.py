@@ -22,7 +22,7 @@ _NAMES = (
     "jun june juni, jul july juli, aug august, sep sept september, oct october okt oktober, "
     "nov november, dec december dez dezember"
 )
-_MONTHS = {
+MONTHS = {
     name: f"{number:02}"
     for number, names in enumerate(_NAMES.split(","), 1)
     for name in (*names.split(), str(number), f"{number:02}", f"m{number:02}", f"m{number}")
@@ -107,8 +107,8 @@ def _as_iso(cells: Cells, spelling: str) -> Cells:
     year = parts["year"]
     century = pc.if_else(pc.less(year, "69"), "20", "19")
     century = pc.if_else(pc.equal(pc.binary_length(year), 2), century, "")
-    known = pc.index_in(pc.utf8_lower(parts["month"]), pa.array(list(_MONTHS)))
-    month = pa.array(list(_MONTHS.values())).take(known)
+    known = pc.index_in(pc.utf8_lower(parts["month"]), pa.array(list(MONTHS)))
+    month = pa.array(list(MONTHS.values())).take(known)
     hour, half = part("hour", "0").cast(pa.int64()), pc.utf8_lower(part("half", ""))
     hour = pc.if_else(pc.and_(pc.starts_with(half, "a"), pc.equal(hour, 12)), 0, hour)
     hour = pc.if_else(pc.and_(pc.starts_with(half, "p"), pc.less(hour, 12)), pc.add(hour, 12), hour)

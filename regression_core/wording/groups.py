@@ -11,7 +11,18 @@ from regression_core.groups.variance import Anova
 from regression_core.phrases import counted
 from regression_core.wording.glossary import HELP as COMMON_HELP
 from regression_core.wording.messages import Message, Stat
-from regression_core.wording.numbers import confidence, number, p_equals, p_value, percent, span
+from regression_core.wording.numbers import (
+    confidence,
+    number,
+    p_equals,
+    p_value,
+    percent,
+    resolution,
+    span,
+)
+
+# More would only slow the page. A download has every row.
+MOST_SHOWN = 1_000
 
 HELP = COMMON_HELP | {
     "Difference": "The gap between the two things compared, in the number's own units.",
@@ -24,6 +35,11 @@ HELP = COMMON_HELP | {
     "Mean square": "The sum of squares over its df.",
     "F": "A term's mean square over the residual's. Chance alone gives about 1.",
     "SD": "Standard deviation: how far a group's rows typically lie from its mean.",
+    "Pair rows by": (
+        "A column that names the same subject in both groups, such as a patient's number. Each "
+        "is then compared with itself, in a paired t-test."
+    ),
+    "Second measurement": "It is subtracted from the number in each row, for a paired t-test.",
     "Assume equal spreads": (
         "Pools the two groups' spreads, as Student's t-test does. Welch's test, the default, is "
         "safe whether they are equal or not."
@@ -48,12 +64,25 @@ def verdict(result: TTest | Anova, pairs: Pairs | None, alpha: float) -> Message
     return Message("good" if clear else "info", text, findings[0])
 
 
+def invitation(cells: Cells, alpha: float) -> Message:
+    """In place of a verdict, until there is something to compare with."""
+    means = group_means(cells, alpha)
+    _, mean, _, lower, upper = means.iloc[0]
+    return Message(
+        "info",
+        "To test it, choose above what to compare it with.",
+        f"The mean of {cells.name} is {number(mean, within=resolution(mean, lower, upper))} "
+        f"({_interval(lower, upper, alpha)}).",
+    )
+
+
 def _t_verdict(test: TTest) -> Message:
-    cells, is_clear = test.cells, test.p_value < test.alpha
-    interval = _interval(test.lower, test.upper, test.alpha, turned=test.difference < 0)
-    gap = f"{number(abs(test.difference))} {'lower' if test.difference < 0 else 'higher'}"
-    if cells.factors:
-        name, (first, second) = cells.factors[0].name, cells.names
+    cells, is_clear, margin = test.cells, test.p_value < test.alpha, test.margin_of_error
+    groups = cells.matching.groups if cells.matching else cells
+    size = number(abs(test.difference), within=margin)
+    gap = f"{size} {'lower' if test.difference < 0 else 'higher'}"
+    if groups.factors:
+        name, (first, second) = groups.factors[0].name, groups.names
         claim = f"{cells.name} differs by {name}"
         text = f"In these rows, {cells.name} averages {gap} for “{first}” than for “{second}”"
     elif cells.paired is not None:
@@ -62,23 +91,25 @@ def _t_verdict(test: TTest) -> Message:
     else:
         value = number(test.mean, 12)
         claim = f"the mean of {cells.name} differs from {value}"
-        mean = number(cells.means[0], within=test.upper - test.lower)
-        text = f"The mean is {mean}, which is {gap} than {value}"
+        text = f"The mean is {number(cells.means[0], within=margin)}, which is {gap} than {value}"
     title = (
         f"{'Clear' if is_clear else 'No clear'} evidence that {claim} ({p_equals(test.p_value)})."
     )
-    return Message("good" if is_clear else "info", f"{text} ({interval}).", title)
+    difference = number(test.difference, within=margin)
+    interval = _interval(test.lower, test.upper, test.alpha)
+    text += f" (difference {difference}, {interval})."
+    return Message("good" if is_clear else "info", text, title)
 
 
-def _interval(lower: float, upper: float, alpha: float, turned: bool = False) -> str:
-    """`turned` gives it in the direction of a difference that is told as “lower”."""
-    return f"{confidence(alpha)} interval {span(-upper, -lower) if turned else span(lower, upper)}"
+def _interval(lower: float, upper: float, alpha: float) -> str:
+    return f"{confidence(alpha)} interval {span(lower, upper)}"
 
 
 def _clearest(pairs: Pairs, alpha: float) -> str:
     first, second, difference, lower, upper, _ = pairs.table.iloc[0]
     interval = _interval(lower, upper, alpha)
-    gap = f"“{first}” averages {number(difference)} more than “{second}” ({interval})"
+    size = number(difference, within=upper - difference)
+    gap = f"“{first}” averages {size} more than “{second}” ({interval})"
     if pairs.count == 1:
         return f"{gap}."
     of = "" if pairs.factor is None else f" of {pairs.factor}"
@@ -98,7 +129,9 @@ def panel(result: TTest | Anova) -> list[Stat]:
         "Rows used", f"{len(result.cells.y):,}", "Rows with a value in every chosen column."
     )
     if isinstance(result, TTest):
-        difference = number(result.difference)
+        difference = number(result.difference, within=result.margin_of_error)
+        if result.cells.matching:
+            rows = Stat("Pairs used", rows.value, "Each has one row from each group.")
         return [stat("Difference", difference), stat("Cohen's d", number(result.effect_size)), rows]
     sizes = result.table["effect_size"]
     if len(result.cells.factors) == 1:
@@ -121,6 +154,13 @@ def reasons(result: TTest | Anova) -> list[str]:
     if isinstance(result, Anova):
         return [*_anova_reasons(result), *result.notices]
     cells = result.cells
+    if cells.matching:
+        name = cells.matching.identifier
+        return [
+            f"Paired t-test, as the same {name} has a row in each group. If those rows have "
+            "nothing to do with each other, clear “Pair rows by”.",
+            *cells.notices,
+        ]
     pooling = (
         "a group of one row has no spread of its own" if cells.counts.min() < 2 else "you asked"
     )
@@ -134,7 +174,7 @@ def reasons(result: TTest | Anova) -> list[str]:
 
 
 def _anova_reasons(result: Anova) -> list[str]:
-    groups, chance = len(result.cells.counts), p_equals(result.spread_p_value)
+    groups, chance = len(result.cells.counts), p_equals(result.brown_forsythe_p_value)
     differ = f"spreads differ (Brown-Forsythe, {chance})"
     if result.welch:
         return [f"Welch's analysis of variance, as there are {groups} groups and their {differ}."]
@@ -143,15 +183,15 @@ def _anova_reasons(result: Anova) -> list[str]:
             "Two-way analysis of variance with Type II sums, as there are two grouping columns."
         )
         caution = f"The combinations' {differ}, so tests that assume equal ones are approximate."
-        return [reason, caution] if result.spreads_differ else [reason]
+        return [reason, caution] if result.variances_differ else [reason]
     reason = f"One-way analysis of variance, as there are {groups} groups."
-    if result.spreads_differ:
+    if result.variances_differ:
         return [
             reason,
             f"Their {differ}, but Welch's form needs a spread in every group, so the "
             "p-values are approximate.",
         ]
-    if math.isnan(result.spread_p_value):
+    if math.isnan(result.brown_forsythe_p_value):
         return [f"{reason} They are too small to tell if their spreads differ."]
     return [f"{reason} There is no clear evidence that their {differ}."]
 
@@ -166,7 +206,9 @@ def result_table(result: TTest | Anova) -> pd.DataFrame:
         labels |= {"statistic": "t", "df": "df", "p_value": "p-value"}
         cells = result.cells
         compared = " − ".join(
-            cells.names if cells.factors or cells.paired else [cells.name, number(result.mean, 12)]
+            cells.names
+            if cells.factors or cells.is_paired
+            else [cells.name, number(result.mean, 12)]
         )
         row = {label: getattr(result, name) for name, label in labels.items()}
         return pd.DataFrame(row, pd.Index([compared], name="Compared"))
@@ -193,7 +235,19 @@ def key_to(table: pd.DataFrame) -> list[str]:
 
 def means_table(cells: Cells, alpha: float) -> pd.DataFrame:
     labels = {"n": "Rows", "mean": "Mean", "sd": "SD", **_limits(alpha)}
-    return group_means(cells, alpha).rename(columns=labels).rename_axis("Group")
+    parts = [cells.matching.groups, cells] if cells.matching else [cells]
+    means = pd.concat(group_means(part, alpha) for part in parts)
+    return means.rename(columns=labels).rename_axis("Group")
+
+
+def shown(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """A table's first rows, with enough digits to tell its estimates and their limits apart."""
+    table, limits = table.head(MOST_SHOWN), list(_limits(alpha).values())
+    if limits[0] not in table:
+        return table
+    names = ["Mean" if "Mean" in table else "Difference", *limits]
+    within = resolution(*(table[name] for name in names))
+    return table.assign(**table[names].map(number, within=within))
 
 
 def pairs_table(pairs: Pairs, alpha: float) -> pd.DataFrame:
@@ -210,6 +264,6 @@ def pairs_note(pairs: Pairs) -> str:
     )
     if pairs.factor is not None:
         note += " The differences are adjusted for the other grouping column."
-    if len(pairs.table) < pairs.count:
-        note += f" The {len(pairs.table)} clearest are listed."
+    if pairs.count > MOST_SHOWN:
+        note += f" The {MOST_SHOWN:,} clearest are shown, and the CSV has them all."
     return note

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from regression_core.columns.kinds import dates_of
 from regression_core.modelling.variables import Category, Variable
@@ -34,6 +35,14 @@ def number(value: float, digits: int = 4, within: float = math.nan) -> str:
 
 def _magnitude(value: float) -> int:
     return math.floor(math.log10(abs(value)))
+
+
+def resolution(estimates: ArrayLike, lower: ArrayLike, upper: ArrayLike) -> float:
+    """The `within` that tells estimates shown together from their limits and from each other."""
+    values = np.atleast_1d(estimates)
+    gaps = np.append(np.subtract(upper, lower) / 2, np.ptp(values) / len(values))
+    # Smaller gaps are rounding.
+    return float(gaps[gaps > 1e-13 * np.abs(values).max()].min(initial=math.inf))
 
 
 def p_value(value: float) -> str:

@@ -13,7 +13,7 @@ from scipy import stats
 import regression_core as rc
 from regression_core.groups import studentized_range
 from regression_core.groups.choosing import Question, answer
-from regression_core.groups.pairs import MOST_LISTED, pairs_of
+from regression_core.groups.pairs import pairs_of
 from regression_core.groups.t_tests import group_means
 
 UNBALANCED = pd.DataFrame(
@@ -119,7 +119,7 @@ def test_tukey_within_blocks():
 
 def test_unequal_spreads_bring_welch_and_games_howell():
     result = rc.anova(UNEQUAL, "y", "g")
-    assert_allclose(result.spread_p_value, 0.010167, rtol=1e-4)
+    assert_allclose(result.brown_forsythe_p_value, 0.010167, rtol=1e-4)
     assert_allclose(astuple(result.welch), [91.520766, 2, 6.4554606, 1.8312204e-05], rtol=1e-7)
     pairs = pairs_of(result)
     assert (pairs.method, pairs.differing) == ("Games-Howell", 2)
@@ -141,12 +141,12 @@ def test_many_critical_values_follow_the_exact_ones():
     assert_allclose(found[::14], stats.studentized_range.isf(0.05, 10, df[::14]), rtol=1e-4)
 
 
-def test_many_groups_are_all_tested_but_few_are_listed():
+def test_many_groups_are_all_tested_and_listed():
     group = np.repeat(np.arange(100), 4)
     data = pd.DataFrame({"g": group, "y": np.tile([-3, -1, 1, 3], 100) + 50 * (group == 7)})
     pairs = pairs_of(rc.anova(data, "y", "g"))
-    assert (pairs.count, pairs.differing, len(pairs.table)) == (4950, 99, MOST_LISTED)
-    assert set(pairs.table["first"]) == {"7"}
+    assert (pairs.count, pairs.differing, len(pairs.table)) == (4950, 99, 4950)
+    assert set(pairs.table["first"][:99]) == {"7"}
 
 
 def test_incomplete_rows_are_left_out_and_counted():

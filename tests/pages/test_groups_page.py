@@ -61,6 +61,7 @@ def test_the_test_follows_the_choice_of_columns():
     choose(app, "And by", "soil")
     assert "Type II" in small_print(app)
     choose(app, "Compare", "With another column")
+    choose(app, "Second measurement", "before")
     assert "Paired t-test" in small_print(app)
     choose(app, "Compare", "With a value")
     assert "differs from 3" in app.number_input[0].set_value(3).run().info[0].value
@@ -73,8 +74,12 @@ def test_tables_are_at_the_users_level(tab, column):
     assert {column, "90% upper"} <= set(app.run().table[0].value.columns)
 
 
-def test_a_file_of_one_column_has_its_mean_tested():
-    assert "One-sample" in small_print(opened(harvest()[["crop"]]))
+def test_without_groups_nothing_is_tested_until_it_is_asked_for():
+    app = opened(pd.DataFrame({"crop": [2.5, 3.5, 4.5, 9.5]}))
+    assert "The mean of crop is 5 (95% interval 0.05269 to 9.947)" in app.info[0].value
+    assert not app.success
+    assert not app.metric
+    assert "differs from 0" in app.number_input[0].set_value(0).run().success[0].value
 
 
 def test_a_file_without_numbers_says_so():

@@ -1,4 +1,4 @@
-"""Whether groups share one spread, and the standard error of a difference where they do not."""
+"""Whether groups share one variance, and the standard error of a difference where they do not."""
 
 import numpy as np
 
@@ -10,8 +10,8 @@ LEVEL = 0.05
 FEWEST_ROWS = 3
 
 
-def spread_p_value(cells: Cells) -> float:
-    """Brown and Forsythe's test of equal spreads; NaN where the groups are too small to tell."""
+def brown_forsythe(cells: Cells) -> float:
+    """The p-value for equal variances; NaN where the groups are too small to tell."""
     from scipy.stats import levene
 
     # NumPy sorts small integers in one pass.
@@ -20,8 +20,11 @@ def spread_p_value(cells: Cells) -> float:
     return float(levene(*groups).pvalue) if len(groups) > 1 else np.nan
 
 
-def own_spread_errors(cells: Cells, first: Integers, second: Integers) -> tuple[Floats, Floats]:
+def welch_errors(cells: Cells, first: Integers, second: Integers) -> tuple[Floats, Floats]:
     """For these pairs of means, the difference's error and Satterthwaite's degrees of freedom."""
-    errors, df = np.hypot(cells.errors[first], cells.errors[second]), cells.counts - 1
-    share = (cells.errors[first] / errors) ** 2
+    errors, df = (
+        np.hypot(cells.standard_errors[first], cells.standard_errors[second]),
+        cells.counts - 1,
+    )
+    share = (cells.standard_errors[first] / errors) ** 2
     return errors, 1 / (share**2 / df[first] + (1 - share) ** 2 / df[second])

@@ -1,5 +1,6 @@
 """Expected values are R's: t.test, anova(lm), oneway.test, TukeyHSD and ptukey."""
 
+import doctest
 from dataclasses import astuple
 
 import numpy as np
@@ -213,3 +214,26 @@ def test_type_two_sums_are_what_each_factor_adds_to_the_other(seed):
 
     expected = [rss("b") - rss("a", "b"), rss("a") - rss("a", "b")]
     assert_allclose(rc.anova(data, "y", ["a", "b"]).table["sum_sq"][:2], expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize("groups", [3, 12, 500])
+@pytest.mark.parametrize("df", [2, 10, 1_000])
+def test_the_studentized_range_is_scipys(groups, df):
+    t = np.array([0, 1, 3, 5])
+    found = studentized_range.p_values(t, groups, np.full(len(t), df))
+    assert_allclose(found, stats.studentized_range.sf(t * np.sqrt(2), groups, df), rtol=1e-5)
+
+
+@quick
+@given(st.floats(0, 30), st.floats(1, 1e6))
+def test_the_range_of_two_is_students_t_far_into_the_tail(t, df):
+    found = studentized_range.p_values(np.array([t]), 2, np.array([df]))
+    assert_allclose(found, 2 * stats.t.sf(t, df), rtol=1e-7)
+
+
+@pytest.mark.parametrize("function", [rc.t_test, rc.anova, rc.gradient_descent])
+def test_the_docstrings_example_runs(function):
+    (example,) = doctest.DocTestFinder().find(function, globs={})
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
+    assert tried
+    assert not failed

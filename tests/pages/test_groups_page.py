@@ -99,3 +99,20 @@ def test_the_picture_does_not_grow_with_the_rows(factors):
 def test_labels_stay_text_in_the_picture(factors):
     frame = harvest().replace({"clay": "<b>clay", "dry": "<b>dry"})
     assert "<b>" not in str(picture(rc.anova(frame, "crop", factors), 0.05).to_dict())
+
+
+def test_rows_with_an_identifier_in_both_groups_are_paired_until_that_is_cleared():
+    before, after = [5.5, 7.5, 9.5, 3.5], [6.0, 9.0, 12.0, 4.25]
+    drugs = {"drug": list("aaaabbbb"), "ID": [1, 2, 3, 4] * 2}
+    app = opened(pd.DataFrame({"hours": before + after, **drugs}))
+    assert f"(p = {stats.ttest_rel(before, after).pvalue:.3g})" in app.info[0].value
+    assert "With another column" not in app.selectbox[1].options
+    choose(app, "Pair rows by", None)
+    expected = stats.ttest_ind(before, after, equal_var=False)
+    assert f"(p = {expected.pvalue:.3g})" in app.info[0].value
+
+
+def test_every_pair_is_listed():
+    app = opened(harvest().assign(soil=[f"soil {row % 10}" for row in range(60)])[["soil", "crop"]])
+    app.session_state["tabs groups"] = "Pairs"
+    assert len(app.run().dataframe[0].value) == 45

@@ -9,8 +9,12 @@ PAGES = ["Upload", "Fit", "Validate", "Predict", "Monitor", "Groups", "Learn"]
 
 def main() -> None:
     st.set_page_config("Regression Dashboard", page_icon=shell.ICON, layout="wide")
+    upload, *others = PAGES
     pages = [
-        st.Page(shell.script_of(title), title=title, url_path=title.lower()) for title in PAGES
+        st.Page(shell.script_of(upload), title=upload, url_path="start", default=True),
+        *(st.Page(shell.script_of(name), title=name, url_path=name.lower()) for name in others),
+        # The first page lives at the root, so its own name has to lead there.
+        st.Page(lambda: shell.go_to(upload), url_path=upload.lower(), visibility="hidden"),
     ]
     shell.run(st.navigation(pages, position="top"))
 

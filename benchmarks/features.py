@@ -80,7 +80,7 @@ def _jobs(rows: int, folder: Path) -> Iterator[Job]:
     yield "two-way analysis of variance", lambda: rc.anova(table, "y", ["shift", "grade"]).table
     yield "score a file, to CSV", lambda: score(fit.model, table).csv()
     yield "monitor", lambda: rc.monitor(fit.model, table)
-    yield "report", lambda: report(Origin("a.csv", text), fit, rc.validate(fit))
+    yield "report", lambda: report(Origin.of("a.csv", text), fit, rc.validate(fit))
 
     def command(*words: str) -> Callable[[], object]:
         return lambda: subprocess.run(

@@ -8,17 +8,18 @@ from regression_core.wording.equation import equations
 
 widgets.heading("How does y depend on x?")
 widgets.need_data()
-file = state.dataset().origin, state.dataset().table, state.read_again
+file = state.origin(), state.dataset().table, state.read_again
 model_choice.controls()
 if reading.questions(*file, state.spec().columns):
     st.stop()
 
-fit = state.fit()
+with model_choice.ways_out():
+    fit = state.fit()
 show = presenter_of(fit.encoding)
 widgets.stats(show.panel(fit))
-if fit.notices:
+if notices := [*state.set_aside(), *fit.notices]:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{widgets.MARKS['info']} :small[{plain(' '.join(fit.notices))}]")
+        st.markdown(f"{widgets.MARKS['info']} :small[{plain(' '.join(notices))}]")
         leaving_out.bring_back()
 picture, words = st.columns([3, 2], gap="medium")
 with words:
@@ -50,7 +51,7 @@ def terms() -> None:
 
 
 def residuals() -> None:
-    key = state.fit_key(), name
+    key = state.spec(), name
     if charts := state.remember("residuals", key, lambda: show.residual_charts(fit, name)):
         widgets.charts(charts, "residuals")
     aside([show.ABOUT_RESIDUALS])

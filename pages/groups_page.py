@@ -2,6 +2,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -17,16 +18,29 @@ from regression_core.groups.t_tests import TTest
 from regression_core.groups.variance import Anova
 from regression_core.wording import groups as words
 
-GROUPS, PAIRED, VALUE = "Between groups", "With another column", "With a value"
+GROUPS, PAIRED, VALUE = "groups", "paired", "value"
+WAYS = {GROUPS: "Between groups", PAIRED: "With another column", VALUE: "With a value"}
 
 
-def pick(label: str, options: list[str]) -> str:
-    return str(st.selectbox(label, options, **state.choice(f"groups {label}", options[0], options)))
+def kept(field: str, value: Any, stored: Callable[[Any], Any] = lambda new: new) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and changes this field of the question."""
+
+    def store(new: Any) -> None:
+        state.update(groups=replace(state.project().groups, **{field: stored(new)}))
+
+    return state.bound(f"groups {field}", value, store)
 
 
-def offer(label: str, options: list[str], default: str | None = None) -> str | None:
+def pick(label: str, field: str, options: list[str], default: str = "", **more: Any) -> str:
+    own = getattr(state.project().groups, field)
+    value = own if own in options else default or options[0]
+    return str(st.selectbox(label, options, **kept(field, value), **more))
+
+
+def offer(label: str, field: str, options: list[str], default: str | None = None) -> str | None:
     """A choice that can be empty."""
-    held = state.choice(f"groups {label}", default, [None, *options])
+    own = getattr(state.project().groups, field)
+    held = kept(field, (own or None) if own in ("", *options) else default, lambda new: new or "")
     return st.selectbox(
         label, options, None, placeholder="Nothing", help=words.HELP.get(label), **held
     )
@@ -43,8 +57,8 @@ def ask() -> choosing.Question:
         raise rc.RegressionError("Comparing takes a number column that varies; this file has none.")
     grid, table = st.grid(5, min_column_width=150), state.dataset().table
     with grid:
-        y = pick("Number", numbers)
-    question = choosing.Question(y, alpha=spec.alpha)
+        y = pick("Number", "y", numbers)
+    question = choosing.Question(y, alpha=state.project().alpha)
 
     groupings = [column for column in choosing.groupings(columns, rows) if column.name != y]
     measured = state.remember("measurements", None, lambda: choosing.measurements(table, columns))
@@ -56,23 +70,24 @@ def ask() -> choosing.Question:
     if opening == VALUE:
         text.aside(["No column looks like groups, but you can compare with a value or a column."])
     with grid:
-        way = st.selectbox("Compare", ways, **state.choice("groups way", opening, ways))
+        way = pick("Compare", "way", ways, opening, format_func=WAYS.__getitem__)
         if way == VALUE:
-            held = state.choice(f"groups value {y}", None)
+            values = state.project().groups.values
+            held = kept("values", values.get(y), lambda new: values | {y: new})
             value = st.number_input(
                 "Value", value=None, step=1.0, format="%g", placeholder="Type one", **held
             )
             return replace(question, mean=value)
         if way == PAIRED:
-            return replace(question, paired=offer("Second measurement", others))
+            return replace(question, paired=offer("Second measurement", "paired", others))
         return ask_for_groups(question, groupings)
 
 
 def ask_for_groups(question: choosing.Question, groupings: list[Column]) -> choosing.Question:
     names = [column.name for column in groupings]
-    first = pick("Group by", names)
+    first = pick("Group by", "first", names)
     rest = [name for name in names if name != first]
-    if rest and (second := offer("And by", rest)):
+    if rest and (second := offer("And by", "second", rest)):
         return replace(question, factors=(first, second))
     question = replace(question, factors=(first,))
     table, columns = state.dataset().table, state.columns()
@@ -82,8 +97,8 @@ def ask_for_groups(question: choosing.Question, groupings: list[Column]) -> choo
     if identifiers := [name for name in found if name != question.y]:
         # Pairing unrelated rows costs a little power; not pairing related ones gives a wrong test.
         opening = identifiers[0] if found[identifiers[0]] else None
-        question = replace(question, pair_by=offer("Pair rows by", identifiers, opening))
-    return replace(question, equal_variance=state.chosen("groups pooled", False))
+        question = replace(question, pair_by=offer("Pair rows by", "pair_by", identifiers, opening))
+    return replace(question, equal_variance=state.project().groups.equal_variance)
 
 
 def pairs_by(anova: Anova, factor: str | None) -> Pairs:
@@ -153,5 +168,9 @@ with right:
     text.aside(words.reasons(result))
     if len(result.cells.counts) == 2 and result.cells.counts.min() > 1:
         label = "Assume equal spreads"
-        st.toggle(label, help=words.HELP[label], **state.choice("groups pooled", False))
+        st.toggle(
+            label,
+            help=words.HELP[label],
+            **kept("equal_variance", state.project().groups.equal_variance),
+        )
 widgets.tabs("groups", tabs)

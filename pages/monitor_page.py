@@ -4,7 +4,6 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import batches, models, state, widgets
-from pages.parts.shell import go_to
 from pages.parts.text import alert, aside
 from regression_core.figures.monitoring import over_time, then_and_now
 from regression_core.wording import monitoring as words
@@ -28,8 +27,8 @@ aside(seen.notices)
 if seen.performance and st.button(
     "Refit on these rows", type="primary" if seen.worse else "secondary"
 ):
-    state.open_file(replace(origin, options=model.reading(origin.options, with_y=True)), model.spec)
-    go_to("Fit")
+    state.refit(replace(origin, options=model.reading(origin.options, with_y=True)), model)
+    st.rerun()
 
 furthest = sorted(
     seen.drifts, key=lambda name: (name not in seen.drifted, -seen.drifts[name].distance)

@@ -27,7 +27,7 @@ with answer:
         name = (
             widgets.which_x(model.spec, "Chart along") if show.CHARTS_ALONG_X else model.spec.x[0]
         )
-        fit = None if state.workspace().loaded_model else state.fit()
+        fit = None if state.project().saved_model else state.fit()
         with picture:
             widgets.chart(show.prediction_chart(model, name, given, fit), "prediction")
     elif caution:

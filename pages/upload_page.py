@@ -38,16 +38,16 @@ def correlation() -> None:
     aside([f"Pearson's r: near 1 or -1, a pair lies close to a straight line.{limit}"])
 
 
-if state.workspace().data is None:
+if not state.has_data():
     widgets.heading("Upload a file, and see the line through it")
     sources.in_full()
     widgets.preload_charts()
 else:
     widgets.heading("What is in my file?")
     sources.in_brief()
-    data = state.dataset()
-    reading.receipt(data.origin, data.table, state.read_again, filters.choose_rows)
-    aside(data.table.notices)
-    reading.questions(data.origin, data.table, state.read_again)
+    file = state.origin(), state.dataset().table, state.read_again
+    reading.receipt(*file, filters.choose_rows)
+    aside([*state.dataset().table.notices, *state.dataset().set_aside(state.project())])
+    reading.questions(*file)
     widgets.way_on("Fit", "Fit a line")
     widgets.tabs("upload", {"Preview": preview, "Columns": columns, "Correlations": correlation})

@@ -4,7 +4,6 @@ from pages.parts import assumptions, comparing, splitting, state, widgets
 from pages.parts.text import alert, aside, guarded, say
 from regression_core.presenting import presenter_of
 from regression_core.wording.equation import describe
-from regression_core.wording.glossary import HELP
 from regression_core.wording.validation import how_split
 
 widgets.heading("Can I trust it?")
@@ -22,8 +21,7 @@ def headline() -> None:
     picture, figures = st.columns([3, 2], gap="medium")
     with figures:
         if fit.encoding.has_threshold:
-            value = state.choice(state.threshold_name(), 0.5)
-            st.slider("Threshold", 0.01, 0.99, step=0.01, help=HELP["Threshold"], **value)
+            splitting.threshold(fit)
         widgets.table(show.scoreboard(validation, threshold), "scores", explained=True)
         say(*notes)
         aside(

@@ -19,14 +19,27 @@ class Cache:
         """A copy starts empty, as locks cannot be copied."""
         return Cache, ()
 
-    def get(self, slot: Hashable, key: object, work: Callable[[], Result]) -> Result:
-        """`work`'s result. Whoever asks while the slot is being filled waits for that first."""
+    def get(
+        self,
+        slot: Hashable,
+        key: object,
+        work: Callable[[], Result],
+        *,
+        still_wanted: Callable[[], object] = lambda: None,
+        on_trial: bool = False,
+    ) -> Result:
+        """`work`'s result. Whoever asks while the slot is being filled waits for that first.
+
+        After the wait, `still_wanted` may raise to give up. Work `on_trial` may be refused, so
+        the slot keeps its earlier result until it has succeeded.
+        """
         with self._locks.setdefault(slot, RLock()):
             held = self._held.get(slot)
             if held is None or held[0] != key:
-                # What is stale goes first, so that memory never holds both.
+                still_wanted()
                 del held
-                self._held.pop(slot, None)
+                if not on_trial:  # what is stale goes first, so that memory never holds both
+                    self._held.pop(slot, None)
                 held = self._held[slot] = key, work()
             result: Result = held[1]
             return result

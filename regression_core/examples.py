@@ -6,8 +6,6 @@ from importlib import import_module
 
 import pandas as pd
 
-from regression_core.reading.origin import Origin
-
 
 @dataclass(frozen=True)
 class Example:
@@ -19,11 +17,9 @@ class Example:
     x: tuple[str, ...]
     frame: Callable[[], pd.DataFrame]
 
-    def origin(self) -> Origin:
+    def content(self) -> bytes:
         """As a file, so that it is read and exported like any other."""
-        return Origin(
-            self.file_name, self.frame().to_csv(index=False).encode(), is_users_file=False
-        )
+        return self.frame().to_csv(index=False).encode()
 
 
 def _statsmodels(name: str) -> pd.DataFrame:

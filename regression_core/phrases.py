@@ -5,7 +5,11 @@ from collections.abc import Iterable
 
 def listed(names: Iterable[object], most: int = 8) -> str:
     """“a”, “b” and “c”, cut short where there are many."""
-    words = [f"“{name}”" for name in names]
+    return joined((f"“{name}”" for name in names), most)
+
+
+def joined(phrases: Iterable[str], most: int = 8) -> str:
+    words = list(phrases)
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -25,6 +25,7 @@ LAYERS = [
         "figures",
         "presenting",
         "export",
+        "project",
         "examples",
         "command",
         "cli",

@@ -36,7 +36,7 @@ def checks() -> None:
         widgets.stats(words.classic(diagnosis))
     elif name:
         widgets.charts(
-            state.remember("plot", (state.fit_key(), name), lambda: of_check(fit, name)), name
+            state.remember("plot", (state.spec(), name), lambda: of_check(fit, name)), name
         )
     if name == "influence":
         leaving_out.influential_rows(fit)
@@ -44,11 +44,11 @@ def checks() -> None:
 
 
 def last_change() -> None:
-    if not (changes := state.workspace().changes):
+    if not (change := state.last_trial()):
         return
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            say(f"Done: {changes[-1].label}.")
+            say(f"Done: {change.label}.")
             st.button("Undo", icon=":material/undo:", on_click=state.undo)
         with guarded():
             before, after = state.validation_before(), state.validation()

@@ -1,5 +1,6 @@
 """A further file that a model is used on: to score, or to monitor."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,33 +10,34 @@ from pages.parts import reading, state, widgets
 from pages.parts.text import aside, plain
 from regression_core.export.scoring import score
 from regression_core.export.spreadsheets import XLSX_ROWS
+from regression_core.project.value import Purpose
 from regression_core.reading.origin import Origin
 from regression_core.wording.numbers import formatted
 
 
 def batch(
-    purpose: str, label: str, model: rc.Model, with_y: bool
+    purpose: Purpose, label: str, model: rc.Model, with_y: bool
 ) -> tuple[Origin, rc.Table] | None:
     """The drop zone, then the file as read, once no question holds up the model's columns."""
-    batches = state.workspace().batches
 
     def read(origin: Origin) -> rc.Table:
         options = model.reading(origin.options, with_y=with_y)
-        key = origin, options
-        return state.remember(
-            purpose, key, lambda: rc.read_table(origin.content, **options), "Reading"
-        )
+        return state.table_of(replace(origin, options=options), purpose)
 
     def take(origin: Origin) -> None:
         read(origin)
-        batches[purpose] = origin
+        state.update(batches=state.project().batches | {purpose: origin})
 
-    widgets.drop_zone(label, lambda name, content: take(Origin(name, content)))
-    if (origin := batches.get(purpose)) is None:
+    def reread(origin: Origin) -> None:
+        state.put_off(partial(take, origin))
+
+    widgets.drop_zone(label, take)
+    if (origin := state.project().batches.get(purpose)) is None:
         return None
-    table, needed = read(origin), model.spec.columns if with_y else model.spec.x
-    reading.receipt(origin, table, take)
-    return None if reading.questions(origin, table, take, needed) else (origin, table)
+    table = read(origin)
+    needed = tuple(name for name in model.spec.columns if with_y or name != model.spec.y)
+    reading.receipt(origin, table, reread)
+    return None if reading.questions(origin, table, reread, needed) else (origin, table)
 
 
 def score_a_file(model: rc.Model) -> None:

@@ -1,15 +1,14 @@
 """Cross-validation, pinned models and the search for a model."""
 
-from dataclasses import replace
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 import regression_core as rc
 from pages.parts import assumptions, state, widgets
-from pages.parts.text import alert, aside, say
-from regression_core.modelling.fit import fit_spec
+from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import tables
+from regression_core.project.pins import side_by_side
 from regression_core.wording.equation import describe
 from regression_core.wording.validation import suggestion
 
@@ -22,15 +21,15 @@ HOW_TO_PIN = "Pin this model, change it on Fit, and come back to see both on the
 
 def _fold_count() -> int:
     help_text = "The rows are cut into this many parts, and each is predicted from the others."
-    default = min(10, max(2, len(state.fit().rows) // 2))
-    return int(
-        st.number_input("Folds", 2, 50, help=help_text, width=160, **state.choice("folds", default))
-    )
+    count = state.project().folds or min(10, max(2, len(state.fit().rows) // 2))
+    held = state.bound("folds", count, lambda new: state.update(folds=new))
+    st.number_input("Folds", 2, 50, help=help_text, width=160, **held)
+    return count
 
 
 def folds() -> None:
     fit, count, how = state.fit(), _fold_count(), state.split()
-    key = state.fit_key(), count, how
+    key = state.spec(), count, how
     scores = state.remember(
         "folds", key, lambda: rc.cross_validate(fit, count, **how), "Cross-validating"
     )
@@ -40,39 +39,41 @@ def folds() -> None:
 
 
 def pinned() -> None:
-    space, current, how = state.workspace(), state.fit_key(), state.split()
-    others = [
-        spec
-        for spec in space.pinned
-        if spec != current and spec.y == current.y and state.dataset().suits(spec)
-    ]
+    pins, current, how = state.project().pins, state.spec(), state.split()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = _fold_count()
         st.button(
             "Pin this model",
             icon=":material/push_pin:",
-            disabled=current in space.pinned,
-            on_click=space.pinned.append,
-            args=(current,),
+            disabled=current in pins,
+            on_click=partial(state.update, pins=(*pins, current)),
         )
-        if space.pinned:
-            st.button("Unpin all", on_click=space.pinned.clear)
+    work = partial(side_by_side, state.dataset().table, state.fit(), current, pins, count, how)
+    refusals: dict[int, str] = {}
+    with guarded():
+        key = current, pins, count, how, state.threshold()
+        compared, refusals = state.remember("comparison", key, work, "Comparing")
+        widgets.table(tables.comparison(compared), "comparison")
+        aside([ON_THE_SAME_ROWS if len(compared) > 1 else HOW_TO_PIN])
+    for place, pin in enumerate(pins):
+        _pin(place, pin, refusals.get(place))
 
-    def compare() -> pd.DataFrame:
-        fits = {f"Now: {describe(current, 40)}": state.fit()}
-        for i, spec in enumerate(others, 1):
-            fits[f"Pin {i}: {describe(spec, 40)}"] = fit_spec(state.dataset().table, spec)
-        return rc.compare(fits, count, **how)
 
-    compared = state.remember("comparison", (current, others, count, how), compare, "Comparing")
-    widgets.table(tables.comparison(compared), "comparison")
-    aside([ON_THE_SAME_ROWS if others else HOW_TO_PIN])
+def _pin(place: int, pin: rc.Spec, refusal: str | None) -> None:
+    name = f"Pin {place + 1}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        use = partial(state.use_pin, pin, f"{name} is now the model")
+        is_idle = pin == state.spec() or not set(pin.columns) <= set(state.dataset().table.frame)
+        st.button("Use", f"use {name}", on_click=use, disabled=is_idle)
+        st.button("Unpin", f"unpin {name}", on_click=partial(state.unpin, pin))
+        why = f"  \n{widgets.MARKS['warn']} Not compared. {plain(refusal)}" if refusal else ""
+        st.markdown(f"**{name}:** {plain(describe(pin, 40))}{why}", width="stretch")
 
 
 def suggested() -> None:
     assumptions.last_change()
     fit, share, how = state.fit(), state.test_share(), state.split()
-    key = state.fit_key(), share, how
+    key = state.spec(), share, how
     if not state.holds("suggestion", key):
         say("Search all columns and curves on the training rows for the simplest good model.")
         if not st.button("Suggest a model", icon=":material/search:"):
@@ -91,5 +92,5 @@ def suggested() -> None:
         st.button(
             "Use this model",
             on_click=state.apply,
-            args=("Use the suggested model", replace(found.spec, alpha=fit.spec.alpha)),
+            args=("Use the suggested model", found.spec),
         )

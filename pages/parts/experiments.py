@@ -23,15 +23,15 @@ STEPS = 50
 def _points() -> Points:
     def choose() -> Points:
         with suppress(rc.RegressionError):
-            if (data := state.workspace().data) and (own := own_points(data.table, state.spec())):
+            if state.has_data() and (own := own_points(state.dataset().table, state.spec())):
                 return own
         return example_points()
 
-    return state.remember("learn points", state.workspace().spec, choose)
+    return state.remember("learn points", state.project().spec, choose)
 
 
 def _say_whose(points: Points) -> None:
-    text.aside([words.provenance(points, has_data=state.workspace().data is not None)])
+    text.aside([words.provenance(points, has_data=state.has_data())])
 
 
 def _dial(label: str, name: str, values: Floats, opening: int) -> float:
@@ -57,7 +57,7 @@ def least_squares() -> None:
     with second:
         height = _dial(words.height_label(points, dials.pivot), names[1], dials.heights, opening[1])
     best = dict.fromkeys(names, squares.NOTCHES)
-    third.button("Snap to the best line", on_click=lambda: state.workspace().choices.update(best))
+    third.button("Snap to the best line", on_click=state.choose, args=(best,))
     found = squares.squares_of(points, slope, height, dials.pivot)
     widgets.charts(figures.squares_side_by_side(points, found.predicted), "squares")
     left, right = st.columns(2)

@@ -1,6 +1,8 @@
 """A field for each x, starting at a typical value."""
 
 import math
+from collections.abc import Callable
+from datetime import date, datetime
 from typing import Any
 
 import streamlit as st
@@ -18,7 +20,7 @@ def for_each_x(model: rc.Model) -> dict[str, Any]:
     with st.grid(3 if len(model.spec.x) > 5 else 1, min_column_width=140):
         given = {variable.name: _field(variable) for variable in model.encoding.x}
         if (weights := model.spec.weights) and weights not in given:
-            value = state.choice(f"input weight {weights}", model.profile.typical_weight)
+            value = _typed("weight", weights, model.profile.typical_weight)
             help_text = "This row's weight. A more precise row has a narrower range."
             given[weights] = st.number_input(
                 plain(weights), 1e-12, format="%g", help=help_text, **value
@@ -26,11 +28,27 @@ def for_each_x(model: rc.Model) -> dict[str, Any]:
     return given
 
 
+def _typed(
+    kind: str, name: str, start: Any, read: Callable[[Any], Any] = lambda held: held
+) -> dict[str, Any]:
+    """Arguments for a field whose value the project holds. `read` makes that the field's own."""
+
+    def store(new: Any) -> None:
+        value = new.isoformat() if isinstance(new, date) else new
+        state.store(state.project().with_input(kind, name, value))
+
+    typed = state.project().inputs.get(kind, {})
+    value = start if name not in typed else None if typed[name] is None else read(typed[name])
+    return state.bound(f"input {kind} {name}", value, store)
+
+
 def _field(variable: Variable) -> Any:
-    label, name = plain(variable.name), f"input {variable.kind} {variable.name}"
+    label, name = plain(variable.name), variable.name
     if isinstance(variable, Category):
         labels = [str(level) for level in variable.levels]
-        return st.selectbox(label, labels, **state.choice(name, labels[variable.typical], labels))
+        usual = labels[variable.typical]
+        value = _typed("label", name, usual, lambda held: held if held in labels else usual)
+        return st.selectbox(label, labels, **value)
     if variable.kind != "date":
         return number(variable, label)
     typical = dates_of([variable.typical])[0].round("s").to_pydatetime()
@@ -38,19 +56,17 @@ def _field(variable: Variable) -> Any:
         variable.high - variable.low > 60
         or variable.typical % 1 == variable.low % 1 == variable.high % 1 == 0
     ):
-        return st.date_input(
-            label, None, *DATES, help=_range(variable), **state.choice(name, typical.date())
-        )
-    return st.datetime_input(
-        label, None, *DATES, help=_range(variable), step=60, **state.choice(f"{name} time", typical)
-    )
+        value = _typed("date", name, typical.date(), date.fromisoformat)
+        return st.date_input(label, None, *DATES, help=_range(variable), **value)
+    value = _typed("moment", name, typical, datetime.fromisoformat)
+    return st.datetime_input(label, None, *DATES, help=_range(variable), step=60, **value)
 
 
 def number(variable: Number, label: str, **more: Any) -> float | None:
     step = 10.0 ** math.floor(math.log10((variable.high - variable.low) / 10))
     tidy = round(variable.typical, 2 - round(math.log10(step)))
     start = tidy if variable.low <= tidy <= variable.high else variable.typical
-    value = state.choice(f"input number {variable.name}", start)
+    value = _typed("number", variable.name, start)
     typed: float | None = st.number_input(
         label,
         value=None,  # so that it can be emptied

@@ -49,5 +49,5 @@ def choose_rows() -> None:
                 st.date_input(label, None, *DATES, **part(field, day and date.fromisoformat(day)))
     if kind_of(column) != "date" and labels:
         st.multiselect("Leave out these values", labels, **part("without", list(keep.without)))
-    if keeps:
+    if state.origin().keeps:
         st.button("Bring all rows back", on_click=state.keep_rows, args=([],))

@@ -18,7 +18,7 @@ from regression_core.wording.numbers import formatted
 
 
 def selectable_chart(fit: rc.Fit, figure: Figure, buttons: DeltaGenerator) -> None:
-    key = f"scatter {state.dataset().id} {hash(repr(state.fit_key()))}"
+    key = f"scatter {hash(repr([state.origin(), state.spec()]))}"
     event = st.plotly_chart(
         figure, key=key, config=CONFIG, alt=figure.layout.meta, on_select="rerun"
     )
@@ -33,7 +33,7 @@ def selectable_chart(fit: rc.Fit, figure: Figure, buttons: DeltaGenerator) -> No
 
 def influential_rows(fit: rc.Fit) -> None:
     rows = tables.influential_rows(fit)
-    key = f"influential {state.dataset().id} {hash(repr(state.fit_key()))}"
+    key = f"influential {hash(repr([state.origin(), state.spec()]))}"
     event = st.dataframe(formatted(rows), hide_index=True, key=key, on_select="rerun")
     aside(["The rows that pull hardest. Tick any to leave out of the fit; tests still score it."])
     _buttons(rows.index[event["selection"]["rows"]].tolist())

@@ -1,6 +1,7 @@
 """The widgets that make the spec. Each shows the spec and changes it; none keeps a value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -10,10 +11,11 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state
-from pages.parts.text import plain
+from pages.parts.text import aside, guarded, plain
 from regression_core.columns.choices import Column
 from regression_core.modelling.spec import MAX_DEGREE
 from regression_core.modelling.variables import Category
+from regression_core.project.options import options_of
 from regression_core.wording.equation import ERRORS, METHODS
 from regression_core.wording.glossary import HELP
 from regression_core.wording.overview import column_label
@@ -41,17 +43,40 @@ def _with_degree(name: str, spec: rc.Spec, degree: int) -> rc.Spec:
     return replace(spec, degree=spec.degree | {name: degree})
 
 
-def _with_y(spec: rc.Spec, y: str) -> rc.Spec:
+def _set_y(y: str) -> None:
     """Choosing the only x as y swaps the two."""
-    return spec.on_columns(y, [spec.y] if spec.x == (y,) else spec.x)
+    spec = state.spec()
+    state.set_spec(spec.on_columns(y, [spec.y] if spec.x == (y,) else spec.x), f"y is now “{y}”")
+
+
+def _set_x(x: list[str]) -> None:
+    spec = state.spec()
+    state.set_spec(spec.on_columns(spec.y, x), "Changed the x columns")
+
+
+@contextmanager
+def ways_out() -> Iterator[None]:
+    """Where the model is refused, say why, offer to drop each choice, and end the page."""
+    with guarded():
+        yield
+        return
+    aside(state.dataset().table.notices)
+    with st.container(horizontal=True):
+        for label, without in options_of(state.spec()).items():
+            st.button(plain(f"Drop {label}"), on_click=state.set_spec, args=(without,))
+        if state.origin().keeps:
+            st.button("Drop the filters", on_click=state.keep_rows, args=([],))
+    st.stop()
 
 
 def controls() -> None:
     spec, columns = state.spec(), {column.name: column for column in state.columns()}
     labelled = partial(column_label, state.dataset().table)
     ys, xs, level, options = st.columns([3, 6, 2, 2.2], vertical_alignment="bottom")
-    ys.selectbox("Predict (y)", list(columns), format_func=labelled, **_edits("y", spec.y, _with_y))
-    x = _edits("x", list(spec.x), lambda spec, x: spec.on_columns(spec.y, x))
+    ys.selectbox(
+        "Predict (y)", list(columns), format_func=labelled, **state.bound("y", spec.y, _set_y)
+    )
+    x = state.bound("x", list(spec.x), _set_x)
     xs.multiselect(
         "From (x)",
         [name for name in columns if name != spec.y],
@@ -59,9 +84,13 @@ def controls() -> None:
         placeholder="Choose columns",
         **x,
     )
-    levels = sorted({*LEVELS, spec.alpha}, reverse=True)
+    alpha = state.project().alpha
+    levels = sorted({*LEVELS, alpha}, reverse=True)
     level.selectbox(
-        "Significance level", levels, help=HELP["Significance level"], **_field("alpha")
+        "Significance level",
+        levels,
+        help=HELP["Significance level"],
+        **state.bound("alpha", alpha, lambda new: state.update(alpha=new)),
     )
     in_use = len(spec.options().keys() - {"alpha", "family", "reference", "leave_out"})
     label = "Model options" + (f" ({in_use})" if in_use else "")

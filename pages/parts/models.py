@@ -10,10 +10,7 @@ from regression_core.wording.messages import Message
 
 
 def need_model() -> rc.Model:
-    space = state.workspace()
-    if space.loaded_model:
-        return space.loaded_model
-    if space.data is None:
+    if not (state.project().saved_model or state.has_data()):
         alert(
             Message(
                 "info", "There is no model yet. Upload a file and fit one, or load a saved one."
@@ -28,13 +25,13 @@ def need_model() -> rc.Model:
 
 
 def loader() -> None:
-    widgets.drop_zone("A saved model (.json)", lambda _name, content: state.load_model(content))
+    widgets.drop_zone("A saved model (.json)", state.load_model)
 
 
 def about(model: rc.Model) -> None:
-    space = state.workspace()
-    kind = "Saved model" if space.loaded_model else "Model"
+    saved = state.project().saved_model
+    kind = "Saved model" if saved else "Model"
     aside([f"{kind}: {describe(model.spec)}. Fitted on {model.profile.rows:,} rows."])
     notes(model.notices)
-    if space.loaded_model and space.data:
+    if saved and state.has_data():
         st.button("Use the present fit", on_click=state.load_model, args=(None,))

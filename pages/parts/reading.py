@@ -98,9 +98,11 @@ def _overrides(origin: Origin, table: rc.Table, reread: Reread) -> None:
     options = origin.options
 
     def option(name: str, default: Any = None) -> dict[str, Any]:
-        return state.bound(
-            name, options.get(name, default), lambda new: reread(origin.with_options(**{name: new}))
-        )
+        def store(new: Any) -> None:
+            # Another header line could otherwise have another sheet detected.
+            reread(origin.with_options(sheet=table.sheet, **{name: new}))
+
+        return state.bound(name, options.get(name, default), store)
 
     def pick(label: str, name: str, among: Any, **more: Any) -> None:
         grid.selectbox(label, among, index=None, placeholder="As detected", **option(name), **more)
@@ -120,7 +122,9 @@ def _overrides(origin: Origin, table: rc.Table, reread: Reread) -> None:
         **option("header_row"),
     )
     if len(table.sheets) > 1:
-        pick("Sheet", "sheet", table.sheets)
+        leaving = str(table.sheet)
+        sheet = state.bound("sheet", leaving, lambda new: reread(origin.on_sheet(new, leaving)))
+        grid.selectbox("Sheet", table.sheets, **sheet)
     markers = option("missing", [])
     grid.multiselect(
         "Also missing",

@@ -8,7 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import state
-from pages.parts.text import guarded
+from pages.parts.text import alert, guarded
+from regression_core.wording.messages import Message
 
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
@@ -43,12 +44,30 @@ def run(page: st.Page) -> None:
     # script runs again whenever the count in it changes.
     script = TO_THE_TOP % st.session_state.get("switches", 0)
     unseen("arrival").html(script, unsafe_allow_javascript=True)
-    with st.container(key="catching up"):
+    with st.bottom:
         state.catch_up()
+        _notices()
+    held = state.session()
+    next_page, held.next_page = held.next_page, None
+    if next_page:
+        go_to(next_page)
     with guarded():
         page.run()
     state.let_go()
     _warm_up()
+
+
+def _notices() -> None:
+    """Why the last thing tried was refused, or what it cost. They stay in view at any scroll."""
+    held = state.session()
+    refusal, held.refusal = held.refusal, None
+    if refusal:
+        alert(Message("bad", refusal))
+    elif held.warning:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            alert(Message("info", held.warning))
+            st.button("Undo", "undo", icon=":material/undo:", on_click=state.undo)
+            st.button("OK", "ok", on_click=setattr, args=(held, "warning", None))
 
 
 @cache

@@ -7,6 +7,7 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import state, widgets
 from regression_core.examples import EXAMPLES, Example
+from regression_core.modelling.model_file import FORMAT
 from regression_core.reading.origin import Origin
 
 
@@ -32,23 +33,29 @@ def in_brief() -> None:
         _drop_zone(collapsed=True)
     with others.container(horizontal=True):
         # A new key closes them once they have brought a new file.
-        with st.popover("Paste cells", key=f"paste {state.dataset().id}"):
+        with st.popover("Paste cells", key=f"paste {state.origin().sha256}"):
             _paste_box()
-        with st.popover("Examples", key=f"examples {state.dataset().id}"):
+        with st.popover("Examples", key=f"examples {state.origin().sha256}"):
             for example in EXAMPLES:
                 _example_button(example, help=f"{example.shows} {example.source}")
 
 
 def _drop_zone(collapsed: bool = False) -> None:
-    widgets.drop_zone(
-        "Drop a file here", lambda name, content: state.open_file(Origin(name, content)), collapsed
-    )
+    widgets.drop_zone("Drop a file here", _take, collapsed)
+
+
+def _take(file: Origin) -> None:
+    if FORMAT.encode() in state.content(file)[:100]:
+        held = state.session()
+        state.load_model(file)
+        held.next_page = "Predict"
+    else:
+        state.open_file(file)
 
 
 def _paste_box() -> None:
     def read() -> None:
-        origin = Origin("pasted.csv", st.session_state["pasted"].encode(), is_users_file=False)
-        state.put_off(partial(state.open_file, origin))
+        state.put_off(partial(_open, "pasted.csv", st.session_state["pasted"].encode()))
 
     with st.form("paste", border=False):
         st.text_area(
@@ -63,11 +70,11 @@ def _example_button(example: Example, help: str | None = None) -> None:
     st.button(
         example.title,
         on_click=state.put_off,
-        args=(partial(_open, example),),
+        args=(lambda: _open(example.file_name, example.content(), rc.Spec(example.y, example.x)),),
         width="stretch",
         help=help,
     )
 
 
-def _open(example: Example) -> None:
-    state.open_file(example.origin(), rc.Spec(example.y, example.x))
+def _open(name: str, content: bytes, spec: rc.Spec | None = None) -> None:
+    state.open_file(state.workspace().receive(name, content, is_users_file=False), spec)

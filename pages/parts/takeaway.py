@@ -18,7 +18,7 @@ def everything(model: rc.Model) -> None:
     with row:
         widgets.download("Model file", "model.json", partial(to_json, model))
     aside(["The model file holds no rows. Load it here next month to predict or monitor."])
-    if state.workspace().loaded_model is None:
+    if state.project().saved_model is None:
         try:
             validation = state.validation()
         except rc.RegressionError:  # the report and the script then say nothing of a test
@@ -28,7 +28,7 @@ def everything(model: rc.Model) -> None:
         with row:
             widgets.download("Report", "report.html", partial(report, *analysis))
             if not origin.is_users_file:
-                widgets.download("The data", origin.name, lambda: origin.content)
+                widgets.download("The data", origin.name, partial(bytes, state.content(origin)))
         st.subheader("In Python", anchor=False)
         st.code(script(*analysis))
     st.subheader("In Excel", anchor=False)

@@ -16,6 +16,7 @@ from pages.parts.text import alert, guarded, plain
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.style import CONFIG
 from regression_core.modelling.spec import Spec
+from regression_core.reading.origin import Origin
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import formatted
@@ -32,10 +33,7 @@ MARKS = {
 
 
 def heading(question: str) -> None:
-    """The page's question, and under it why the last thing tried was refused."""
     st.title(question, anchor=False)
-    if problem := state.take_problem():
-        alert(Message("bad", problem))
 
 
 def link(page: str, label: str) -> None:
@@ -48,7 +46,7 @@ def way_on(page: str, label: str) -> None:
 
 
 def need_data() -> None:
-    if state.workspace().data is None:
+    if not state.has_data():
         alert(Message("info", "There is no data yet. Upload a file, or try an example."))
         link("Upload", "Go to Upload")
         st.stop()
@@ -65,15 +63,19 @@ def needing_a_fit(otherwise: Callable[[], None] = lambda: None) -> Iterator[None
     st.stop()
 
 
-def drop_zone(label: str, take: Callable[[str, bytes], object], collapsed: bool = False) -> None:
-    """An uploader that hands over each file's name and bytes, and is then empty again."""
+def drop_zone(label: str, take: Callable[[Origin], object], collapsed: bool = False) -> None:
+    """An uploader that hands over each file, and is then empty again."""
     counter = f"uploads {label}"
     key = f"{counter} {st.session_state.get(counter, 0)}"
+
+    def hand_over(name: str, content: bytes) -> None:
+        with state.naming(name):
+            take(state.workspace().receive(name, content))
 
     def received() -> None:
         if (file := st.session_state[key]) is None:
             return
-        state.put_off(partial(take, file.name, file.getvalue()))
+        state.put_off(partial(hand_over, file.name, file.getvalue()))
         st.session_state[counter] = st.session_state.get(counter, 0) + 1
         # Streamlit would otherwise keep every file that a session has ever sent.
         if (run := get_script_run_ctx()) and hasattr(run.uploaded_file_mgr, "remove_file"):

@@ -40,7 +40,7 @@ def run_fit(
         from regression_core.export.report import report as make_report
 
         with step("Writing the report"), replacing(report) as page:
-            origin = Origin(file.name, file.read_bytes(), reading)
+            origin = Origin.of(file.name, file.read_bytes(), reading)
             page.write(make_report(origin, fit, validation, flags["threshold"]))
     if model and save:
         model.save(save)

@@ -79,6 +79,7 @@ def read_table(
         strays={column.name: column.strays for column in columns},
         style=replace(opened.style, decimal=decimal or ("," if has_commas else ".")),
         sheets=opened.sheets,
+        sheet=opened.sheet,
         # Splitting the bytes again costs less than holding every cell twice.
         typed=partial(_typed, raw, options),
         options=options,
@@ -94,6 +95,7 @@ class _Opened:
     origin: str
     style: Style = field(default_factory=Style)
     sheets: tuple[str, ...] = ()
+    sheet: str | None = None
 
 
 def _bytes_of(source: Source) -> bytes:
@@ -160,7 +162,7 @@ def _open_workbook(raw: bytes, options: Options) -> _Opened:
             layout = lay_out(book.grid(name), options, log)
         except NoTableError:
             continue
-        found.append(_Opened(layout, log, f"the sheet “{name}”", sheets=book.sheets))
+        found.append(_Opened(layout, log, f"the sheet “{name}”", sheets=book.sheets, sheet=name))
         if layout.has_figures and len(layout.data) > 1:
             return found[-1]
     if not found:

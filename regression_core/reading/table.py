@@ -65,6 +65,8 @@ class Table:
     notices: tuple[str, ...] = ()
     # The questions that `answers` settled, so that an answer can be changed.
     answered: tuple[Question, ...] = ()
+    # Of a workbook's `sheets`, the one that was read.
+    sheet: str | None = None
 
     def require_settled(self, columns: Iterable[str]) -> None:
         """Ask the first open question that holds up any of these columns."""

@@ -62,10 +62,10 @@ def test_the_excel_formula_takes_hostile_labels_as_text_and_refuses_new_ones():
 def test_the_script_repeats_the_reading_the_fit_and_the_split(tmp_path, monkeypatch, capsys):
     frame = hostile_rows().assign(amount=[f"{i % 9 + 1},{i * 7 + 100}" for i in range(60)])
     content = as_file(frame.round(0), sep="\t", float_format="%.0f")
-    origin = Origin("it's a.csv", content, {"missing": ["none"]}, (rc.Keep(HOSTILE[1], low=2),))
-    (question,) = rc.read_table(origin.content).questions
+    origin = Origin.of("it's a.csv", content, {"missing": ["none"]}, (rc.Keep(HOSTILE[1], low=2),))
+    (question,) = rc.read_table(content).questions
     origin = origin.with_answers({question.key: question.choices[-1]})
-    table = rc.keep_rows(rc.read_table(origin.content, **origin.options), *origin.keeps)
+    table = rc.keep_rows(rc.read_table(content, **origin.options), *origin.keeps)
     fit = rc.fit(
         table,
         HOSTILE[-1],
@@ -76,7 +76,7 @@ def test_the_script_repeats_the_reading_the_fit_and_the_split(tmp_path, monkeypa
     )
     validation = rc.validate(fit, 0.3, 7, order=HOSTILE[5])
     monkeypatch.chdir(tmp_path)
-    (tmp_path / origin.name).write_bytes(origin.content)
+    (tmp_path / origin.name).write_bytes(content)
     ran = {}
     exec(script(origin, fit, validation), ran)
     pd.testing.assert_frame_equal(
@@ -101,9 +101,9 @@ class Page(HTMLParser):
 
 @pytest.mark.parametrize("y", [HOSTILE[-1], HOSTILE[0]])
 def test_the_report_stands_alone_and_keeps_text_as_text(y):
-    origin = Origin("<b>.csv", as_file(hostile_rows(140)))
+    origin = Origin.of("<b>.csv", content := as_file(hostile_rows(140)))
     fit = rc.fit(
-        rc.read_table(origin.content), y, [name for name in HOSTILE[:3] if name != y], leave_out=[4]
+        rc.read_table(content), y, [name for name in HOSTILE[:3] if name != y], leave_out=[4]
     )
     html = report(origin, fit, rc.validate(fit)).decode()
     page = Page(html)

@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 from streamlit.testing.v1 import AppTest
+from visitor import session_on
 
 import regression_core as rc
-from pages.parts.state import Dataset, Workspace
 from regression_core.figures.groups import picture
-from regression_core.reading.origin import Origin
 
 APP = Path(__file__).parents[2] / "app.py"
 
@@ -21,14 +20,10 @@ def harvest(rows=60):
     return frame.assign(before=random.normal(size=rows), crop=random.normal(3 * (row % 3)))
 
 
-def opened(frame, spec=None):
+def opened(frame, spec=None, **chosen):
     app = AppTest.from_file(APP, default_timeout=60)
     if frame is not None:
-        content = frame.to_csv(index=False).encode()
-        table = rc.read_table(content)
-        app.session_state["workspace"] = Workspace(
-            Dataset(Origin("a.csv", content), table, table), spec
-        )
+        app.session_state["session"] = session_on(frame, spec, **chosen)
     return app.run().switch_page("pages/groups_page.py").run()
 
 
@@ -60,16 +55,16 @@ def test_the_test_follows_the_choice_of_columns():
 
     choose(app, "And by", "soil")
     assert "Type II" in small_print(app)
-    choose(app, "Compare", "With another column")
+    choose(app, "Compare", "paired")
     choose(app, "Second measurement", "before")
     assert "Paired t-test" in small_print(app)
-    choose(app, "Compare", "With a value")
+    choose(app, "Compare", "value")
     assert "differs from 3" in app.number_input[0].set_value(3).run().info[0].value
 
 
 @pytest.mark.parametrize(("tab", "column"), [("Means", "90% lower"), ("Pairs", "Higher group")])
 def test_tables_are_at_the_users_level(tab, column):
-    app = opened(harvest(), rc.Spec("crop", ("before",), alpha=0.1))
+    app = opened(harvest(), rc.Spec("crop", ("before",)), alpha=0.1)
     app.session_state["tabs groups"] = tab
     assert {column, "90% upper"} <= set(app.run().table[0].value.columns)
 

@@ -4,18 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
+from visitor import session_on
 
-import regression_core as rc
-from pages.parts.state import Dataset, Workspace
-from regression_core.reading.origin import Origin
 from regression_core.wording.glossary import GLOSSARY
 
 
 def learn(tab, frame=None):
     app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=60)
     if frame is not None:
-        table = rc.read_table(csv := frame.to_csv(index=False).encode())
-        app.session_state["workspace"] = Workspace(Dataset(Origin("own.csv", csv), table, table))
+        app.session_state["session"] = session_on(frame, name="own.csv")
     app.run().switch_page("pages/learn_page.py")
     return rerun(app, tab)
 

@@ -1,0 +1,139 @@
+"""Changes of the file and the model. Whatever one of them costs is told, and can be undone."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import regression_core as rc
+from pages.parts.state import results
+from pages.parts.state.holding import project, put_off, session, store, update, workspace
+from regression_core.phrases import joined
+from regression_core.project.applying import Dataset, first_that_works, readings_of
+from regression_core.project.options import lost
+from regression_core.project.value import Project
+from regression_core.project.workspace import Change
+from regression_core.reading.origin import Origin
+
+
+def _change(
+    label: str,
+    new: Project,
+    asked: Project | None = None,
+    notes: Sequence[str] = (),
+    is_trial: bool = False,
+) -> None:
+    """What `asked` lacks was given up on purpose, and needs no word."""
+    held = session()
+    old = held.workspace.project
+    gone = lost(asked or old, new)
+    notes = [f"That dropped {joined(gone)}.", *notes] if gone else notes
+    if not (notes or is_trial):
+        store(new)
+        return
+    held.workspace.make(Change(old, new, label, is_trial))
+    held.warning = " ".join([f"{label}.", *notes]) if notes else None
+
+
+def undo() -> None:
+    held = session()
+    held.warning = None
+    held.workspace.undo()
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """A refusal says which file it is about."""
+    try:
+        yield
+    except rc.RegressionError as error:
+        raise rc.RegressionError(f"“{name}” could not be used. {error}") from None
+
+
+def open_file(file: Origin, spec: rc.Spec | None = None) -> None:
+    """Start afresh on a file. A corrected file of the same name keeps what was chosen."""
+    held, old = session(), project()
+    if old.origin and old.origin.name == file.name and file.is_users_file and spec is None:
+        kept, _ = first_that_works(readings_of(file, old.origin), results.table_of)
+        new = replace(old, origin=kept, saved_model=None)
+        _reread(f"Read the new “{file.name}”", new, old, same_rows=kept == old.origin)
+        return
+    results.table_of(file)
+    _change(f"Opened “{file.name}”", old.afresh(file, spec))
+    held.view.clear()
+
+
+def refit(file: Origin, model: rc.Model) -> None:
+    """Start afresh on newer rows, with the spec of a model, and go to Fit."""
+
+    def change() -> None:
+        held = session()
+        open_file(file, model.spec)
+        held.next_page = "Fit"
+
+    put_off(change)
+
+
+def read_again(file: Origin) -> None:
+    """The same file with other options."""
+    earlier = results.dataset().whole
+
+    def read() -> None:
+        table, new = results.table_of(file), replace(project(), origin=file)
+        same_rows = (table.sheet, table.lines.tobytes()) == (earlier.sheet, earlier.lines.tobytes())
+        _reread(f"Read “{file.name}” another way", new, new, same_rows)
+
+    put_off(read)
+
+
+def _reread(label: str, new: Project, asked: Project, same_rows: bool) -> None:
+    assert new.origin is not None
+    notes = Dataset.of(new.origin, results.table_of(new.origin)).set_aside(new)
+    _change(label, new if same_rows else new.with_all_rows_fitted(), asked, notes)
+
+
+def keep_rows(keeps: Sequence[rc.Keep]) -> None:
+    rc.keep_rows(results.dataset().whole, *keeps)  # refused here, if it cannot be done
+    update(origin=replace(results.origin(), keeps=tuple(keeps)))
+
+
+def set_spec(new: rc.Spec, label: str | None = None) -> None:
+    """With a label, the options that `new` lacks were not asked to go, and so are told."""
+    old = project()
+    asked = old if label else replace(old, spec=new)
+    _change(label or "Changed the model", old.with_spec(new), asked)
+
+
+def apply(label: str, new: rc.Spec) -> None:
+    """A one-click change, tested on the same rows. If it cannot be fitted, the model stays."""
+
+    def change() -> None:
+        if new != results.spec():
+            old, split = project(), results.test_rows()
+            results.fit_of(new, on_trial=True)
+            changed = replace(old.with_spec(new), split=split)
+            _change(label, changed, replace(old, spec=new), is_trial=True)
+
+    put_off(change)
+
+
+def use_pin(pin: rc.Spec, label: str) -> None:
+    old = project()
+    gone = [] if results.spec() in old.pins else ["The model before it was not pinned."]
+    _change(label, old.with_spec(pin), replace(old, spec=pin), gone)
+
+
+def unpin(pin: rc.Spec) -> None:
+    update(pins=tuple(other for other in project().pins if other != pin))
+
+
+def last_trial() -> Change | None:
+    changes = workspace().changes
+    return changes[-1] if changes and changes[-1].is_trial else None
+
+
+def load_model(file: Origin | None) -> None:
+    """Predict with a model file, or with None go back to the present fit."""
+    if file:
+        results.saved_model(file)
+    label = f"Loaded “{file.name}”" if file else "Went back to the present fit"
+    _change(label, replace(project(), saved_model=file))

@@ -1,0 +1,148 @@
+"""What follows from the project and the bytes, each worked out once."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import regression_core as rc
+from pages.parts.state.holding import Result, cached, project, workspace
+from regression_core.columns.choices import Column, columns_of
+from regression_core.judging.diagnosis import Diagnosis
+from regression_core.judging.splits import time_column
+from regression_core.judging.validation import Validation
+from regression_core.project.applying import Dataset, fit_on, passed_over, spec_on
+from regression_core.project.value import Split
+from regression_core.reading.origin import Origin
+
+
+def remember(
+    slot: str,
+    key: object,
+    work: Callable[[], Result],
+    doing: str = "Working",
+    on_trial: bool = False,
+) -> Result:
+    """`work`'s result for this key and the present data."""
+    return cached(slot, (project().origin, key), work, doing, on_trial)
+
+
+def holds(slot: str, key: object) -> bool:
+    return workspace().cache.peek(slot, (project().origin, key)) is not None
+
+
+def has_data() -> bool:
+    return project().origin is not None
+
+
+def origin() -> Origin:
+    found = project().origin
+    assert found is not None
+    return found
+
+
+def content(file: Origin) -> bytes:
+    return workspace().contents[file.sha256]
+
+
+def table_of(file: Origin, slot: str = "reading") -> rc.Table:
+    """The earlier reading stays until this one has worked."""
+    work = workspace().reader(file)
+    return cached(slot, (file.sha256, file.options), work, "Reading the file", on_trial=True)
+
+
+def dataset() -> Dataset:
+    file = origin()
+    return remember("dataset", None, partial(Dataset.of, file, table_of(file)))
+
+
+def columns() -> list[Column]:
+    return remember("columns", None, partial(columns_of, dataset().table))
+
+
+def spec() -> rc.Spec:
+    if (found := spec_on(columns(), project().spec)) is None:
+        dataset().table.require_settled(dataset().table.frame.columns)
+        raise rc.RegressionError(
+            "A fit needs two columns that vary, and this file has fewer. Check on Upload that it "
+            "was split into columns as you meant."
+        )
+    return found
+
+
+def fit_of(asked: rc.Spec, slot: str = "fit", on_trial: bool = False) -> rc.Fit:
+    return remember(slot, asked, partial(fit_on, dataset().table, asked), "Fitting", on_trial)
+
+
+def fit() -> rc.Fit:
+    return fit_of(spec()).at_level(project().alpha)
+
+
+def set_aside() -> list[str]:
+    """A sentence for each choice that the present fit does without."""
+    return [*dataset().set_aside(project()), *passed_over(spec(), fit())]
+
+
+def diagnosis() -> Diagnosis:
+    return remember("diagnosis", spec(), partial(rc.diagnose, fit()), "Checking")
+
+
+def test_rows() -> Split:
+    """Until the user chooses, it follows the x."""
+    own = project().split
+    if own and own.column in (None, *dataset().table.frame.columns):
+        return own
+    time = time_column(fit())
+    return Split("order" if time else "random", time, is_chosen=False)
+
+
+def split() -> dict[str, Any]:
+    return test_rows().arguments(project().seed)
+
+
+def test_share() -> float:
+    return project().test_percent / 100
+
+
+def _validated(slot: str, asked: rc.Spec, fitted: rc.Fit) -> Validation:
+    share, how = test_share(), split()
+    work = partial(rc.validate, fitted, share, **how)
+    return remember(slot, (asked, share, how), work, "Refitting").at_level(project().alpha)
+
+
+def validation() -> Validation:
+    return _validated("validation", spec(), fit())
+
+
+def validation_before() -> Validation:
+    """The model before the last one-click change, on the present split."""
+    before = spec_on(columns(), workspace().changes[-1].before.spec)
+    assert before is not None
+    return _validated("validation before", before, fit_of(before, "fit before"))
+
+
+def predicted_class(fitted: rc.Fit) -> tuple[str, str]:
+    """A threshold belongs to one class of one y, however that class came to be the one."""
+    y = fitted.encoding.y_classes
+    return y.name, str(y.levels[y.parts[0]])
+
+
+def threshold() -> float:
+    fitted = fit()
+    return project().threshold(*predicted_class(fitted)) if fitted.encoding.has_threshold else 0.5
+
+
+def saved_model(file: Origin) -> rc.Model:
+    work = partial(rc.load_model, content(file))
+    return cached("saved model", file.sha256, work, "Loading", on_trial=True)
+
+
+def model() -> rc.Model:
+    if file := project().saved_model:
+        return saved_model(file)
+    fitted = fit()
+    remember("model", spec(), lambda: fitted.model, "Preparing the model")
+    return fitted.model.with_threshold(threshold())
+
+
+def model_key() -> object:
+    return project().saved_model or (spec(), project().alpha, threshold())

@@ -1,0 +1,104 @@
+"""A project's choices on the data as it now is. What the data does not allow is set aside."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from regression_core.arrays import Result
+from regression_core.columns.choices import Column, opening_choice
+from regression_core.errors import RegressionError
+from regression_core.modelling.fit import Fit, fit_spec
+from regression_core.modelling.spec import Spec
+from regression_core.phrases import listed
+from regression_core.project.value import Project
+from regression_core.reading import Keep, Table, keep_rows
+from regression_core.reading.origin import Origin
+
+Choice = TypeVar("Choice")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A file as read, and the rows that pass its filters. `origin` has only those that apply."""
+
+    origin: Origin
+    whole: Table
+    table: Table
+
+    @classmethod
+    def of(cls, origin: Origin, whole: Table) -> "Dataset":
+        table, keeps = whole, list[Keep]()
+        for keep in origin.keeps:
+            with suppress(RegressionError):
+                table = keep_rows(table, keep)
+                keeps.append(keep)
+        return cls(replace(origin, keeps=tuple(keeps)), whole, table)
+
+    def set_aside(self, project: Project) -> list[str]:
+        """A sentence for each of the project's choices that this data does not allow."""
+        names, notes = self.table.frame.columns, []
+        if absent := [c for c in (project.spec.columns if project.spec else ()) if c not in names]:
+            notes.append(
+                f"Your model uses {listed(absent)}, which the file no longer has, so another "
+                "model stands in."
+            )
+        asked = project.origin.keeps if project.origin else ()
+        if idle := [keep.column for keep in asked if keep not in self.origin.keeps]:
+            notes.append(f"The filter on {listed(idle)} no longer fits the file, and is not used.")
+        if project.split and project.split.column not in (None, *names):
+            notes.append(f"With no “{project.split.column}”, the test rows are chosen without it.")
+        return notes
+
+
+def spec_on(columns: Sequence[Column], own: Spec | None) -> Spec | None:
+    """As much of the user's spec as these columns allow, or else the one to open on."""
+    names = {column.name for column in columns}
+    if own and names.issuperset(own.columns):
+        return own
+    if own and own.y in names and (x := [name for name in own.x if name in names]):
+        return replace(own.on_columns(own.y, x), weights=_among(own.weights, names))
+    opening = opening_choice(columns)
+    return Spec(opening[0], opening[1:]) if opening else None
+
+
+def _among(name: str | None, names: set[str]) -> str | None:
+    return name if name in names else None
+
+
+def fit_on(table: Table, spec: Spec) -> Fit:
+    """A reference level only names the terms, so one that no longer exists is passed over."""
+    levels = spec.reference
+    fewer = [{k: v for k, v in levels.items() if k != name} for name in levels]
+    specs = [replace(spec, reference=reference) for reference in (levels, *fewer, {})]
+    return first_that_works(specs, lambda spec: fit_spec(table, spec))[1]
+
+
+def passed_over(spec: Spec, fit: Fit) -> list[str]:
+    return [
+        f"Your reference level “{level}” of “{name}” does not apply now, and is not used."
+        for name, level in spec.reference.items()
+        if name not in fit.spec.reference
+    ]
+
+
+def readings_of(corrected: Origin, earlier: Origin) -> list[Origin]:
+    """Ways to read a corrected file: as the earlier one was, and then with ever fewer options."""
+    same = replace(earlier, sha256=corrected.sha256)
+    unanswered = same.with_options(answers=None)
+    anywhere = unanswered.with_options(sheet=None, header_row=None)
+    return [same, unanswered, anywhere, replace(same, options={})]
+
+
+def first_that_works(
+    choices: Iterable[Choice], work: Callable[[Choice], Result]
+) -> tuple[Choice, Result]:
+    """Each is tried once. If all are refused, the last refusal is the one that is raised."""
+    distinct: list[Choice] = []
+    for choice in choices:
+        if choice not in distinct:
+            distinct.append(choice)
+    for choice in distinct[:-1]:
+        with suppress(RegressionError):
+            return choice, work(choice)
+    return distinct[-1], work(distinct[-1])

@@ -1,0 +1,67 @@
+"""Each choice in a project by name: to drop it with a click, or to say that it was lost."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from regression_core.modelling.spec import Spec
+from regression_core.phrases import counted
+from regression_core.project.value import Project
+from regression_core.wording.equation import ERRORS, METHODS
+
+_BY_COLUMN = {
+    "degree": "the curve in “{}”",
+    "log": "the logarithm of “{}”",
+    "interactions": "the interaction of “{0[0]}” and “{0[1]}”",
+    "categories": "“{}” as categories",
+    "reference": "the reference level of “{}”",
+}
+
+
+def options_of(spec: Spec) -> dict[str, Spec]:
+    """Each option in use, in words, with the spec that lacks it."""
+    return {label: replace(spec, **without) for label, without in _options(spec)}
+
+
+def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
+    whole = {
+        "family": f"y as {'classes' if spec.family == 'logistic' else 'a number'}",
+        "weights": f"the weights “{spec.weights}”",
+        "intercept": "the line through zero",
+        "errors": f"the {ERRORS[spec.errors]} errors",
+        "method": f"the {METHODS[spec.method]} line",
+        "leave_out": f"the choice of {counted(len(spec.leave_out))} to leave out",
+    }
+    plain = vars(Spec(spec.y, spec.x))
+    for name, value in spec.options().items():
+        if name not in _BY_COLUMN:
+            yield whole.get(name, f"the {name}"), {name: plain[name]}
+            continue
+        for part in value:
+            rest = [other for other in value if other != part]
+            kept = {key: value[key] for key in rest} if isinstance(value, dict) else tuple(rest)
+            yield _BY_COLUMN[name].format(part), {name: kept}
+
+
+def lost(before: Project, after: Project) -> tuple[str, ...]:
+    """The work that `before` has and `after` has not."""
+    kept = set(_work(after))
+    gone = [label for label in _work(before) if label not in kept]
+    names = [project.origin and project.origin.name for project in (before, after)]
+    if before.spec and names[0] != names[1]:
+        return (f"the model of “{before.spec.y}” on “{names[0]}”", *gone)
+    return tuple(gone)
+
+
+def _work(project: Project) -> Iterator[str]:
+    if project.saved_model:
+        yield f"the saved model “{project.saved_model.name}”"
+    if project.spec:
+        yield from options_of(project.spec)
+    if project.pins:
+        yield counted(len(project.pins), "pinned model")
+    if any(pin.leave_out for pin in project.pins):
+        yield "the rows left out of pinned models"
+    if origin := project.origin:
+        yield from (f"the filter on “{keep.column}”" for keep in origin.keeps)
+        yield from (f"your choice of {name.replace('_row', ' line')}" for name in origin.options)

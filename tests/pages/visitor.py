@@ -1,0 +1,79 @@
+from pathlib import Path
+
+from samples import as_file
+from streamlit.testing.v1 import AppTest
+
+from pages.parts.state.holding import Session
+from regression_core.project.value import Project
+
+PAGES = ["upload", "fit", "validate", "predict", "monitor", "groups", "learn"]
+
+
+class Visitor:
+    """The app, used as a person would: by the labels on its widgets."""
+
+    def __init__(self):
+        self.app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=60)
+        self.open_tabs = {}
+        self.run()
+
+    def run(self):
+        # AppTest forgets between runs which tabs and panels are open.
+        for key, value in self.open_tabs.items():
+            self.app.session_state[key] = value
+        self.app.run()
+        assert not self.app.exception, self.app.exception[0].stack_trace
+        return self
+
+    def go(self, page):
+        self.page = page
+        self.app.switch_page(f"pages/{page}_page.py")
+        return self.run()
+
+    def open(self, key, value=True):
+        self.open_tabs[key] = value
+        return self.run()
+
+    def upload(self, content, name="a.csv"):
+        self.app.file_uploader[0].set_value((name, content, "text/csv"))
+        return self.run()
+
+    def widget(self, label):
+        kinds = ("selectbox", "multiselect", "slider", "number_input", "date_input", "button")
+        return next(w for kind in kinds for w in self.app.get(kind) if w.label.startswith(label))
+
+    def set(self, label, value):
+        self.widget(label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        return self.set(label, True)
+
+    @property
+    def workspace(self):
+        return self.app.session_state["session"].workspace
+
+    @property
+    def project(self):
+        return self.workspace.project
+
+    @property
+    def metrics(self):
+        return {metric.label: metric.value for metric in self.app.metric}
+
+    @property
+    def text(self):
+        kinds = ("markdown", "caption", "info", "success", "warning", "error", "code")
+        return " ".join(element.value for kind in kinds for element in self.app.get(kind))
+
+
+def on_fit(frame):
+    return Visitor().upload(as_file(frame)).go("fit")
+
+
+def session_on(frame, spec=None, name="a.csv", **chosen):
+    session = Session()
+    session.workspace.move_to(
+        Project(session.workspace.receive(name, as_file(frame)), spec, **chosen)
+    )
+    return session

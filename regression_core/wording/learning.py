@@ -31,7 +31,7 @@ def provenance(points: Points, has_data: bool) -> str:
     rows = f"your {points.out_of:,} rows"
     if len(points.y) < points.out_of:
         rows = f"{len(points.y)} of {rows}, picked at random"
-    without = f", without the {counted(points.left_out)} left out on Fit" * bool(points.left_out)
+    without = f", without the {counted(points.left_out)} that you left out" * bool(points.left_out)
     return f"{points.y_name} against {points.x_name}, on {rows}{without}."
 
 

@@ -98,5 +98,5 @@ def test_rows_left_out_of_the_fit_stay_out_and_are_counted():
     points = own_points(data, rc.Spec("y", ("x",), leave_out=(100, 101)))
     assert_allclose(points.y, Y[2:])
     assert words.provenance(points, has_data=True) == (
-        "y against x, on your 34 rows, without the 2 rows left out on Fit."
+        "y against x, on your 34 rows, without the 2 rows that you left out."
     )

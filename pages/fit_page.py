@@ -34,7 +34,7 @@ with words:
     say(*show.meaning(fit, name))
     aside([" ".join(show.caveats(fit))])
 with picture:
-    leaving_out.selectable_chart(fit, show.effect_chart(fit, name), buttons=words)
+    leaving_out.selectable_chart(fit, name, show.effect_chart(fit, name), buttons=words)
 with words:
     way_on, verdict = st.columns([1, 3], vertical_alignment="center")
     with way_on:

@@ -1,6 +1,7 @@
 import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -35,3 +36,34 @@ def test_slots_can_be_let_go_and_a_copy_is_empty():
     cache.keep_only({"b"})
     assert (cache.peek("a", 0), cache.peek("b", 0)) == (None, 2)
     assert pickle.loads(pickle.dumps(cache)).peek("b", 0) is None
+
+
+def test_of_the_clicks_during_slow_work_only_the_last_starts_its_own():
+    cache, starts, go_on = Cache(), [], Event()
+
+    def click(key):
+        def still_wanted():
+            if go_on.is_set() and key != 3:
+                raise InterruptedError
+
+        def work():
+            starts.append(key)
+            return go_on.wait(10) and key
+
+        return cache.get("fit", key, work, still_wanted=still_wanted)
+
+    with ThreadPoolExecutor(4) as pool:
+        pool.submit(click, 0)
+        while not starts:
+            time.sleep(0.001)
+        pool.map(click, [1, 3, 2])
+        go_on.set()
+    assert (starts, cache.peek("fit", 3)) == ([0, 3], 3)
+
+
+def test_a_trial_that_fails_keeps_the_earlier_result():
+    cache = Cache()
+    cache.get("reading", "good", lambda: 1)
+    with pytest.raises(ZeroDivisionError):
+        cache.get("reading", "bad", lambda: 1 / 0, on_trial=True)
+    assert cache.peek("reading", "good") == 1

@@ -26,6 +26,8 @@ def choose_rows() -> None:
 
     def part(field: str, value: Any) -> dict[str, Any]:
         def store(new: Any) -> None:
+            if field == "without":
+                _require_present(name, [label for label in new if label not in keep.without])
             changed = keeps | {name: replace(keep, **{field: new})}
             state.keep_rows([k for k in changed.values() if k != rc.Keep(k.column)])
 
@@ -47,7 +49,22 @@ def choose_rows() -> None:
             for label, field in (("Keep from", "low"), ("Keep up to", "high")):
                 day = getattr(keep, field)
                 st.date_input(label, None, *DATES, **part(field, day and date.fromisoformat(day)))
-    if kind_of(column) != "date" and labels:
-        st.multiselect("Leave out these values", labels, **part("without", list(keep.without)))
+    if kind_of(column) != "date":
+        st.multiselect(
+            "Leave out these values",
+            list(dict.fromkeys([*labels, *keep.without])),
+            placeholder="Choose or type a value",
+            accept_new_options=True,
+            select_all=False,
+            **part("without", list(keep.without)),
+        )
     if state.origin().keeps:
         st.button("Bring all rows back", on_click=state.keep_rows, args=([],))
+
+
+def _require_present(name: str, labels: list[Any]) -> None:
+    """A mistyped label would leave nothing out, and look as if it had."""
+    whole = state.dataset().whole
+    for label in labels:
+        if rc.keep_rows(whole, rc.Keep(name, without=(label,))) is whole:
+            raise rc.RegressionError(f"No row has “{label}” in “{name}”. Check how it is spelt.")

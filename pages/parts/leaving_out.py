@@ -8,8 +8,9 @@ from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 import regression_core as rc
-from pages.parts import state
+from pages.parts import state, widgets
 from pages.parts.text import aside
+from regression_core.figures import lines, selecting
 from regression_core.figures.style import CONFIG
 from regression_core.modelling.variables import Number
 from regression_core.phrases import counted
@@ -17,23 +18,35 @@ from regression_core.presenting import tables
 from regression_core.wording.numbers import formatted
 
 
-def selectable_chart(fit: rc.Fit, figure: Figure, buttons: DeltaGenerator) -> None:
-    key = f"scatter {hash(repr([state.origin(), state.spec()]))}"
+def selectable_chart(fit: rc.Fit, name: str, figure: Figure, buttons: DeltaGenerator) -> None:
+    """`figure` shows y against the x of this name."""
+    if not isinstance(fit.encoding.y, Number):
+        widgets.chart(figure, "classes")
+        return
+    clouds = lines.clouds(fit, name)
     event = st.plotly_chart(
-        figure, key=key, config=CONFIG, alt=figure.layout.meta, on_select="rerun"
+        selecting.clickable(figure),
+        key=f"scatter {_present()} {name}",
+        config=CONFIG,
+        alt=figure.layout.meta,
+        on_select="rerun",
+        selection_mode=selecting.tools(clouds),
     )
-    picked = [point.get("customdata") for point in event["selection"]["points"]]
-    positions = [int(row[1]) for row in picked if isinstance(row, list)]
-    if positions:
+    if len(positions := selecting.selected(clouds, event["selection"])):
         with buttons:
             _buttons(fit.source.frame.index[positions].tolist())
-    elif isinstance(fit.encoding.y, Number):
-        aside(["Click a point, or use the chart's box or lasso, to leave rows out."])
+    else:
+        aside(["Click a point, or draw round several with the chart's tools, to leave rows out."])
+
+
+def _present() -> int:
+    """A selection is of one model on one reading."""
+    return hash(repr([state.origin(), state.spec()]))
 
 
 def influential_rows(fit: rc.Fit) -> None:
     rows = tables.influential_rows(fit)
-    key = f"influential {hash(repr([state.origin(), state.spec()]))}"
+    key = f"influential {_present()}"
     event = st.dataframe(formatted(rows), hide_index=True, key=key, on_select="rerun")
     aside(["The rows that pull hardest. Tick any to leave out of the fit; tests still score it."])
     _buttons(rows.index[event["selection"]["rows"]].tolist())

@@ -92,10 +92,20 @@ def controls() -> None:
         help=HELP["Significance level"],
         **state.bound("alpha", alpha, lambda new: state.update(alpha=new)),
     )
+    # Not a popover: that closes when its label changes, and comes last for the keyboard.
+    is_open = state.chosen("model options", False)
     in_use = len(spec.options().keys() - {"alpha", "family", "reference", "leave_out"})
-    label = "Model options" + (f" ({in_use})" if in_use else "")
-    with (panel := options.popover(label, key="model options", on_change="rerun", width="stretch")):
-        if panel.open:
+    options.button(
+        "Model options" + (f" ({in_use})" if in_use else ""),
+        key="model options",
+        on_click=state.choose,
+        args=({"model options": not is_open},),
+        icon=":material/expand_less:" if is_open else ":material/expand_more:",
+        icon_position="right",
+        width="stretch",
+    )
+    if is_open:
+        with st.container(border=True):
             _options(spec, columns)
 
 
@@ -105,7 +115,8 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
     curvable = [c.name for c in used[1:] if c.kind != "text" and c.name not in spec.categories]
     pairs = [*spec.interactions, *combinations(spec.x[:MOST_INTERACTING], 2)]
     weights = [c.name for c in columns.values() if c.kind == "number" and c.name != spec.y]
-    shape, estimation = st.container(width=620).columns(2, gap="medium")
+    shape = st.grid(4, min_column_width=190)
+    estimation = st.grid(5, min_column_width=150, vertical_alignment="bottom")
 
     def curves(spec: rc.Spec, names: list[str]) -> rc.Spec:
         return replace(spec, degree={name: spec.degree.get(name, 2) for name in names})
@@ -123,9 +134,6 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
         "Lets the line bend along a column.",
         **_edits("curves", list(spec.degree), curves),
     )
-    for name, degree in spec.degree.items():
-        edit = _edits(f"degree {name}", degree, partial(_with_degree, name))
-        shape.number_input(plain(f"Degree of {name}"), 2, MAX_DEGREE, **edit)
     several("Logarithms", numbers, "log", "For columns above zero whose effects go by percent.")
     several(
         "Interactions",
@@ -141,6 +149,9 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
         "categories",
         "Numbers that only name groups, such as region 1, 2, 3.",
     )
+    for name, degree in spec.degree.items():
+        edit = _edits(f"degree {name}", degree, partial(_with_degree, name))
+        shape.number_input(plain(f"Degree of {name}"), 2, MAX_DEGREE, **edit)
     with estimation:
         st.selectbox(
             "Method",

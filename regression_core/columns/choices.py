@@ -20,6 +20,7 @@ from regression_core.columns.kinds import (
 from regression_core.columns.source import Data, Source
 
 MOST_CODES = 50
+MOST_OFFERED = 10_000
 _SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(id|index|rownames?|row ?number|no|nr)\.?)$|[a-z]I[Dd]$")
 
 
@@ -96,4 +97,4 @@ def commonest_labels(column: pd.Series) -> list[Label]:
     """Values to pick from: a text column's commonest, or all of a number column that has few."""
     counts = column.value_counts()
     is_continuous = kind_of(column) != "text" and len(counts) > MOST_CODES
-    return [] if is_continuous else sorted(counts.index[:MAX_LEVELS].tolist())
+    return [] if is_continuous else sorted(counts.index[:MOST_OFFERED].tolist())

@@ -79,14 +79,19 @@ class Cloud:
             name = f"{name}: {len(which)} of {len(self.y):,} drawn"
         return self.points(which, name, colour, symbol)
 
+    def across(self, which: Integers | slice) -> Any:
+        """Where these rows stand on the x axis."""
+        x = placed(self.along, self.x[which])
+        if isinstance(self.along, Category):
+            # The golden ratio spreads any run of rows evenly, and a row always lands in one spot.
+            return x + (self.positions[which] * 0.6180339887 % 1 - 0.5) / 2.5
+        return x
+
     def points(
         self, which: Integers, name: str, colour: str, symbol: str = "circle"
     ) -> dict[str, Any]:
         """Each point's `customdata` is its row's name, then its place in the data."""
-        positions, x = self.positions[which], placed(self.along, self.x[which])
-        if isinstance(self.along, Category):
-            # The golden ratio spreads any run of rows evenly, and a row always lands in one spot.
-            x = x + (positions * 0.6180339887 % 1 - 0.5) / 2.5
+        positions, x = self.positions[which], self.across(which)
         names = map(safe, self.source.row_names(positions))
         is_few = len(which) <= 200 and not self.is_dense
         place = "" if isinstance(self.along, Category) else "%{x}, "

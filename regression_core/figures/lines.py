@@ -58,11 +58,19 @@ def _behind(traces: Traces) -> Traces:
     return sorted(ranked, key=lambda trace: "fill" not in trace)
 
 
+def clouds(fit: Fit, name: str) -> list[Cloud]:
+    """The rows of `effect`: the fitted ones, and then any left out, unless y is adjusted."""
+    y = fit.remember("adjusted y", lambda: effects.adjusted_y(fit, name), name)
+    found = [Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, fit.encoding[name])]
+    if y is fit.rows.y and len(out := fit.left_out):
+        found.append(Cloud(fit.source, out.positions, out.x[name], out.y, fit.encoding[name]))
+    return found
+
+
 def effect(fit: Fit, name: str) -> Figure:
     """y against one x. With several x, the rows are adjusted to the others' typical values."""
     encoding, spec, x = fit.encoding, fit.spec, fit.encoding[name]
-    y = fit.remember("adjusted y", lambda: effects.adjusted_y(fit, name), name)
-    cloud = Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, x)
+    cloud, *left_out = clouds(fit, name)
     weight, by = fit.typical_weight, effects.partner(encoding, name)
     if by is None or cloud.is_dense:
         pulling = most_influential(fit, 20) if cloud.is_dense else ()
@@ -88,11 +96,8 @@ def effect(fit: Fit, name: str) -> Figure:
     if spec.method != "least_squares":
         usual = linear.expected(linear.least_squares(fit.factor, len(fit.rows)), rows)
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))
-    if y is fit.rows.y and len(out := fit.left_out):
-        traces.append(
-            Cloud(fit.source, out.positions, out.x[name], out.y, x).sample("Left out", GREY, "x")
-        )
-    title = spec.y if y is fit.rows.y else f"{spec.y}, other columns held fixed"
+    traces += [out.sample("Left out", GREY, "x") for out in left_out]
+    title = spec.y if cloud.y is fit.rows.y else f"{spec.y}, other columns held fixed"
     return figure(
         _behind(traces),
         axis(name, x),

@@ -62,7 +62,7 @@ def take_a_step(visitor, chance):
 def test_a_random_walk_meets_no_exception_and_no_stale_figure(seed):
     chance, visitor = (
         random.Random(seed),
-        on_fit(FILES[seed % 3]).open("model options").open("receipt"),
+        on_fit(FILES[seed % 3]).click("Model options").open("receipt"),
     )
     adapter = TypeAdapter(Project)
     for _ in range(60):

@@ -9,7 +9,6 @@ import regression_core as rc
 from pages.parts import reading, state, widgets
 from pages.parts.text import aside, plain
 from regression_core.export.scoring import score
-from regression_core.export.spreadsheets import XLSX_ROWS
 from regression_core.project.value import Purpose
 from regression_core.reading.origin import Origin
 from regression_core.wording.numbers import formatted
@@ -49,7 +48,7 @@ def score_a_file(model: rc.Model) -> None:
     stem = f"{origin.name.rpartition('.')[0] or origin.name} scored"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Download as CSV", f"{stem}.csv", scored.csv)
-        if len(scored.cells) <= XLSX_ROWS:
+        if not scored.xlsx_obstacle:
             widgets.download("Download as .xlsx", f"{stem}.xlsx", scored.xlsx)
         counts = ", ".join(
             f"{count:,} {status.replace('_', ' ')}" for status, count in scored.counts.items()
@@ -61,3 +60,4 @@ def score_a_file(model: rc.Model) -> None:
         column_config={"status": {"width": 140}},
     )
     aside(["The first rows. The download has every row, with your own cells as they were."])
+    aside(filter(None, [scored.xlsx_obstacle]))

@@ -1,15 +1,26 @@
 """A file given back whole, with a prediction beside each row."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from regression_core.export.spreadsheets import to_csv, to_xlsx
+from regression_core.export.spreadsheets import to_csv, to_xlsx, xlsx_obstacle
 from regression_core.modelling.model import Model
+from regression_core.phrases import counted
 from regression_core.reading import Style, Table
 
-_PLAIN_NUMBER = r"\s*-?(0|[1-9]\d{0,14})([.,]\d+)?\s*"
+_NUMBER = r"\s*-?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?\s*"
+# A month, a quarter or a time in a named zone would not come back as it was typed.
+_DATE = r"\s*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?)?\s*"
+_PLAINLY_WRITTEN = {"i": _NUMBER, "f": _NUMBER, "M": _DATE}
+_REASONS = {
+    "missing": "with an x missing",
+    "unknown_category": "with a label that the model has not seen",
+    "invalid": "that could not be read or used",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +35,23 @@ class ScoredFile:
     def counts(self) -> dict[str, int]:
         """How many rows have each status."""
         counts = self.predictions.iloc[:, -1].value_counts(sort=False)
-        return {status: int(count) for status, count in counts.items() if count}
+        return {str(status): int(count) for status, count in counts.items() if count}
+
+    @property
+    def unpredicted(self) -> pd.Series:
+        return self.predictions.iloc[:, -1].isin(_REASONS)
+
+    @property
+    def shortfall(self) -> str:
+        """How many rows have no prediction, why, and where the first of each kind is."""
+        status = self.predictions.iloc[:, -1]
+        reasons = "; ".join(
+            f"{count:,} {_REASONS[name]} (first on line {status.eq(name).idxmax()})"
+            for name, count in self.counts.items()
+            if name in _REASONS
+        )
+        rows = counted(len(status), "row")
+        return f"No prediction for {self.unpredicted.sum():,} of {rows}: {reasons}."
 
     def head(self, rows: int) -> pd.DataFrame:
         return pd.concat([self.predictions.head(rows), self.cells.head(rows).astype("str")], axis=1)
@@ -32,15 +59,27 @@ class ScoredFile:
     def csv(self, style: Style | None = None) -> bytes:
         return to_csv(pd.concat([self.cells, self.predictions], axis=1), style or self.table.style)
 
+    @cached_property
+    def xlsx_obstacle(self) -> str | None:
+        """Why there can be no workbook, if so."""
+        return xlsx_obstacle(self.cells)
+
     def xlsx(self) -> bytes:
-        """Plainly written numbers become number cells; 007 and 12% stay as they were typed."""
-        cells = self.cells.copy()
-        for name, numbers in self.table.frame.select_dtypes("number").items():
-            if cells[name].dtype == "str":
-                read = numbers.set_axis(self.table.lines[numbers.index]).reindex(cells.index)
-                is_plain = cells[name].str.fullmatch(_PLAIN_NUMBER) & read.notna()
-                cells[name] = cells[name].astype(object).mask(is_plain, read)
+        cells = pd.DataFrame({name: self._as_values(name) for name in self.cells})
         return to_xlsx(pd.concat([cells, self.predictions], axis=1))
+
+    def _as_values(self, name: Hashable) -> pd.Series:
+        """Text that is plainly a number, a date or a truth value becomes one; 007 and 12% stay."""
+        cells, read = self.cells[name], self.table.frame[name]
+        if cells.dtype != "str":
+            return cells
+        if pattern := _PLAINLY_WRITTEN.get(read.dtype.kind):
+            values = read.set_axis(self.table.lines[read.index]).reindex(cells.index)
+            is_plain = cells.str.fullmatch(pattern) & values.notna()
+        else:
+            values = cells.str.lower().eq("true")
+            is_plain = cells.str.fullmatch("true|false", case=False)
+        return cells.astype(object).mask(is_plain, values.astype(object))
 
 
 def score(model: Model, table: Table) -> ScoredFile:

@@ -2,7 +2,9 @@
 
 import codecs
 import io
-from functools import partial
+from datetime import date, datetime, time, timedelta
+from functools import cache, partial
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -14,7 +16,14 @@ from regression_core.errors import RegressionError
 from regression_core.reading import Style
 
 BLOCK = 50_000
-XLSX_ROWS = 1_048_575
+XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
+_MOMENT_FORMATS = {
+    date: "yyyy-mm-dd",
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    pd.Timestamp: "yyyy-mm-dd hh:mm:ss",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # A signed number as people write them, or a dash for a gap, is no formula.
 _DIGITS = r"[\d.,'’ \x{a0}\x{202f}]+([eE][+\-]?\d+)?"
@@ -65,24 +74,63 @@ def _as_text(column: pd.Series, decimal: str) -> pa.Array:
     )
 
 
+def xlsx_obstacle(frame: pd.DataFrame) -> str | None:
+    """Why a workbook cannot hold this table, if so."""
+    if len(frame) > XLSX_ROWS:
+        return f"A workbook holds at most {XLSX_ROWS:,} rows. Choose CSV."
+    for name, column in frame.select_dtypes(["str", object]).items():
+        texts = column.astype("str")
+        # Excel counts a character such as an emoji twice.
+        suspects = [str(name), *texts[texts.str.len() > XLSX_CHARACTERS // 2]]
+        if any(len(text.encode("utf-16-le")) // 2 > XLSX_CHARACTERS for text in suspects):
+            return (
+                f"A workbook's cell holds at most {XLSX_CHARACTERS:,} characters, and one in "
+                f"“{str(name)[:60]}” has more. Choose CSV."
+            )
+    return None
+
+
 def to_xlsx(frame: pd.DataFrame) -> bytes:
     """A workbook in which no text becomes a formula, a link or a number."""
-    import xlsxwriter
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    if len(frame) > XLSX_ROWS:
-        raise RegressionError(f"A workbook holds at most {XLSX_ROWS:,} rows. Download a CSV.")
+    if obstacle := xlsx_obstacle(frame):
+        raise RegressionError(obstacle)
     sink = io.BytesIO()
-    options = {
-        "constant_memory": True,
-        "nan_inf_to_errors": True,
-        "remove_timezone": True,
-        "default_date_format": "yyyy-mm-dd hh:mm:ss",
-    }
-    with xlsxwriter.Workbook(sink, options) as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.add_write_handler(str, lambda own, *cell: own.write_string(*cell) if cell[2] else 0)
-        sheet.write_row(0, 0, frame.columns)
-        cells = frame.astype(object).where(frame.notna(), None)
-        for line, row in enumerate(cells.itertuples(index=False, name=None), 1):
-            sheet.write_row(line, 0, row)
+    try:
+        with Workbook(sink, {"constant_memory": True, "nan_inf_to_errors": True}) as workbook:
+            _fill(workbook, frame)
+    except (OSError, FileCreateError) as error:
+        raise RegressionError(
+            f"The workbook's temporary files cannot be written: {error}."
+        ) from None
     return sink.getvalue()
+
+
+def _fill(workbook: Any, frame: pd.DataFrame) -> None:
+    sheet = workbook.add_worksheet()
+    styled = cache(lambda pattern: workbook.add_format({"num_format": pattern}))
+
+    def write_text(_sheet: Any, row: int, column: int, text: str, *_style: Any) -> Any:
+        return sheet.write_string(row, column, text) if text else 0
+
+    def write_moment(_sheet: Any, row: int, column: int, moment: Any, *_style: Any) -> Any:
+        if isinstance(moment, datetime):
+            moment = moment.date() if moment.time() == time() else moment.replace(tzinfo=None)
+        # Excel's calendar starts in 1900.
+        if isinstance(moment, date) and moment.year < 1900:
+            return sheet.write_string(row, column, str(moment))
+        return sheet.write_datetime(row, column, moment, styled(_MOMENT_FORMATS[type(moment)]))
+
+    sheet.add_write_handler(str, write_text)
+    for kind in _MOMENT_FORMATS:
+        sheet.add_write_handler(kind, write_moment)
+    # In too narrow a column, Excel shows a date as ####.
+    for place, (name, column) in enumerate(frame.head(100).items()):
+        widest = max(len(str(cell)) for cell in (name, *column))
+        sheet.set_column(place, place, min(max(widest, 10), 19) + 1)
+    sheet.write_row(0, 0, frame.columns)
+    cells = frame.astype(object).where(frame.notna(), None)
+    for line, row in enumerate(cells.itertuples(index=False, name=None), 1):
+        sheet.write_row(line, 0, row)

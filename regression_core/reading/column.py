@@ -26,6 +26,7 @@ class Column:
 
     values: Any = field(init=False)
     has_decimal_comma: bool = field(init=False, default=False)
+    has_decimal_point: bool = field(init=False, default=False)
     proves: set[str] = field(init=False, default_factory=set)
     # The habits that would change how this column is read.
     depends_on: set[str] = field(init=False, default_factory=set)

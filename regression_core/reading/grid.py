@@ -86,7 +86,7 @@ class Grid:
         """With at least this many columns, filled from the overflow."""
         if width <= len(self.columns):
             return self
-        require_shape(len(self), width)
+        require_shape(len(self), width, int(self.widths.sum()))
         extra = [self.overflow.get(line, []) for line in self.lines.tolist()]
         added = Grid.of(extra, self.lines, width - len(self.columns))
         return replace(self, columns=self.columns + added.columns, overflow=added.overflow)

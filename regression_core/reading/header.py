@@ -177,6 +177,11 @@ def _form(label: str) -> str:
 
 def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) -> int:
     """Rows with words for figures look like a header. Titles are narrow, so the top one is it."""
+    if expected and "header" not in log.answers:
+        rows = [i for i in range(place + 1) if shapes.filled[i] >= shapes.filled[place]]
+        found = [sum(name.strip() in expected for name in shapes.grid.row(i)) for i in rows]
+        if max(found) and found.count(max(found)) == 1:
+            return rows[np.argmax(found)]
     top = place
     for upper in range(place - 1, -1, -1):
         if shapes.comment[upper] or shapes.too_long[upper] or _is_prose(shapes, upper, place):
@@ -191,9 +196,6 @@ def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) 
             break
     if top == place or shapes.values[place] or _has_label_of_data(shapes, place, top):
         return top
-    found = {i: sum(name.strip() in expected for name in shapes.grid.row(i)) for i in (place, top)}
-    if found[place] != found[top] and "header" not in log.answers:
-        return max(found, key=found.__getitem__)
     # In one column a title is as wide as the names, and in two so is a setting: “Author, me”.
     if shapes.width > 2 or (shapes.width == 1 and " " not in shapes.grid.text(top)):
         return top

@@ -27,10 +27,12 @@ class NoTableError(RegressionError):
 @dataclass(frozen=True, eq=False)
 class Layout:
     names: list[str]
-    # The body: its data rows, and the blank, total and uneven rows among them.
+    # Every row under the names, but for the footnotes that a gap sets apart.
     body: Grid
     data: Places
     has_figures: bool = True
+    # Where each column stands in the grid, once those with no name and no content are gone.
+    places: tuple[int, ...] = ()
 
 
 def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
@@ -57,21 +59,21 @@ def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
     for what, why in (("blank", "Empty rows"), ("notes", "Notes"), ("totals", "Summary rows")):
         _leave_out(why, rows, other[what], log)
         is_data[other[what]] = False
-    in_body = is_data.copy()
-    in_body[other["totals"]] = True
     if not is_data.any():
         raise NoTableError
+    last = max(np.flatnonzero(is_data)[-1], other["totals"].max(initial=0))
+    gaps = other["blank"][other["blank"] > last]
+    stop = gaps[0] if len(gaps) and other["notes"].max(initial=0) > gaps[0] else len(rows)
     is_data &= ~_uneven(rows, header, is_data, log)
     if not is_data.any():
         raise RegressionError(
             f"No row has a cell for each of the {counted(len(header.names), 'name')} in the "
             "header. Put names with spaces in quotes, or choose the separator or the header row."
         )
-    in_body[other["blank"][other["blank"] < np.flatnonzero(in_body)[-1]]] = True
     names = _fitted_names(header.names, rows, is_data, log)
     has_figures = bool(header.anchors.any() and (header.names or is_data.sum() > 5))
-    body_rows = rows.take(np.flatnonzero(in_body))
-    return Layout(names, body_rows, np.flatnonzero(is_data[in_body]), has_figures)
+    whole = grid.take(slice(header.bottom, header.start + stop)).widened(len(rows.columns))
+    return Layout(names, whole, np.flatnonzero(is_data) + header.start - header.bottom, has_figures)
 
 
 def _open(

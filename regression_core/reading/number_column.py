@@ -31,6 +31,9 @@ def read_numbers(column: Column, sample: list[str], unit: str) -> Values | None:
     if not column.accepts(values, "number"):
         return None
     column.has_decimal_comma = style.decimal == ","
+    column.has_decimal_point = style.decimal == "." and (
+        "." in column.proves or bool(re.search(r"\.\d", " ".join(sample)))
+    )
     if column.has_decimal_comma and not column.log.questions:
         column.note("the comma is the decimal mark")
     if unit:

@@ -92,8 +92,7 @@ def either_way(cells: Cells | list[str], mark: str) -> NDArray[np.bool_]:
 def parse_integers(cells: Cells) -> NDArray[np.int64] | None:
     """Plain whole numbers keep every digit, which floats would not."""
     with suppress(pa.ArrowInvalid):
-        cells[:64].cast(pa.int64())
-        return np.concatenate([np.asarray(part.cast(pa.int64())) for part in cells.chunks])
+        return np.concatenate([np.asarray(_cast(part, pa.int64())) for part in cells.chunks])
     return None
 
 
@@ -109,10 +108,14 @@ def parse_numbers(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> 
 def _parse_part(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Cells:
     for bare in _ever_barer(cells, style, markers):
         with suppress(pa.ArrowInvalid):
-            # A failed cast is slow, so a few cells are tried first.
-            bare[:64].cast(pa.float64())
-            return bare.cast(pa.float64())
+            return _cast(bare, pa.float64())
     raise AssertionError("Only figures are left after the last step.")
+
+
+def _cast(cells: Cells, kind: pa.DataType) -> Cells:
+    """Each cell that fails is slow, so a few from all over are tried first."""
+    cells[:: len(cells) // 64 + 1].cast(kind)
+    return cells.cast(kind)
 
 
 def _ever_barer(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Iterator[Cells]:

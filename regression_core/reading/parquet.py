@@ -16,26 +16,24 @@ def read_parquet(raw: bytes) -> tuple[list[str], Grid]:
 
     try:
         about = pq.read_metadata(pa.BufferReader(raw))
-        limits.require_shape(about.num_rows, about.num_columns)
-        unpacked = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        _require_small(unpacked)
+        groups = [about.row_group(i) for i in range(about.num_row_groups)]
+        # Each item of a list counts as a cell.
+        items = sum(g.column(i).num_values for g in groups for i in range(g.num_columns))
+        limits.require_shape(items // max(about.num_columns, 1), about.num_columns, len(raw))
+        limits.require_unpacked(sum(group.total_byte_size for group in groups), len(raw))
         # As dictionaries, repeated texts can be measured before they are spelled out.
         file = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=range(about.num_columns))
         table = file.read()
         table.validate(full=True)
-        _require_small(sum(map(_spelled_out_size, table.columns)))
+        limits.require_unpacked(sum(map(_spelled_out_size, table.columns)), len(raw))
         columns = [_plain(cells) for cells in table.columns]
         names = table.column_names
-    except RegressionError:
+    except (RegressionError, MemoryError):
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise RegressionError("The Parquet file is damaged. Write it again.") from None
     rows = table.num_rows
     return names, Grid(columns, np.arange(1, rows + 1), np.full(rows, len(columns)))
-
-
-def _require_small(size: int) -> None:
-    limits.require_within(limits.MAX_UNPACKED_BYTES, size, "bytes when unpacked")
 
 
 def _spelled_out_size(cells: Cells) -> int:

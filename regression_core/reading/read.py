@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from regression_core.errors import RegressionError
 from regression_core.phrases import counted
 from regression_core.reading.cells import Cells, as_text
+from regression_core.reading.column import Column
 from regression_core.reading.columns import read_columns
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
@@ -58,7 +59,15 @@ def read_table(
         missing=missing,
         types=types,
     )
-    raw = _bytes_of(source)
+    try:
+        return _read(_bytes_of(source), options)
+    except MemoryError:
+        raise RegressionError(
+            "The file does not fit in memory. Save only the rows and columns that you need."
+        ) from None
+
+
+def _read(raw: bytes, options: Options) -> Table:
     opened = _open(raw, options)
     layout, log = opened.layout, opened.log
     rows = layout.body.take(layout.data)
@@ -69,7 +78,6 @@ def read_table(
     for column in columns:
         log.extend(column.log)
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
-    has_commas = any(column.has_decimal_comma for column in columns)
     size = f"{counted(len(frame), 'row')} and {counted(len(columns), 'column')}"
     return Table(
         frame=frame,
@@ -77,7 +85,7 @@ def read_table(
         receipt=Receipt(f"{size}, from {opened.origin}.", log.decided(), (*log.left_out,)),
         questions=tuple(log.questions),
         strays={column.name: column.strays for column in columns},
-        style=replace(opened.style, decimal=decimal or ("," if has_commas else ".")),
+        style=opened.style if opened.values else _with_decimal(opened.style, columns, options),
         sheets=opened.sheets,
         sheet=opened.sheet,
         # Splitting the bytes again costs less than holding every cell twice.
@@ -96,6 +104,16 @@ class _Opened:
     style: Style = field(default_factory=Style)
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    # For a sheet, its cells with their own types.
+    values: Callable[[], pd.DataFrame] | None = None
+
+
+def _with_decimal(style: Style, columns: list[Column], options: Options) -> Style:
+    """Where no number shows the mark, semicolons stand for a land of decimal commas."""
+    has_commas = any(column.has_decimal_comma for column in columns) or (
+        style.separator == ";" and not any(column.has_decimal_point for column in columns)
+    )
+    return replace(style, decimal=options.decimal or ("," if has_commas else "."))
 
 
 def _bytes_of(source: Source) -> bytes:
@@ -162,7 +180,9 @@ def _open_workbook(raw: bytes, options: Options) -> _Opened:
             layout = lay_out(book.grid(name), options, log)
         except NoTableError:
             continue
-        found.append(_Opened(layout, log, f"the sheet “{name}”", sheets=book.sheets, sheet=name))
+        # Excel takes a CSV for UTF-8 only by its byte-order mark.
+        style, values = Style(encoding="utf-8-sig"), partial(book.values, name)
+        found.append(_Opened(layout, log, f"the sheet “{name}”", style, book.sheets, name, values))
         if layout.has_figures and len(layout.data) > 1:
             return found[-1]
     if not found:
@@ -188,7 +208,7 @@ def _named(layout: Layout, log: Log) -> Layout:
             log.decisions.append(f"Blank or repeated names became {quoted(renamed, 8)}.")
     exact = frozenset(new for new, old in enumerate(kept) if old in body.exact)
     body = replace(body, columns=[body.columns[place] for place in kept], exact=exact)
-    return replace(layout, names=[names[place] for place in kept], body=body)
+    return replace(layout, names=[names[place] for place in kept], body=body, places=(*kept,))
 
 
 def _is_empty(cells: Cells) -> bool:
@@ -196,7 +216,10 @@ def _is_empty(cells: Cells) -> bool:
 
 
 def _typed(raw: bytes, options: Options) -> pd.DataFrame:
-    layout = _open(raw, options).layout
-    columns = (as_text(cells).fillna("") for cells in layout.body.with_overflow_joined().columns)
+    opened = _open(raw, options)
+    layout = opened.layout
     index = pd.Index(layout.body.lines, name="line")
+    if opened.values:
+        return opened.values().loc[index, list(layout.places)].set_axis(layout.names, axis=1)
+    columns = (as_text(cells).fillna("") for cells in layout.body.with_overflow_joined().columns)
     return pd.DataFrame(dict(zip(layout.names, columns, strict=True)), index=index)

@@ -57,7 +57,7 @@ class Table:
     strays: Mapping[str, NDArray[np.int64]]
     style: Style
     sheets: tuple[str, ...]
-    # Every row of the table's body as it was typed, blank and left-out ones too, indexed by line.
+    # Every row under the names, blank and left-out ones too, by line: text, or a sheet's values.
     typed: Callable[[], pd.DataFrame]
     # The user's overrides and answers, some of which a model keeps for the files that it scores.
     options: Options

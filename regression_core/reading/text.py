@@ -70,10 +70,16 @@ def split_text(text: bytes, separator: str | None) -> Grid:
             text, lines = regular, _first_lines(regular)
         width = usual_width(split(lines, separator))
         line_ends = max(_count(text, b"\n"), _count(text, b"\r"))
-        require_shape(line_ends, width)
+        require_shape(line_ends, width, len(text))
         grid = _split_rows(text, separator, width)
         grid = replace(grid, separator=separator, has_quotes=b'"' in text)
-        return _with_true_lines(grid, text, line_ends)
+        grid = _with_true_lines(grid, text, line_ends)
+        # Empty lines at the end are no rows, unless one empty cell is all that a row needs.
+        tail = text[-4096:]
+        empty = tail[len(tail.rstrip(b" \r\n")) :].splitlines()[1:]
+        return grid.take(slice(0, -len(empty))) if empty and width > 1 else grid
+    except MemoryError:
+        raise
     except (csv.Error, pa.ArrowException):
         raise RegressionError(
             "A line or a quoted cell of the file is too long to be part of a table. "

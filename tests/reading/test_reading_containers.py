@@ -171,3 +171,64 @@ def test_real_dates_and_dates_typed_as_text_share_a_column(real, typed, day):
     wanted = [pd.Timestamp(2020, 1, day)] * real + [pd.Timestamp(2020, 2, 13)] * typed
     assert list(table.frame["d"]) == wanted
     assert ["swapped" in notice for notice in table.notices] == [True] * (day <= 12)
+
+
+def far_note():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["D1000000"] = 1, "note"
+    return saved(book.save)
+
+
+def parquet(**columns):
+    return saved(lambda file: pq.write_table(pa.table(columns), file))
+
+
+WIDE = (",".join(f"c{i}" for i in range(500)) + "\n" + ("1," * 499 + "1\n") * 300).encode()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        far_note,
+        lambda: parquet(flag=pa.repeat(True, 24_000_000)),
+        lambda: parquet(
+            lists=pa.ListArray.from_arrays([0, 20_000_000], pa.repeat(True, 20_000_000))
+        ),
+        lambda: parquet(text=pa.DictionaryArray.from_arrays([0] * 1000, ["a" * 1_000_000])),
+        lambda: WIDE + b"1\n" * 400_000,
+        lambda: WIDE + b"\n" * 400_000,
+    ],
+    ids=["far note", "flags", "list", "repeated text", "one-cell rows", "empty rows"],
+)
+def test_a_small_file_that_would_take_gigabytes_is_refused(make):
+    with pytest.raises(RegressionError, match="limit"):
+        read_table(make())
+
+
+def test_a_far_cell_is_found_before_its_sheet_is_loaded_and_spoils_no_other():
+    book = openpyxl.Workbook()
+    for row in (["x"], [1], [2]):
+        book.active.append(row)
+    book.active["Z900000"].number_format = "0.0"
+    far = book.create_sheet("far")
+    far["B2"], far["GR1000000"] = 1, "note"
+    raw = saved(book.save)
+    assert list(read_table(raw).frame["x"]) == [1, 2]
+    with pytest.raises(RegressionError, match="999,999 rows of 199 columns"):
+        read_table(raw, sheet="far")
+
+
+def test_a_file_has_room_for_the_cells_that_it_spells_out(monkeypatch):
+    monkeypatch.setattr(limits, "_FREE_SHARE", 0)
+    assert read_table(WIDE).frame.shape == (300, 500)
+    with pytest.raises(RegressionError, match="801 rows of 500 columns"):
+        read_table(WIDE + b"1\n" * 500)
+
+
+def test_a_lack_of_memory_is_not_called_damage(monkeypatch):
+    def exhausted(*_):
+        raise pa.ArrowMemoryError
+
+    monkeypatch.setattr(pq.ParquetFile, "read", exhausted)
+    with pytest.raises(RegressionError, match="does not fit in memory"):
+        read_table(parquet(x=[1, 2]))

@@ -11,9 +11,11 @@ from regression_core.wording.overview import preview_table, summary_figures, sum
 
 def preview() -> None:
     shown = preview_table(state.dataset().table)
-    digits = dict.fromkeys(
-        shown.select_dtypes("number"), st.column_config.NumberColumn(format="plain")
-    )
+    # The fewest digits that give the number back. "plain" shows 54.5 as 54.49999999999999.
+    digits = {
+        str(name): st.column_config.NumberColumn(format="%s")
+        for name in shown.select_dtypes("number")
+    }
     st.dataframe(shown, height=min(330, 40 + 33 * len(shown)), column_config=digits, placeholder="")
     aside(["The first rows as they were read, by their line in the file."])
 

@@ -1,31 +1,61 @@
 """The `regression-dashboard` command. The work is imported late, so that `--help` is instant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from regression_core.command.streams import fail, spell_out_missing_signs
 from regression_core.errors import RegressionError
 from regression_core.version import VERSION
 
 Command = Callable[..., Any]
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
-OUTPUT = click.Path(dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
-class BadInput(click.ClickException):
-    exit_code = 2
+@contextmanager
+def _failing_plainly() -> Iterator[None]:
+    """Left to Python or click, each of these would exit with 1, which means an alarm."""
+    try:
+        yield
+    except RegressionError as error:
+        from regression_core.command.terminal import explained
+
+        fail(explained(error))
+    except OSError as error:
+        fail(str(error))
+    except MemoryError:
+        fail("There is not enough memory. Use fewer rows or columns.")
+    except KeyboardInterrupt:
+        fail("Interrupted.", 130)
 
 
 class Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except RegressionError as error:
-            from regression_core.command.terminal import explained
+    def main(self, *args: Any, **options: Any) -> Any:
+        spell_out_missing_signs()
+        # On Windows, click would take the * in a column's name for a pattern of file names.
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
 
-            raise BadInput(explained(error)) from None
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failing_plainly():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _failing_plainly():
+            return super().invoke(ctx)
+
+
+def _share(flag: str, default: float, help: str) -> Callable[[Command], Command]:
+    def checked(_context: click.Context, _option: click.Parameter, share: float) -> float:
+        if not 0 < share < 1:
+            raise click.BadParameter(f"Give a number between 0 and 1, not {share:g}.")
+        return share
+
+    return click.option(flag, default=default, show_default=True, callback=checked, help=help)
 
 
 def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -70,7 +100,7 @@ model_options = _together(
     click.option("--alpha", type=float, help="The significance level.  [default: 0.05]"),
 )
 split_options = _together(
-    click.option("--test-share", default=0.2, show_default=True, help="The share held out."),
+    _share("--test-share", 0.2, "The share held out."),
     click.option("--seed", default=0, show_default=True, help="Picks the test rows."),
     click.option("--order", metavar="COLUMN", help="Hold out the last rows by this column."),
     click.option("--group", metavar="COLUMN", help="Hold out whole groups."),
@@ -89,7 +119,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def main(context: click.Context, port: int | None, browser: bool) -> None:
     """With no command, open the dashboard.
 
-    Exits with 0; with 1 where `monitor` raises an alarm; with 2 on bad input.
+    Exits with 0; with 1 where `monitor` raises an alarm; with 2 on bad input or a failed write.
     """
     if context.invoked_subcommand is None:
         from regression_core.command.launch import launch
@@ -106,9 +136,7 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
 @json_option
 @click.option("--save", type=OUTPUT, help="Write the model file here.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report here.")
-@click.option(
-    "--threshold", default=0.5, show_default=True, help="For a saved model of two classes."
-)
+@_share("--threshold", 0.5, "For a saved model of two classes.")
 @model_options
 @split_options
 @reader_options

@@ -6,12 +6,11 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-import click
-
 import regression_core as rc
-from regression_core.command.terminal import printable, show, show_json, step
+from regression_core.command.streams import write
+from regression_core.command.terminal import show, show_json, step, tell
 from regression_core.export.scoring import score
-from regression_core.files import replacing
+from regression_core.files import is_stream, replacing
 from regression_core.judging.splits import Order
 from regression_core.judging.validation import Validation
 from regression_core.presenting import presenter_of, tables
@@ -35,7 +34,7 @@ def run_fit(
     with step("Fitting"):
         fit = rc.fit(table, **options | {"degree": degree, "reference": _pairs(flags, "reference")})
         model = fit.model.with_threshold(flags["threshold"]) if save else None
-    validation, untested = _tested(fit, flags) if report or not as_json else (None, "")
+    validation, untested = _tested(fit, flags, is_shown=bool(report) or not as_json)
     if report:
         from regression_core.export.report import report as make_report
 
@@ -51,17 +50,20 @@ def run_fit(
         _show_fit(fit, table, validation, untested, flags["threshold"])
 
 
-def _tested(fit: rc.Fit, flags: dict[str, Any]) -> tuple[Validation | None, str]:
+def _tested(fit: rc.Fit, flags: dict[str, Any], is_shown: bool) -> tuple[Validation | None, str]:
     """Rows too few for the default split do not stop a fit; a split that was asked for does."""
     order: Order = False if flags["random_split"] else flags["order"]
     group = flags["group"]
+    is_asked_for = order or group or (flags["test_share"], flags["seed"]) != (0.2, 0)
+    if not (is_shown or is_asked_for):
+        return None, ""
     try:
         with step("Testing"):
             return rc.validate(
                 fit, flags["test_share"], flags["seed"], order=order, group=group
             ), ""
     except rc.RegressionError as error:
-        if order or group or (flags["test_share"], flags["seed"]) != (0.2, 0):
+        if is_asked_for:
             raise
         return None, f"Not tested. {error}"
 
@@ -93,13 +95,19 @@ def run_predict(model: Path, file: Path, output: Path | None, **flags: Any) -> N
         else:
             content = scored.xlsx() if output.suffix.lower() == ".xlsx" else scored.csv()
     if output is None:
-        click.echo(content, nl=False)
+        write(content)
     else:
         with replacing(output) as written:
             written.write(content)
-    if sys.stderr.isatty() or table.receipt.left_out:
+    if table.receipt.left_out:
+        tell(*table.receipt.left_out)
+    if scored.unpredicted.all():
+        raise rc.RegressionError(scored.shortfall)
+    if scored.unpredicted.any():
+        tell(scored.shortfall)
+    elif sys.stderr.isatty():
         counts = ", ".join(f"{count:,} {status}" for status, count in scored.counts.items())
-        click.echo(printable("\n".join([*table.receipt.left_out, f"Rows: {counts}."])), err=True)
+        tell(f"Rows: {counts}.")
 
 
 def run_monitor(model: Path, file: Path, as_json: bool, **flags: Any) -> bool:
@@ -151,7 +159,7 @@ def _pairs(flags: dict[str, Any], name: str) -> dict[str, str]:
 def _spare(inputs: list[Path], outputs: list[Path | None]) -> None:
     taken = list(inputs)
     for output in filter(None, outputs):
-        if any(
+        if not is_stream(output) and any(
             output.resolve() == other.resolve()
             or (output.exists() and other.exists() and output.samefile(other))
             for other in taken

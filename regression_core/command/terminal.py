@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from regression_core.command.streams import write
 from regression_core.errors import RegressionError
 from regression_core.reading import OpenQuestionError
 
@@ -23,11 +24,16 @@ def printable(text: str) -> str:
 
 
 def show(*lines: object) -> None:
-    click.echo(printable("\n".join(map(str, lines))))
+    write(printable("\n".join(map(str, lines))) + "\n")
+
+
+def tell(*lines: str) -> None:
+    """On standard error, apart from the result."""
+    click.echo(printable("\n".join(lines)), err=True)
 
 
 def show_json(content: dict[str, Any]) -> None:
-    click.echo(json.dumps(_finite(content), indent=2))
+    show(json.dumps(_finite(content), indent=2))
 
 
 def _finite(value: Any) -> Any:

@@ -83,3 +83,27 @@ def test_bad_input_is_one_message_and_writes_nothing(run, tmp_path, words, named
 def test_help_loads_no_numerical_library():
     code = "import sys, regression_core.cli; print({'numpy', 'streamlit'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "flag", ["--test-share 7", "--test-share nan", "--threshold 2", "--seed -1", "--order nope"]
+)
+def test_json_checks_the_flags_that_it_does_not_use(run, flag):
+    refused = run(f"fit old.csv --y y --x x --json {flag}")
+    assert (refused.exit_code, refused.stdout) == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("lines", "code", "told"),
+    [
+        ("2,east\n3,west", 0, ""),
+        ("2,east\n,west\n,east", 0, "2 of 3 rows: 2 with an x missing (first on line 3).\n"),
+        ("2,south\n3,south", 2, "2 of 2 rows: 2 with a label that the model has not seen"),
+    ],
+)
+def test_rows_without_a_prediction_are_told(run, tmp_path, lines, code, told):
+    run("fit old.csv --y y --x x --x site --save m.json")
+    (tmp_path / "new.csv").write_text(f"x,site\n{lines}\n")
+    done = run("predict m.json new.csv")
+    assert (done.exit_code, told in done.stderr, bool(done.stderr)) == (code, True, bool(told))
+    assert len(done.stdout.splitlines()) == len(lines.split()) + 1

@@ -73,8 +73,8 @@ def _jobs(rows: int, folder: Path) -> Iterator[Job]:
     yield "logistic, 4 classes", fitting("grade", x)
     fit, logistic = rc.fit(table, "y", x), rc.fit(table, "passed", x)
     rc.validate(logistic)
-    yield "logistic, a new test share", lambda: rc.validate(logistic, 0.31)
-    yield "split by date", lambda: rc.validate(rc.fit(table, "y", ["x0", "day"]))
+    yield "logistic, a new test share", lambda: rc.validate(logistic, 0.31).test
+    yield "split by date", lambda: rc.validate(rc.fit(table, "y", ["x0", "day"])).test
     yield "suggest a model", lambda: rc.suggest(fit)
     yield "t-test", lambda: rc.t_test(table, "y", group="passed")
     yield "two-way analysis of variance", lambda: rc.anova(table, "y", ["shift", "grade"]).table

@@ -115,7 +115,7 @@ def _judging(frame: pd.DataFrame, x: list[str]) -> None:
 
     fit, shares = fresh(), cycle([0.13, 0.31, 0.22, 0.44, 0.07])
     rc.validate(fit)
-    ours = seconds(lambda share: rc.validate(fit, share), shares.__next__)
+    ours = seconds(lambda share: rc.validate(fit, share).test, shares.__next__)
     ratio(
         "`validate` at a new share",
         "a split and statsmodels",

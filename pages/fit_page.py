@@ -3,7 +3,6 @@ import streamlit as st
 from pages.parts import leaving_out, model_choice, reading, state, widgets
 from pages.parts.text import aside, plain, say
 from regression_core.presenting import presenter_of, tables
-from regression_core.wording import checks
 from regression_core.wording.equation import equations
 
 widgets.heading("How does y depend on x?")
@@ -15,7 +14,7 @@ if reading.questions(*file, state.spec().columns):
 
 with model_choice.ways_out():
     fit = state.fit()
-show = presenter_of(fit.encoding)
+show = presenter_of(fit.mean)
 widgets.stats(show.panel(fit))
 if notices := [*state.set_aside(), *fit.notices]:
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -27,7 +26,7 @@ with words:
     lines = equations(fit, most_terms)[:3]
     st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
     name = fit.spec.x[0]
-    if len(fit.spec.x) > 1 or fit.encoding.has_threshold:
+    if len(fit.spec.x) > 1 or fit.threshold:
         with st.container(horizontal=True):
             name = widgets.which_x(fit.spec, "Show the effect of")
             model_choice.predicted_class(fit)
@@ -39,7 +38,7 @@ with words:
     way_on, verdict = st.columns([1, 3], vertical_alignment="center")
     with way_on:
         widgets.way_on("Validate", "Test it")
-    summary = checks.summary(state.diagnosis())
+    summary = state.diagnosis().summary()
     verdict.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
 
 

@@ -8,7 +8,7 @@ from regression_core.wording import prediction as words
 
 widgets.heading("What is y for this x?")
 model = models.need_model()
-show = presenter_of(model.encoding)
+show = presenter_of(model.mean)
 inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
 with inputs:
     given = fields.for_each_x(model)
@@ -36,7 +36,7 @@ with answer:
 
 def solve() -> None:
     say(f"Read {model.spec.x[0]} off the line, as with a calibration curve.")
-    y = fields.number(model.encoding.y_number, plain(f"Measured {model.spec.y}"), width=260)
+    y = fields.number(model.solution.numeric.y, plain(f"Measured {model.spec.y}"), width=260)
     if y is not None:
         alert(words.solved(model, y, solve_for_x(model, y, model.weight_of(given))))
 

@@ -2,7 +2,7 @@ import streamlit as st
 
 from pages.parts import assumptions, comparing, splitting, state, widgets
 from pages.parts.text import alert, aside, guarded, say
-from regression_core.presenting import presenter_of
+from regression_core.presenting import presenter_of, tables
 from regression_core.wording.equation import describe
 from regression_core.wording.validation import how_split
 
@@ -11,18 +11,18 @@ widgets.need_data()
 with widgets.needing_a_fit():
     fit = state.fit()
 splitting.controls()
-show, threshold = presenter_of(fit.encoding), state.threshold()
+show = presenter_of(fit.mean)
 
 
 def headline() -> None:
     validation = state.validation()
-    verdict, notes = show.verdict(validation, threshold)
+    verdict, notes = show.verdict(validation)
     alert(verdict)
     picture, figures = st.columns([3, 2], gap="medium")
     with figures:
-        if fit.encoding.has_threshold:
+        if fit.threshold:
             splitting.threshold(fit)
-        widgets.table(show.scoreboard(validation, threshold), "scores", explained=True)
+        widgets.table(tables.scoreboard(validation), "scores", explained=True)
         say(*notes)
         aside(
             [
@@ -33,13 +33,13 @@ def headline() -> None:
         )
         widgets.way_on("Predict", "Make a prediction")
     with picture:
-        widgets.chart(show.split_chart(validation, threshold), "split")
+        widgets.chart(show.split_chart(validation), "split")
 
 
 def test_rows() -> None:
     validation = state.validation()
-    widgets.charts(show.test_charts(validation, threshold), "test")
-    for table in show.test_tables(validation, threshold):
+    widgets.charts(show.test_charts(validation), "test")
+    for table in show.test_tables(validation):
         widgets.table(table, "classes", explained=True)
 
 

@@ -6,21 +6,25 @@ from typing import TYPE_CHECKING
 from regression_core.errors import RegressionError as RegressionError
 
 if TYPE_CHECKING:
+    from regression_core.checks.diagnosis import diagnose as diagnose
     from regression_core.groups.t_tests import t_test as t_test
     from regression_core.groups.variance import anova as anova
     from regression_core.judging.comparison import compare as compare
-    from regression_core.judging.diagnosis import diagnose as diagnose
     from regression_core.judging.monitoring import monitor as monitor
     from regression_core.judging.suggestion import suggest as suggest
     from regression_core.judging.validation import cross_validate as cross_validate
     from regression_core.judging.validation import validate as validate
     from regression_core.learning.descent import gradient_descent as gradient_descent
     from regression_core.modelling.fit import Fit as Fit
-    from regression_core.modelling.fit import fit as fit
+    from regression_core.modelling.fitting import fit as fit
     from regression_core.modelling.inverse import solve_for_x as solve_for_x
+    from regression_core.modelling.loading import load_model as load_model
     from regression_core.modelling.model import Model as Model
-    from regression_core.modelling.model_file import load_model as load_model
     from regression_core.modelling.spec import Spec as Spec
+    from regression_core.notebook import chart as chart
+    from regression_core.notebook import report as report
+    from regression_core.notebook import summary as summary
+    from regression_core.notebook import verdict as verdict
     from regression_core.reading import Keep as Keep
     from regression_core.reading import Table as Table
     from regression_core.reading import keep_rows as keep_rows
@@ -33,20 +37,24 @@ _HOMES = {
     "Keep": "reading",
     "keep_rows": "reading",
     "Fit": "modelling.fit",
-    "fit": "modelling.fit",
+    "fit": "modelling.fitting",
     "Spec": "modelling.spec",
     "Model": "modelling.model",
-    "load_model": "modelling.model_file",
+    "load_model": "modelling.loading",
     "solve_for_x": "modelling.inverse",
     "validate": "judging.validation",
     "cross_validate": "judging.validation",
-    "diagnose": "judging.diagnosis",
+    "diagnose": "checks.diagnosis",
     "compare": "judging.comparison",
     "suggest": "judging.suggestion",
     "monitor": "judging.monitoring",
     "t_test": "groups.t_tests",
     "anova": "groups.variance",
     "gradient_descent": "learning.descent",
+    "summary": "notebook",
+    "chart": "notebook",
+    "verdict": "notebook",
+    "report": "notebook",
 }
 
 if not TYPE_CHECKING:

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from threading import Lock
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
+
+from regression_core.errors import Arguments, Result
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
 
 
 class _AsNestedLists:
-    """Tells pydantic how a matrix is written in a model file."""
+    """Tells pydantic how a matrix is read from a model file."""
 
     def __get_pydantic_core_schema__(self, _source: Any, handler: Any) -> Any:
         from pydantic_core import core_schema
@@ -29,7 +29,6 @@ class _AsNestedLists:
         return core_schema.no_info_after_validator_function(
             lambda lists: np.array(lists, dtype=float, ndmin=2),
             handler.generate_schema(list[list[float]]),
-            serialization=core_schema.plain_serializer_function_ser_schema(np.ndarray.tolist),
         )
 
 

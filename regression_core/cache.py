@@ -5,7 +5,8 @@ from functools import wraps
 from threading import RLock
 from typing import Any, Concatenate, Protocol, TypeVar
 
-from regression_core.arrays import Arguments, Result, quietly
+from regression_core.arrays import quietly
+from regression_core.errors import Arguments, Result
 
 
 class Cache:

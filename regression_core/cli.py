@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from regression_core.command.streams import fail, spell_out_missing_signs
 from regression_core.errors import RegressionError
+from regression_core.modelling.spec import Errors, Family, MethodName
 from regression_core.version import VERSION
 
 Command = Callable[..., Any]
@@ -83,7 +84,7 @@ reader_options = _together(
     _named("--type", "types", "COLUMN=TYPE", "Read a column as number, date or text."),
 )
 model_options = _together(
-    click.option("--family", type=click.Choice(["auto", "linear", "logistic"])),
+    click.option("--family", type=click.Choice(get_args(Family))),
     _named("--degree", "degree", "COLUMN=N", "Fit a curve of this degree."),
     click.option("--log", multiple=True, metavar="COLUMN", help="Take its natural logarithm."),
     click.option(
@@ -95,8 +96,8 @@ model_options = _together(
     _named("--reference", "reference", "COLUMN=LEVEL", "The level that others are set against."),
     click.option("--weights", metavar="COLUMN", help="Precision weights."),
     click.option("--intercept/--no-intercept", default=True),
-    click.option("--errors", type=click.Choice(["classical", "hc3", "hac"])),
-    click.option("--method", type=click.Choice(["least_squares", "huber", "median_median"])),
+    click.option("--errors", type=click.Choice(get_args(Errors))),
+    click.option("--method", type=click.Choice(get_args(MethodName))),
     click.option("--alpha", type=float, help="The significance level.  [default: 0.05]"),
 )
 split_options = _together(
@@ -136,7 +137,7 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
 @json_option
 @click.option("--save", type=OUTPUT, help="Write the model file here.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report here.")
-@_share("--threshold", 0.5, "For a saved model of two classes.")
+@_share("--threshold", 0.5, "With two classes, where to decide.")
 @model_options
 @split_options
 @reader_options

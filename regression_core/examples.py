@@ -23,7 +23,7 @@ class Example:
 
 
 def _statsmodels(name: str) -> pd.DataFrame:
-    return import_module(f"statsmodels.datasets.{name}").load_pandas().data
+    return pd.DataFrame(import_module(f"statsmodels.datasets.{name}").load_pandas().data)
 
 
 EXAMPLES = [

@@ -6,30 +6,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each may import only itself and what stands before it.
 LAYERS = [
-    *(
-        "version",
-        "errors",
-        "phrases",
-        "arrays",
-        "cache",
-        "files",
-        "reading",
-        "columns",
-        "modelling",
-        "judging",
-    ),
-    *(
-        "groups",
-        "learning",
-        "wording",
-        "figures",
-        "presenting",
-        "export",
-        "project",
-        "examples",
-        "command",
-        "cli",
-    ),
+    *("version", "phrases", "errors", "arrays", "cache", "files", "saving", "reading", "columns"),
+    *("modelling", "judging", "groups", "learning", "wording", "checks", "figures", "presenting"),
+    *("export", "notebook", "project", "examples", "command", "cli"),
 ]
 STATISTICS = {"numpy", "scipy", "statsmodels"}
 

@@ -7,37 +7,33 @@ import streamlit as st
 from pages.parts import leaving_out, state, widgets
 from pages.parts.text import guarded, plain, say
 from regression_core.figures.residuals import of_check
-from regression_core.judging.remedies import remedies
 from regression_core.presenting import tables
-from regression_core.wording import checks as words
 
 
 def checks() -> None:
     fit, diagnosis = state.fit(), state.diagnosis()
     last_change()
-    for name, check in words.applicable(diagnosis).items():
-        outcome, harm = words.outcome(name, check), words.HARMS[name]
-        title = f"{widgets.MARKS[outcome.tone]} **{words.TITLES[name]}**: {outcome.title.lower()}."
-        if name not in diagnosis.failed:
-            st.markdown(f"{title} {plain(outcome.text)}", help=harm)
+    for check in diagnosis.applicable:
+        outcome = check.outcome()
+        title = f"{widgets.MARKS[outcome.tone]} **{check.title}**: {outcome.title.lower()}."
+        if not check.is_alarm:
+            st.markdown(f"{title} {plain(outcome.text)}", help=check.harm)
             continue
         finding, fixes = st.columns([3, 2], gap="medium", vertical_alignment="center")
-        finding.markdown(f"{title} {plain(outcome.text)} {harm}")
+        finding.markdown(f"{title} {plain(outcome.text)} {check.harm}")
         with fixes.container(horizontal=True):
-            for remedy in remedies(fit, name):
+            for remedy in check.remedies(fit):
                 click = partial(state.apply, remedy.label, remedy.spec)
-                st.button(plain(remedy.label), f"{name} {remedy.label}", on_click=click)
-    plots = {name: words.TITLES[name] for name in words.applicable(diagnosis)} | {
-        "classic": "Classic statistics"
-    }
+                st.button(plain(remedy.label), f"{check.name} {remedy.label}", on_click=click)
+    plots = {check.name: check.title for check in diagnosis.applicable}
+    plots["classic"] = "Classic statistics"
     chosen = state.choice("plot", next(iter(diagnosis.failed), None), plots)
     name = st.pills("Look closer at", plots, format_func=plots.__getitem__, **chosen)
     if name == "classic":
-        widgets.stats(words.classic(diagnosis))
+        widgets.stats(diagnosis.classic())
     elif name:
-        widgets.charts(
-            state.remember("plot", (state.spec(), name), lambda: of_check(fit, name)), name
-        )
+        draw = partial(of_check, fit, diagnosis.checks[name])
+        widgets.charts(state.remember("plot", (state.spec(), name), draw), name)
     if name == "influence":
         leaving_out.influential_rows(fit)
     leaving_out.bring_back()

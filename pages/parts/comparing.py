@@ -33,7 +33,7 @@ def folds() -> None:
     scores = state.remember(
         "folds", key, lambda: rc.cross_validate(fit, count, **how), "Cross-validating"
     )
-    sentence, table = tables.folds(scores, fit.family.LOSS)
+    sentence, table = tables.folds(scores, fit.mean.LOSS)
     say(sentence, *["Each fold is predicted from earlier rows only."] * bool(how["order"]))
     widgets.table(table, "folds")
 
@@ -51,7 +51,7 @@ def pinned() -> None:
     work = partial(side_by_side, state.dataset().table, state.fit(), current, pins, count, how)
     refusals: dict[int, str] = {}
     with guarded():
-        key = current, pins, count, how, state.threshold()
+        key = current, pins, count, how
         compared, refusals = state.remember("comparison", key, work, "Comparing")
         widgets.table(tables.comparison(compared), "comparison")
         aside([ON_THE_SAME_ROWS if len(compared) > 1 else HOW_TO_PIN])
@@ -83,9 +83,7 @@ def suggested() -> None:
         "suggestion", key, lambda: rc.suggest(fit, share, **how, progress=bar.progress), "Searching"
     )
     bar.empty()
-    for message in suggestion(
-        found, fit.family.LOSS, describe(found.spec, 40) if found.spec else ""
-    ):
+    for message in suggestion(found, fit.mean.LOSS, describe(found.spec, 40) if found.spec else ""):
         alert(message)
     aside(found.notices)
     if found.spec:

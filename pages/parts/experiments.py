@@ -87,7 +87,7 @@ def always_plot() -> None:
             widgets.chart(figures.anscombe(name, fit, with_points), f"anscombe {name}")
             text.aside([words.of_summary(anscombe.summary_of(fit))])
             if with_points:
-                text.alert(words.of_checks(rc.diagnose(fit)))
+                text.alert(words.of_checks([check.title for check in rc.diagnose(fit).alarms]))
     text.say(words.PLOTTING)
     text.aside([words.ANSCOMBE_CREDIT])
 

@@ -20,7 +20,7 @@ from regression_core.wording.numbers import formatted
 
 def selectable_chart(fit: rc.Fit, name: str, figure: Figure, buttons: DeltaGenerator) -> None:
     """`figure` shows y against the x of this name."""
-    if not isinstance(fit.encoding.y, Number):
+    if not isinstance(fit.mean.y, Number):
         widgets.chart(figure, "classes")
         return
     clouds = lines.clouds(fit, name)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
@@ -13,15 +13,19 @@ import regression_core as rc
 from pages.parts import state
 from pages.parts.text import aside, guarded, plain
 from regression_core.columns.choices import Column
-from regression_core.modelling.spec import MAX_DEGREE
+from regression_core.modelling.means import Logit, Multinomial
+from regression_core.modelling.methods import method_named
+from regression_core.modelling.spec import MAX_DEGREE, Errors, MethodName
 from regression_core.modelling.variables import Category
 from regression_core.project.options import options_of
-from regression_core.wording.equation import ERRORS, METHODS
+from regression_core.wording.equation import errors_label
 from regression_core.wording.glossary import HELP
 from regression_core.wording.overview import column_label
 
 LEVELS = [0.05, 0.01, 0.005, 0.001]
 MOST_INTERACTING = 25
+METHODS = {name: method_named(name).label for name in get_args(MethodName)}
+ERRORS = {name: errors_label(name) for name in get_args(Errors)}
 
 
 def _edits(name: str, value: Any, edit: Callable[[rc.Spec, Any], rc.Spec]) -> dict[str, Any]:
@@ -206,19 +210,15 @@ def _reference(
 
 def predicted_class(fit: rc.Fit) -> None:
     """With two classes, which one the probabilities are of."""
-    if fit.encoding.has_threshold:
-        y = fit.encoding.y_classes
-        _reference(y, "Class predicted", y.parts[0], lambda code: 1 - code)
+    if isinstance(fit.mean, Logit):
+        _reference(fit.mean.y, "Class predicted", fit.mean.positive, lambda code: 1 - code)
 
 
 def reference_levels(fit: rc.Fit) -> None:
-    encoding = fit.encoding
-    variables = [x for x in encoding.categories if not x.complete]
-    if isinstance(encoding.y, Category) and not encoding.has_threshold:
-        variables.insert(0, encoding.y)
+    variables = [term.column for term in fit.encoding.levels.values() if not term.complete]
+    if isinstance(fit.mean, Multinomial):
+        variables.insert(0, fit.mean.y)
     if variables:
         with st.grid(5, min_column_width=180):
-            for variable in variables:
-                _reference(
-                    variable, f"Reference {variable.name}", variable.reference, lambda code: code
-                )
+            for x in variables:
+                _reference(x, f"Reference {x.name}", fit.references[x.name], lambda code: code)

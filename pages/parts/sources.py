@@ -7,8 +7,8 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import state, widgets
 from regression_core.examples import EXAMPLES, Example
-from regression_core.modelling.model_file import FORMAT
 from regression_core.reading.origin import Origin
+from regression_core.saving.model_file import FORMAT
 
 
 def in_full() -> None:

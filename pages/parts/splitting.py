@@ -46,5 +46,5 @@ def threshold(fit: rc.Fit) -> None:
     def store(new: float) -> None:
         state.store(state.project().with_threshold(*state.predicted_class(fit), new))
 
-    held = state.bound("threshold", state.threshold(), store)
+    held = state.bound("threshold", fit.threshold, store)
     st.slider("Threshold", 0.01, 0.99, step=0.01, help=HELP["Threshold"], **held)

@@ -10,13 +10,12 @@ from pages.parts.text import aside, guarded, say
 from regression_core.export.formula import cells_of, formulas
 from regression_core.export.report import report
 from regression_core.export.script import script
-from regression_core.modelling.model_file import to_json
 
 
 def everything(model: rc.Model) -> None:
     row = st.container(horizontal=True)
     with row:
-        widgets.download("Model file", "model.json", partial(to_json, model))
+        widgets.download("Model file", "model.json", model.to_json)
     aside(["The model file holds no rows. Load it here next month to predict or monitor."])
     if state.project().saved_model is None:
         try:
@@ -24,7 +23,7 @@ def everything(model: rc.Model) -> None:
         except rc.RegressionError:  # the report and the script then say nothing of a test
             validation = None
         origin = state.dataset().origin
-        analysis = origin, state.fit(), validation, model.threshold
+        analysis = origin, state.fit(), validation
         with row:
             widgets.download("Report", "report.html", partial(report, *analysis))
             if not origin.is_users_file:

@@ -44,8 +44,8 @@ def numbers_of(column: pd.Series, *, as_date: bool = False) -> Floats:
         moments = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True, cache=False)
         column = moments.dt.tz_localize(None) - EPOCH
     if column.dtype.kind == "m":
-        column = column / DAY
-    elif column.dtype.kind not in "iufb":
+        return np.asarray(pd.TimedeltaIndex(column) / DAY)
+    if column.dtype.kind not in "iufb":
         column = pd.to_numeric(column.astype(object), errors="coerce")
     return np.asarray(column.astype(float))
 

@@ -1,5 +1,6 @@
 """A Table or a DataFrame, behind one way to ask for a column."""
 
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeAlias
@@ -42,11 +43,18 @@ class Source:
         if isinstance(column, pd.DataFrame):
             raise RegressionError(f"Several columns are called “{name}”. Rename all but one.")
         if isinstance(column.dtype, pd.PeriodDtype):
-            return column.dt.to_timestamp()
+            return pd.Series(column.dt.to_timestamp())
         if column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed"):
             # Cells such as lists cannot be counted or matched as they are.
             return column.map(lambda cell: cell if pd.api.types.is_scalar(cell) else str(cell))
         return column.infer_objects()
+
+    def find(self, name: str) -> str | None:
+        """The column of this name, or the only one that differs just in case and spacing."""
+        if name in self.frame.columns:
+            return name
+        alike = [other for other in self.frame.columns if _bare(other) == _bare(name)]
+        return alike[0] if len(alike) == 1 else None
 
     def take(self, positions: Integers) -> "Source":
         return Source(self.frame.iloc[positions], self.table)
@@ -74,3 +82,7 @@ class Source:
         if close := get_close_matches(name, names, n=1):
             return f"Did you mean “{close[0]}”?"
         return f"The columns are {listed(names)}."
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_.]+", "", name).casefold()

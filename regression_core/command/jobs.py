@@ -1,7 +1,7 @@
 """Fit, predict and monitor, from files to files."""
 
 import sys
-from dataclasses import fields, replace
+from dataclasses import replace
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,10 @@ from regression_core.export.scoring import score
 from regression_core.files import is_stream, replacing
 from regression_core.judging.splits import Order
 from regression_core.judging.validation import Validation
-from regression_core.presenting import presenter_of, tables
+from regression_core.presenting import presenter_of
+from regression_core.presenting.summary import aligned, summary_of
 from regression_core.reading.origin import Origin
 from regression_core.wording import monitoring as monitoring_words
-from regression_core.wording.equation import describe, equations
-from regression_core.wording.messages import Stat
-from regression_core.wording.numbers import formatted
 
 
 def run_fit(
@@ -27,27 +25,27 @@ def run_fit(
     _spare([file], [save, report])
     reading = _reader_options(flags)
     table = _read(file, reading)
-    options = {
-        option.name: flags[option.name] for option in fields(rc.Spec) if option.name in flags
-    }
+    names = signature(rc.fit).parameters
+    options = {name: value for name, value in flags.items() if name in names and value is not None}
     degree = {name: int(n) if n.isdecimal() else n for name, n in _pairs(flags, "degree").items()}
+    options |= {"degree": degree, "reference": _pairs(flags, "reference")}
     with step("Fitting"):
-        fit = rc.fit(table, **options | {"degree": degree, "reference": _pairs(flags, "reference")})
-        model = fit.model.with_threshold(flags["threshold"]) if save else None
+        fit = rc.fit(table, **options)
+        model = fit.model if save else None
     validation, untested = _tested(fit, flags, is_shown=bool(report) or not as_json)
     if report:
         from regression_core.export.report import report as make_report
 
         with step("Writing the report"), replacing(report) as page:
             origin = Origin.of(file.name, file.read_bytes(), reading)
-            page.write(make_report(origin, fit, validation, flags["threshold"]))
+            page.write(make_report(origin, fit, validation))
     if model and save:
         model.save(save)
     if as_json:
         terms = fit.terms.to_dict(orient="index")
         show_json({"terms": terms, "metrics": dict(fit.metrics), "notices": list(fit.notices)})
     else:
-        _show_fit(fit, table, validation, untested, flags["threshold"])
+        _show_fit(fit, table, validation, untested)
 
 
 def _tested(fit: rc.Fit, flags: dict[str, Any], is_shown: bool) -> tuple[Validation | None, str]:
@@ -68,18 +66,10 @@ def _tested(fit: rc.Fit, flags: dict[str, Any], is_shown: bool) -> tuple[Validat
         return None, f"Not tested. {error}"
 
 
-def _show_fit(
-    fit: rc.Fit, table: rc.Table, validation: Validation | None, untested: str, threshold: float
-) -> None:
-    presenter = presenter_of(fit.encoding)
-    show(table.receipt.summary, *table.receipt.left_out, "", describe(fit.spec), "")
-    show(*equations(fit, 12), "", *_listed(presenter.panel(fit)), "")
-    for frame in (presenter.terms(fit), tables.column_tests(fit)):
-        if len(frame):
-            show(formatted(frame).to_string(index_names=False), "")
-    show(*presenter.meaning(fit, fit.spec.x[0]), *presenter.caveats(fit), *fit.notices, "")
+def _show_fit(fit: rc.Fit, table: rc.Table, validation: Validation | None, untested: str) -> None:
+    show(table.receipt.summary, *table.receipt.left_out, "", summary_of(fit), "")
     if validation:
-        show(presenter.verdict(validation, threshold)[0], *validation.notices)
+        show(presenter_of(fit.mean).verdict(validation)[0], *validation.notices)
     else:
         show(untested)
 
@@ -118,17 +108,17 @@ def run_monitor(model: Path, file: Path, as_json: bool, **flags: Any) -> bool:
         seen = rc.monitor(loaded, table)
     verdict = monitoring_words.verdict(seen)
     if as_json:
-        found = {"worse": seen.worse, "drifted": seen.drifted, "extrapolated": seen.extrapolated}
+        found: dict[str, Any] = {
+            "worse": seen.worse,
+            "drifted": seen.drifted,
+            "broken": seen.broken,
+        }
+        found |= {"extrapolated": seen.extrapolated, "unpredicted": seen.unpredicted}
         metrics = seen.performance.scores if seen.performance else {}
         show_json(found | {"metrics": metrics, "verdict": str(verdict), "notices": seen.notices})
     else:
-        show(verdict, "", *_listed(monitoring_words.figures(seen)), *seen.notices)
-    return bool(seen.worse or seen.drifted)
-
-
-def _listed(stats: list[Stat]) -> list[str]:
-    width = max(len(stat.label) for stat in stats)
-    return [f"{stat.label:<{width}}  {stat.value}" for stat in stats]
+        show(verdict, "", *aligned(monitoring_words.figures(seen)), *seen.notices)
+    return seen.alarm
 
 
 def _read(file: Path, options: dict[str, Any]) -> rc.Table:

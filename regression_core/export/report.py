@@ -12,16 +12,15 @@ from markupsafe import Markup
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
+from regression_core.checks.diagnosis import diagnose
 from regression_core.export.script import script
 from regression_core.figures import residuals
 from regression_core.figures.style import CONFIG
-from regression_core.judging.diagnosis import diagnose
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.presenting import presenter_of, tables
 from regression_core.reading.origin import Origin
 from regression_core.version import VERSION
-from regression_core.wording import checks
 from regression_core.wording.equation import describe, equations
 from regression_core.wording.numbers import formatted
 from regression_core.wording.validation import how_split
@@ -30,11 +29,9 @@ MOST_EFFECTS = 6
 LIBRARIES = ["numpy", "pandas", "scipy", "statsmodels"]
 
 
-def report(
-    origin: Origin, fit: Fit, validation: Validation | None, threshold: float = 0.5
-) -> bytes:
-    """`validation` is None where the rows are too few to split."""
-    show, diagnosis, numbers = presenter_of(fit.encoding), diagnose(fit), count()
+def report(origin: Origin | None, fit: Fit, validation: Validation | None) -> bytes:
+    """`origin` is None where the file is not known, and `validation` where no split works."""
+    show, diagnosis, numbers = presenter_of(fit.mean), diagnose(fit), count()
 
     def chart(figure: Figure, width: int = 700) -> Markup:
         # A fixed width fits A4 and Letter, as a browser does not lay charts out again to print.
@@ -59,20 +56,16 @@ def report(
         },
         "equations": equations(fit),
         "column_tests": tables.column_tests(fit),
-        "check_summary": checks.summary(diagnosis),
+        "check_summary": diagnosis.summary(),
         "checks": [
-            (
-                checks.TITLES[name],
-                checks.outcome(name, check),
-                checks.HARMS[name],
-                residuals.of_check(fit, name) if check.passed is False else [],
-            )
-            for name, check in checks.applicable(diagnosis).items()
+            (check, residuals.of_check(fit, check) if check.passed is False else [])
+            for check in diagnosis.applicable
         ],
-        "classic": checks.classic(diagnosis),
+        "classic": diagnosis.classic(),
+        "scoreboard": validation and tables.scoreboard(validation),
         "split": validation and how_split(validation),
         "receipt": fit.source.table and fit.source.table.receipt,
-        "script": script(origin, fit, validation, threshold),
+        "script": script(origin, fit, validation),
         "versions": {"regression-dashboard": VERSION} | {name: version(name) for name in LIBRARIES},
     }
     pages = Environment(
@@ -88,7 +81,6 @@ def report(
         "origin": origin,
         "fit": fit,
         "validation": validation,
-        "threshold": threshold,
         "show": show,
     }
     return pages.get_template("report.html").render(content | helpers | subjects).encode()

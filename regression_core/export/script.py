@@ -7,22 +7,22 @@ from regression_core.modelling.fit import Fit
 from regression_core.reading.origin import Origin
 
 
-def script(origin: Origin, fit: Fit, validation: Validation | None, threshold: float = 0.5) -> str:
+def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> str:
     """Every name and label goes in through `repr`, so none can become code."""
     spec = fit.spec
-    lines = [
-        "import regression_core as rc",
-        "",
-        _call("table = rc.read_table", repr(origin.name), **origin.options),
-    ]
-    if origin.keeps:
-        lines.append(
-            _call("table = rc.keep_rows", "table", *(f"rc.{keep!r}" for keep in origin.keeps))
-        )
-    lines.append(_call("fit = rc.fit", "table", y=spec.y, x=list(spec.x), **spec.options()))
-    lines.append(
-        "model = fit.model" + (f".with_threshold({threshold!r})" if threshold != 0.5 else "")
-    )
+    lines = ["import regression_core as rc", ""]
+    if origin:
+        lines.append(_call("table = rc.read_table", repr(origin.name), **origin.options))
+    if origin and origin.keeps:
+        keeps = (f"rc.{keep!r}" for keep in origin.keeps)
+        lines.append(_call("table = rc.keep_rows", "table", *keeps))
+    options = spec.options()
+    if fit.alpha != 0.05:
+        options["alpha"] = fit.alpha
+    if fit.threshold not in (None, 0.5):
+        options["threshold"] = fit.threshold
+    lines.append(_call("fit = rc.fit", "table", y=spec.y, x=list(spec.x), **options))
+    lines.append("model = fit.model")
     lines.append("print(fit.terms)")
     if validation:
         split = validation.split

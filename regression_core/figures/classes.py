@@ -11,7 +11,7 @@ from regression_core.figures import style
 from regression_core.figures.style import BLUE, GREEN, ORANGE, SHORT, axis, figure, placed
 from regression_core.judging import class_scores
 from regression_core.judging.validation import Validation
-from regression_core.modelling import classes, effects
+from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model
 from regression_core.modelling.variables import Category
@@ -34,13 +34,13 @@ def _shares(x: Any, shares: Any, rows: Any, name: str, colour: str, **more: Any)
 @quietly
 def effect(fit: Fit, name: str) -> Figure:
     """Each class's probability along one x, over the shares observed."""
-    x, y, alpha = fit.encoding[name], fit.encoding.y_classes, fit.spec.alpha
-    rows = effects.along(fit.encoding, name)
-    across, chances = placed(x, rows.x[name]), classes.expected(fit.solution, rows)
+    x, mean, alpha = fit.encoding[name], fit.solution.classes, fit.alpha
+    rows, y = effects.along(fit.encoding, name), mean.y
+    across, chances = placed(x, rows.x[name]), fit.solution.expected(rows)
     is_binary, is_alone, traces = len(chances) == 2, len(fit.spec.x) == 1, []
-    for code in y.parts if is_binary else range(len(chances)):
+    for code, seen in class_scores.shares_along(fit, name, mean.reported).items():
         colour, label = ORANGE if is_binary else style.colour_of(code), f"{y.levels[code]}"
-        lower, upper = classes.probability_band(fit.solution, rows, code, alpha)
+        lower, upper = mean.confidence_band(fit.solution, fit.encoding.design(rows), code, alpha)
         if set(fit.solution.separating) & set(fit.encoding.involving(name)):
             lower = upper = chances[code]
         if isinstance(x, Category):
@@ -52,7 +52,6 @@ def effect(fit: Fit, name: str) -> Figure:
             )
             dash = "solid" if code < len(style.PALETTE) else "dash"
             traces.append(style.line(across, chances[code], label, colour, dash))
-        seen = class_scores.shares_along(fit, name, code)
         observed = "Observed share" if is_alone else "Observed share, among all rows"
         dots = _shares(
             placed(x, seen["x"].to_numpy()),
@@ -68,8 +67,9 @@ def effect(fit: Fit, name: str) -> Figure:
     )
 
 
-def confusion(validation: Validation, threshold: float) -> Figure:
-    matrix = validation.confusion_at(threshold)
+def confusion(validation: Validation) -> Figure:
+    matrix = validation.confusion
+    assert matrix is not None
     counts, labels = matrix.to_numpy(), style.labelled(matrix.index)
     heat = {
         "type": "heatmap",
@@ -91,7 +91,8 @@ def confusion(validation: Validation, threshold: float) -> Figure:
     )
 
 
-def roc(validation: Validation, threshold: float) -> Figure:
+def roc(validation: Validation) -> Figure:
+    threshold = validation.fit.threshold
     curve, here = class_scores.roc(validation), class_scores.roc(validation, np.array([threshold]))
     point = style.line(here["false"], here["true"], f"Threshold {threshold:g}", GREEN)
     traces = [
@@ -118,8 +119,8 @@ def calibration(validation: Validation) -> Figure:
 
 
 def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:
-    y, found = model.encoding.y_classes, model.predict(given).iloc[0]
-    chances = found[classes.prediction_names(model.encoding)].to_numpy(float)
+    y, found = model.solution.classes.y, model.predict(given).iloc[0]
+    chances = found[model.mean.prediction_names].to_numpy(float)
     bars = style.bars(np.arange(len(chances)), chances, text=list(map(percent, chances)))
     bars["marker"]["color"] = [GREEN if level == found["predicted"] else BLUE for level in y.levels]
     return figure(

@@ -26,7 +26,7 @@ def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
     if len(cells.factors) > 1:
         return _interaction(cells, alpha)
     everything = f"Each {cells.matching.identifier}" if cells.matching else "All rows"
-    (along,) = cells.factors or [Category("", (everything,), reference=0, typical=0)]
+    (along,) = cells.factors or [Category("", (everything,), typical=0)]
     places, extent = np.arange(len(along.levels)), [-0.6, len(along.levels) - 0.4]
     *shading, rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).traces(
         "Pairs" if cells.matching else "Rows"

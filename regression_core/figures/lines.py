@@ -4,42 +4,33 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from plotly.graph_objects import Figure
 
-from regression_core.arrays import quietly
+from regression_core.checks.residuals import most_influential
 from regression_core.figures import style
 from regression_core.figures.cloud import Cloud
 from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, placed
-from regression_core.judging.residuals import most_influential
 from regression_core.judging.validation import Scored, Validation
-from regression_core.modelling import effects, linear
+from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.solution import Solution
-from regression_core.modelling.variables import Category
-from regression_core.wording.equation import METHODS
+from regression_core.modelling.variables import Category, Variable
 from regression_core.wording.numbers import confidence
 
 Traces = list[dict[str, Any]]
 
 
-@quietly
 def _curve(
-    solution: Solution, rows: Rows, name: str, alpha: float, label: str, colour: str = ORANGE
+    curve: pd.DataFrame, along: Variable, alpha: float, label: str, colour: str = ORANGE
 ) -> Traces:
-    """The line over made-up rows, with whichever ranges the method gives."""
-    variable, level = rows.encoding[name], confidence(alpha)
-    x = placed(variable, rows.x[name])
-    line, lower, upper, mean_lower, mean_upper = linear.predictions(
-        solution, rows, rows.design(), alpha
-    )
-    if isinstance(variable, Category):
-        return [
-            style.whiskers(
-                x, line, mean_lower, mean_upper, f"{label}, with its {level} range", colour
-            )
-        ]
+    """The line, with whichever intervals the model gives."""
+    x, level = placed(along, curve.index.to_numpy()), confidence(alpha)
+    line, lower, upper, mean_lower, mean_upper = curve.to_numpy().T
+    if isinstance(along, Category):
+        name = f"{label}, with its {level} range"
+        return [style.whiskers(x, line, mean_lower, mean_upper, name, colour)]
     in_legend = colour == ORANGE
     bands = [
         style.band(x, low, high, f"{level} for {what}", colour, opacity, showlegend=in_legend)
@@ -60,7 +51,7 @@ def _behind(traces: Traces) -> Traces:
 
 def clouds(fit: Fit, name: str) -> list[Cloud]:
     """The rows of `effect`: the fitted ones, and then any left out, unless y is adjusted."""
-    y = fit.remember("adjusted y", lambda: effects.adjusted_y(fit, name), name)
+    y = effects.partial_residuals(fit, name)
     found = [Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, fit.encoding[name])]
     if y is fit.rows.y and len(out := fit.left_out):
         found.append(Cloud(fit.source, out.positions, out.x[name], out.y, fit.encoding[name]))
@@ -81,20 +72,21 @@ def effect(fit: Fit, name: str) -> Figure:
             | {"showlegend": False}
             for code in range(len(by.levels))
         ]
+
+    def curve(rows: Rows, label: str, colour: str = ORANGE) -> Traces:
+        found = effects.curve(fit.solution, fit.noise, rows, name, fit.alpha)
+        return _curve(found, x, fit.alpha, label, colour)
+
+    rows = effects.along(encoding, name, weight=weight)
     if by:
         for code, level in enumerate(by.levels):
-            rows = effects.along(encoding, name, {by.name: code}, weight)
-            traces += _curve(
-                fit.solution, rows, name, spec.alpha, f"{by.name} {level}", style.colour_of(code)
-            )
+            of_level = effects.along(encoding, name, {by.name: code}, weight)
+            traces += curve(of_level, f"{by.name} {level}", style.colour_of(code))
     else:
-        rows = effects.along(encoding, name, weight=weight)
-        label = "Line" if spec.method == "least_squares" else METHODS[spec.method]
-        traces += _curve(
-            fit.solution, rows, name, spec.alpha, "Mean" if isinstance(x, Category) else label
-        )
-    if spec.method != "least_squares":
-        usual = linear.expected(linear.least_squares(fit.factor, len(fit.rows)), rows)
+        label = fit.method.label if fit.method.resists_outliers else "Line"
+        traces += curve(rows, "Mean" if isinstance(x, Category) else label)
+    if fit.method.resists_outliers:
+        usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))
     traces += [out.sample("Left out", GREY, "x") for out in left_out]
     title = spec.y if cloud.y is fit.rows.y else f"{spec.y}, other columns held fixed"
@@ -134,7 +126,7 @@ def split(validation: Validation) -> Figure:
         traces.append(_diagonal(validation.trained.expected, validation.trained.rows.y))
     else:
         rows = effects.along(fit.encoding, x.name)
-        line = linear.expected(validation.solution, rows)
+        line = validation.solution.expected(rows)
         trace = style.line(placed(x, rows.x[x.name]), line, "Training line", GREEN)
         traces.append(
             trace
@@ -155,11 +147,9 @@ def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | Non
     rows = effects.along(model.encoding, name, held, model.weight_of(given))
     traces: Traces = []
     if fit and len(model.spec.x) == 1:
-        traces += fit.remember(
-            "faint rows",
-            lambda: Cloud(fit.source, fit.rows.positions, fit.rows.x[name], fit.rows.y, x).traces(),
-        )
-    traces += _curve(model.solution, rows, name, model.spec.alpha, "Line")
+        traces += Cloud(fit.source, fit.rows.positions, fit.rows.x[name], fit.rows.y, x).traces()
+    curve = effects.curve(model.solution, model.noise, rows, name, model.alpha)
+    traces += _curve(curve, x, model.alpha, "Line")
     y, lower, upper = (found[column].to_numpy() for column in ("predicted", "lower", "upper"))
     point = style.whiskers([placed(x, held[name])], y, lower, upper, "Your prediction", GREEN)
     point["marker"] |= {"size": 16, "line": {"color": "white", "width": 1.5}}

@@ -7,7 +7,6 @@ from regression_core.figures import style
 from regression_core.figures.style import BLUE, GREY, ORANGE, SHORT, axis, figure
 from regression_core.judging.drift import Drift
 from regression_core.judging.monitoring import Monitoring
-from regression_core.modelling.family import family_of
 from regression_core.modelling.variables import Category
 from regression_core.wording.equation import scale_note
 from regression_core.wording.numbers import value_of
@@ -41,7 +40,7 @@ def over_time(seen: Monitoring) -> list[Figure]:
     """The error and, for a number, the bias in each period; nothing where there is no date."""
     if seen.performance is None or (periods := seen.performance.over_time) is None:
         return []
-    loss, note = SCORES[family_of(seen.model.encoding).LOSS], scale_note(seen.model.spec)
+    loss, note = SCORES[seen.model.mean.LOSS], scale_note(seen.model.spec)
     charts, ends = [], periods.index[[0, -1]]
     for column, title, promised in (
         ("score", loss, seen.performance.promised),
@@ -54,5 +53,7 @@ def over_time(seen: Monitoring) -> list[Figure]:
                 style.line(ends, [promised, promised], "Promised", GREY, "dash"),
             ]
             up = axis(title + note) | {"rangemode": "tozero"}
-            charts.append(figure(traces, axis(periods.index.name), up, f"{title} over time", SHORT))
+            charts.append(
+                figure(traces, axis(str(periods.index.name)), up, f"{title} over time", SHORT)
+            )
     return charts

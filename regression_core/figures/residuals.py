@@ -6,11 +6,23 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from regression_core.arrays import Floats, quietly
+from regression_core.checks.collinearity import HIGHEST_VIF, Collinearity, column_inflation
+from regression_core.checks.diagnosis import AnyCheck
+from regression_core.checks.equal_variance import EqualVariance
+from regression_core.checks.independence import Independence
+from regression_core.checks.influence import COOKS_DISTANCE, Influence
+from regression_core.checks.linearity import Linearity
+from regression_core.checks.normality import Normality
+from regression_core.checks.residuals import (
+    most_influential,
+    normal_quantiles,
+    row_measures,
+    smoothed,
+    standardised,
+)
 from regression_core.figures import style
 from regression_core.figures.cloud import Cloud
 from regression_core.figures.style import BLUE, ORANGE, SHORT, axis, figure, placed
-from regression_core.judging.diagnosis import COOKS_DISTANCE, VIF, diagnose
-from regression_core.judging.residuals import most_influential, normal_quantiles, smoothed
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.variables import Category, Variable
@@ -32,7 +44,7 @@ def _about_zero(
             style.guide(placed(cloud.along, np.array([cloud.x.min(), cloud.x.max()])), [0, 0])
         )
     if trend and not isinstance(cloud.along, Category):
-        x, y = smoothed(cloud.x, cloud.y)
+        x, y = smoothed(cloud.x, cloud.y).to_numpy().T
         traces.append(style.line(placed(cloud.along, x), y, "Smoother", showlegend=False))
     return figure(
         traces, axis(x_title, cloud.along), axis(y_title), f"{y_title} against {x_title}", SHORT
@@ -45,8 +57,8 @@ def _residuals(fit: Fit, x: Any, x_title: str, along: Variable | None = None) ->
 
 
 def _fitted(fit: Fit) -> tuple[Floats, str]:
-    y = fit.encoding.y_number
-    return np.log(fit.expected) if y.log else fit.expected, f"Fitted {y.label}"
+    y = fit.solution.numeric.y
+    return y.transformed(fit.expected), f"Fitted {y.label}"
 
 
 def against_fitted(fit: Fit) -> Figure:
@@ -77,7 +89,7 @@ def of_test_rows(validation: Validation) -> list[Figure]:
 
 def _normality(fit: Fit) -> list[Figure]:
     residuals = fit.rows.weighted(fit.residuals)
-    normal, seen = normal_quantiles(residuals)
+    normal, seen = normal_quantiles(residuals).to_numpy().T
     points = style.line(normal, seen, "", BLUE, showlegend=False) | {"mode": "markers"}
     traces = [points, style.guide(normal[[0, -1]], normal[[0, -1]])]
     axes = axis("If errors were normal"), axis("Residual, in SDs")
@@ -94,19 +106,14 @@ def _spread(fit: Fit) -> Figure:
 
 
 def _influence(fit: Fit) -> Figure:
-    rows, terms = diagnose(fit).rows, len(fit.factor.kept)
-    leverage = rows["leverage"].to_numpy()
-    room = np.sqrt(np.maximum(1 - leverage, 1e-9))
-    standardised = fit.rows.weighted(fit.residuals) / (fit.metrics["residual_sd"] or 1) / room
-    traces = Cloud(fit.source, fit.rows.positions, leverage, standardised).traces(
-        keep=most_influential(fit, 20)
-    )
-    across, reach = (
-        np.linspace(0.001, min(1.05 * leverage.max(), 1), 80),
-        1.2 * max(np.abs(standardised).max(), 3),
-    )
+    leverage, terms = row_measures(fit)["leverage"].to_numpy(), len(fit.factor.kept)
+    sd = fit.metrics["residual_sd"] or 1
+    sizes = np.nan_to_num(standardised(fit.rows.weighted(fit.residuals), leverage, sd))
+    cloud = Cloud(fit.source, fit.rows.positions, leverage, sizes)
+    traces = cloud.traces(keep=most_influential(fit, 20))
+    across = np.linspace(0.001, min(1.05 * leverage.max(), 1), 80)
     limit = np.sqrt(COOKS_DISTANCE * terms * (1 - across) / across)
-    if (near := limit < reach).any():
+    if (near := limit < 1.2 * max(np.abs(sizes).max(), 3)).any():
         x, y = across[near], limit[near]
         name = f"Cook's distance {COOKS_DISTANCE}"
         traces.append(style.line([*x, None, *x], [*y, None, *-y], name, dash="dash"))
@@ -116,20 +123,27 @@ def _influence(fit: Fit) -> Figure:
 
 
 def _inflation(fit: Fit) -> Figure:
-    vif = diagnose(fit).column_vif.nlargest(20)
+    vif = column_inflation(fit)["vif"].nlargest(20)
     traces = [
         style.bars(np.arange(len(vif)), vif.to_numpy()),
-        style.guide([-0.5, len(vif) - 0.5], [VIF, VIF]),
+        style.guide([-0.5, len(vif) - 0.5], [HIGHEST_VIF] * 2),
     ]
     across = axis("Column") | style.labelled(vif.index)
     return figure(traces, across, axis("Variance inflation (VIF)"), "The VIF of each column", SHORT)
 
 
 @quietly
-def of_check(fit: Fit, name: str) -> list[Figure]:
-    if name == "normality":
-        return _normality(fit)
-    if name == "independence":
-        return [_residuals(fit, np.arange(1.0, len(fit.rows) + 1), "Row, in the file's order")]
-    plots = {"linearity": against_fitted, "equal_variance": _spread, "influence": _influence}
-    return [plots.get(name, _inflation)(fit)]
+def of_check(fit: Fit, check: AnyCheck) -> list[Figure]:
+    match check:
+        case Linearity():
+            return [against_fitted(fit)]
+        case Normality():
+            return _normality(fit)
+        case Independence():
+            return [_residuals(fit, np.arange(1.0, len(fit.rows) + 1), "Row, in the file's order")]
+        case EqualVariance():
+            return [_spread(fit)]
+        case Influence():
+            return [_influence(fit)]
+        case Collinearity():
+            return [_inflation(fit)]

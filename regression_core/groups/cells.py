@@ -188,7 +188,7 @@ def _factor(name: str, labels: Labels, by_calendar: bool) -> tuple[Category, Int
     if by_calendar:
         order = calendar_order([labels.names[i] for i in used])
         used, codes = used[order], np.argsort(order)[codes]
-    return Category(name, tuple(labels.names[i] for i in used), reference=0, typical=0), codes
+    return Category(name, tuple(labels.names[i] for i in used), typical=0), codes
 
 
 def _renumbered(codes: Integers) -> tuple[Integers, Integers]:

@@ -73,8 +73,8 @@ def _levels(result: Anova, name: str) -> tuple[list[str], Floats, Integers, Inte
     (factor,) = (factor for factor in result.cells.factors if factor.name == name)
     additive = result.additive
     design = np.zeros((additive.width, len(factor.levels)))
-    span = result.encoding.spans[name]
-    factor.write(np.arange(len(factor.levels)), design[span.start : span.stop])
+    term, count = result.encoding.levels[name], len(factor.levels)
+    design[result.encoding.spans[term]] = term.design({name: np.arange(count)}, count)
     first, second = np.triu_indices(len(factor.levels), 1)
     # Levels that no chain of filled cells links differ in what the design cannot estimate.
     unknown = np.round(design - additive.recipes().T @ design[additive.kept], 6) + 0.0

@@ -14,8 +14,9 @@ from regression_core.groups import unequal_variances
 from regression_core.groups.cells import ROUNDING, Cells, cells_of
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
-from regression_core.modelling.rows import Rows, factor_of
-from regression_core.modelling.variables import Number
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.sample import Sample
+from regression_core.modelling.terms import Intercept, Levels
 from regression_core.phrases import counted, listed
 
 MOST_CELLS = 20_000
@@ -112,10 +113,10 @@ def anova_of(cells: Cells) -> Anova:
             f"{listed(names)} form {filled:,} combinations, and the limit is {MOST_CELLS:,}. "
             "Merge rare groups, or use one of the two."
         )
-    unscaled = Number(cells.name, 0, 0, 0, centre=0, scale=1, log=False, degree=1, kind="number")
-    encoding = Encoding(unscaled, cells.factors, interactions=(), intercept=True)
-    levels, weights = dict(zip(names, cells.levels, strict=True)), cells.counts.astype(float)
-    additive = factor_of(Rows(encoding, levels, cells.offsets, weights, np.arange(filled)).blocks())
+    encoding = Encoding(cells.factors, (Intercept(), *(Levels(x, 0) for x in cells.factors)))
+    levels = dict(zip(names, cells.levels, strict=True))
+    means = Rows(levels, cells.offsets, np.arange(filled), {"weights": cells.counts.astype(float)})
+    additive = Sample(encoding, lambda rows: rows.y, encoding.blocks(means)).factor
 
     sums = [(name, *_added_last(additive, encoding, name)) for name in names]
     # What the factors alone leave of the cells' means is their interaction.
@@ -143,7 +144,7 @@ def anova_of(cells: Cells) -> Anova:
 
 def _added_last(additive: Factor, encoding: Encoding, name: str) -> tuple[int, float]:
     """The degrees of freedom and the squares that a factor adds to the other."""
-    own = list(encoding.spans[name])
+    own = encoding.involving(name)
     others = [column for column in range(additive.width) if column not in own]
     reordered = Factor.of(merge([additive.whole[:, [*others, *own, -1]]]))
     added = reordered.projected_y[reordered.kept >= len(others)]

@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 
 from regression_core.arrays import Flags, Floats, Integers, quietly, thinned
-from regression_core.judging.validation import Scored, Validation
-from regression_core.modelling.classes import decided
+from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.variables import Category
 
 
 @quietly
-def by_class(validation: Validation, threshold: float) -> pd.DataFrame:
+def by_class(validation: Validation) -> pd.DataFrame:
     """Each class's precision and recall, beside those of always guessing the commonest class."""
-    confusion = validation.confusion_at(threshold)
+    confusion = validation.confusion
+    assert confusion is not None
     right, true = np.diagonal(confusion), confusion.sum(axis=1).to_numpy()
     guessed = np.arange(len(true)) == validation.baseline_expected[:, 0].argmax()
     columns = {
@@ -26,12 +26,8 @@ def by_class(validation: Validation, threshold: float) -> pd.DataFrame:
     return pd.DataFrame(columns, index=confusion.index)
 
 
-def accuracy(part: Scored, threshold: float) -> float:
-    return float(np.mean(decided(part.expected, part.rows.encoding, threshold) == part.rows.y))
-
-
 def _modelled(validation: Validation) -> tuple[Floats, Flags]:
-    (code,) = validation.fit.encoding.y.parts
+    (code,) = validation.solution.classes.modelled
     return validation.tested.expected[code], validation.tested.rows.y == code
 
 
@@ -55,11 +51,11 @@ def calibration(validation: Validation) -> pd.DataFrame:
     return _means(chances, is_it, _equal_bins(chances, 10))
 
 
-def shares_along(fit: Fit, name: str, code: int) -> pd.DataFrame:
-    """The share of one class among the fitted rows, in bins of one x."""
-    x, is_category = fit.rows.x[name], isinstance(fit.encoding[name], Category)
-    bins = x if is_category else fit.remember("bins", lambda: _equal_bins(x, 20), name)
-    return _means(x, fit.rows.y == code, bins)
+def shares_along(fit: Fit, name: str, codes: list[int]) -> dict[int, pd.DataFrame]:
+    """The share of each of these classes among the fitted rows, in bins of one x."""
+    x = fit.rows.x[name]
+    bins = x if isinstance(fit.encoding[name], Category) else _equal_bins(x, 20)
+    return {code: _means(x, fit.rows.y == code, bins) for code in codes}
 
 
 def _equal_bins(x: Floats, most: int) -> Integers:

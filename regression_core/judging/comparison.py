@@ -10,7 +10,8 @@ from regression_core.arrays import quietly
 from regression_core.errors import RegressionError, require
 from regression_core.judging.splits import Order, time_column
 from regression_core.judging.validation import cross_validate
-from regression_core.modelling.fit import Fit, fit_spec
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
 
 
 @quietly
@@ -24,8 +25,22 @@ def compare(
 ) -> pd.DataFrame:
     """A row for each named fit, refitted on the rows that all of them can use.
 
-    AIC and BIC are given for the models whose y scale, weights and rows are those of the first.
-    The Bayes factor against the mean alone is BIC's approximation, as a power of ten.
+    AIC, BIC and the Bayes factor are given for the models whose y scale, weights and rows are
+    those of the first. The last is BIC's approximation against the mean alone, as a power of ten.
+
+    Parameters
+    ----------
+    fits : dict
+        Fits of one y to the same data, each under a name.
+    folds, seed, order, group
+        As in `cross_validate`.
+
+    Examples
+    --------
+    >>> tips = plotly.data.tips()
+    >>> fits = {x: rc.fit(tips, "tip", [x]) for x in ("total_bill", "size")}
+    >>> rc.compare(fits)["cv_rmse"].idxmin()
+    'total_bill'
     """
     require(fits, Mapping, "the fits, each under a name,")
     if len({_subject(fit) for fit in fits.values()}) != 1:
@@ -40,7 +55,7 @@ def compare(
     for name, fit in fits.items():
         if len(fit.usable) > len(shared):
             fit = fit_spec(fit.source.take(shared), fit.spec)
-        loss, metrics = fit.family.LOSS, fit.metrics
+        loss, metrics = fit.mean.LOSS, fit.metrics
         scores = cross_validate(fit, folds, seed, order=order or False, group=group)[loss]
         comparable = 1 if _scale(fit) == _scale(first) else np.nan
         explained = "adj_r_squared" if "adj_r_squared" in metrics else "pseudo_r_squared"
@@ -49,13 +64,13 @@ def compare(
             f"cv_{loss}": scores.mean(),
             "cv_sd": scores.std(),
             **{key: comparable * metrics[key] for key in (explained, "aic", "bic")},
-            "log10_bayes_factor": (metrics["null_bic"] - metrics["bic"]) / 2 / np.log(10),
+            "log10_bayes_factor": comparable * (metrics["null_bic"] - metrics["bic"]) / np.log(100),
         }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
 
 
 def _subject(fit: Fit) -> tuple[object, ...]:
-    return fit.spec.y, fit.family, len(fit.source.frame)
+    return fit.spec.y, fit.mean.FAMILY, len(fit.source.frame)
 
 
 def _scale(fit: Fit) -> tuple[object, ...]:

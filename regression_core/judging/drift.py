@@ -12,6 +12,8 @@ from regression_core.modelling.variables import Category, Variable
 
 # The share of the rows that must have moved.
 SMALLEST_DRIFT = 0.15
+# The same for wild values, which lie beyond the fitted range by more than its whole width.
+SMALLEST_WILD = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,12 @@ class Drift:
     now: Floats
     distance: float
     p_value: float
+    wild: float = 0
+    wild_p_value: float = 1
+
+    def is_beyond(self, level: float) -> bool:
+        has_moved = self.distance > SMALLEST_DRIFT and self.p_value < level
+        return has_moved or (self.wild > SMALLEST_WILD and self.wild_p_value < level)
 
 
 def drift_of(variable: Variable, fitted: Distribution, values: np.ndarray) -> Drift | None:
@@ -44,11 +52,23 @@ def drift_of(variable: Variable, fitted: Distribution, values: np.ndarray) -> Dr
     if isinstance(variable, Category):
         distance = np.abs(before - after).sum() / 2
         p_value = _least_likely_level(expected, int(then.sum()), now)
-    else:
-        # Kolmogorov-Smirnov at the stored cuts, which can only understate the distance.
-        distance = np.abs(np.cumsum(before - after)).max()
-        p_value = special.kolmogorov(distance / np.sqrt(1 / then.sum() + 1 / now.sum()))
-    return Drift(variable, fitted.cuts, before, after, float(distance), float(p_value))
+        return Drift(variable, (), before, after, float(distance), p_value)
+    # Kolmogorov-Smirnov at the stored cuts, which can only understate the distance.
+    distance, rows = float(np.abs(np.cumsum(before - after)).max()), int(now.sum())
+    p_value = float(special.kolmogorov(distance / np.sqrt(1 / then.sum() + 1 / rows)))
+    width = variable.high - variable.low
+    wild = int(np.sum((values < variable.low - width) | (values > variable.high + width)))
+    rarity = more_often(wild, rows, 0, int(then.sum()))
+    return Drift(variable, fitted.cuts, before, after, distance, p_value, wild / rows, rarity)
+
+
+def more_often(now: int, of_now: int, then: int, of_then: int) -> float:
+    """The p-value of Fisher's one-sided test that something has become commoner."""
+    if not now:
+        return 1.0
+    from scipy.stats import hypergeom
+
+    return float(hypergeom(of_now + of_then, now + then, of_now).sf(now - 1))
 
 
 def _least_likely_level(then: Integers, fitted: int, now: Integers) -> float:

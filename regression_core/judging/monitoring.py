@@ -1,200 +1,152 @@
-"""Whether a model still does on newer rows what it promised."""
+"""Whether newer rows are fit to be predicted, are like the fitted ones, and are predicted well."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
-from regression_core.arrays import Floats, quietly, sweep
-from regression_core.columns.kinds import MISSING, dates_of, kind_of, values_of
+from regression_core.arrays import quietly
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError, require
-from regression_core.judging.drift import SMALLEST_DRIFT, Drift, drift_of
-from regression_core.modelling import linear
-from regression_core.modelling.family import expected_of, family_of
+from regression_core.judging.drift import Drift, drift_of, more_often
+from regression_core.judging.performance import Performance, performance_of
+from regression_core.modelling.inputs import Status, read_cells
 from regression_core.modelling.model import Model
-from regression_core.modelling.rows import Rows, by_row
-from regression_core.modelling.variables import UNKNOWN, Category, Number
+from regression_core.modelling.variables import Category
 from regression_core.phrases import counted, listed
 
-# Chances of a false alarm. Together they stay under 3%.
-LOSS_LEVEL, BIAS_LEVEL, DRIFT_LEVEL = 0.005, 0.005, 0.015
-# The score now over the score promised, and the mean error over the promised RMSE, that matter.
-WORSE_RATIO, WORSE_BIAS = 1.1, 0.5
-PERIODS = 12
-
-
-@dataclass(frozen=True, eq=False)
-class Performance:
-    """On the scale of the fit, at its median weight. `bias` is the mean of actual less predicted,
-    and `coverage` the share inside the range for one new y; classes have neither."""
-
-    n: int
-    now: float
-    promised: float
-    bias: float
-    coverage: float
-    is_less_accurate: bool
-    is_biased: bool
-    scores: dict[str, float]
-    # `score`, `bias` and `n` by period, where the rows have a date or a year.
-    over_time: pd.DataFrame | None
+# Chances of a false alarm. With those of the performance, they stay under 3%.
+DRIFT_LEVEL, FEED_LEVEL = 0.015, 0.002
+# The further share of the rows that must be unusable for a feed to count as broken.
+SMALLEST_LOSS = 0.25
+LARGEST_UNREADABLE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class Monitoring:
+    """What `monitor` found.
+
+    Attributes
+    ----------
+    alarm : bool
+        Whether any of the next three holds.
+    worse : bool or None
+        Whether the model predicts worse than it promised; None with no y.
+    drifted : list of str
+        The x whose values have moved.
+    broken : bool
+        Whether far more rows lack a usable x than did when the model was fitted.
+    extrapolated, unpredicted : float
+        Shares of the rows.
+    """
+
     model: Model
-    n: int
-    # Shares of the rows.
+    source: Source
     extrapolated: float
     unpredicted: float
+    broken: bool
+    # For each x, how many of its cells are blank, unreadable or a new label.
+    unusable: dict[str, int]
     performance: Performance | None
     drifts: dict[str, Drift]
     notices: tuple[str, ...]
 
     @property
+    def n(self) -> int:
+        return len(self.source.frame)
+
+    @property
     def worse(self) -> bool | None:
-        seen = self.performance
-        return None if seen is None else seen.is_less_accurate or seen.is_biased
+        return self.performance.is_worse if self.performance else None
 
     @property
     def drifted(self) -> list[str]:
-        return [
-            name
-            for name, drift in self.drifts.items()
-            if drift.distance > SMALLEST_DRIFT and drift.p_value * len(self.drifts) < DRIFT_LEVEL
-        ]
+        level = DRIFT_LEVEL / max(len(self.drifts), 1)
+        return [name for name, drift in self.drifts.items() if drift.is_beyond(level)]
+
+    @property
+    def alarm(self) -> bool:
+        return bool(self.worse or self.drifted or self.broken)
 
 
 @quietly
 def monitor(model: Model, data: Data) -> Monitoring:
-    """Compare newer rows with what the model was fitted on and, where they have y, promised."""
+    """Compare newer rows with what the model was fitted on and, where they have y, promised.
+
+    Parameters
+    ----------
+    model : Model
+    data : Table or DataFrame
+        With the model's x, and with or without its y.
+
+    Examples
+    --------
+    >>> tips = plotly.data.tips()
+    >>> model = rc.fit(tips, "tip", ["total_bill"]).model
+    >>> rc.monitor(model, tips).worse, rc.monitor(model, tips.assign(tip=2 * tips["tip"])).worse
+    (False, True)
+    """
     require(model, Model, "the first argument")
-    source, status = Source.of(data), model.predict(data)["status"]
-    rows, _ = model.encode(source)
-    drifts = {
-        variable.name: drift
-        for variable in model.encoding.x
-        if isinstance(variable, Category) or not variable.is_time
-        if (
-            drift := drift_of(
-                variable, model.profile.distributions[variable.name], rows.x[variable.name]
-            )
-        )
-    }
-    predicted = int(status.isin(["ok", "extrapolated"]).sum())
+    source, status, profile = Source.of(data), model.predict(data)["status"], model.profile
+    count, predicted = len(status), int(status.isin(["ok", "extrapolated"]).sum())
     if not predicted and not status.eq("unknown_category").any():
         raise RegressionError(
             "None of these rows has all the x that the model needs. Check the file."
         )
-    notices, performance = list(source.notices), None
-    if predicted < len(status):
+    drifts, unusable = {}, {}
+    for x in model.encoding.x:
+        values, of_x = read_cells(source, x, model.conventions)
+        unusable[x.name] = int(np.sum(of_x >= Status.MISSING))
+        is_time = not isinstance(x, Category) and x.is_time
+        if not is_time and (drift := drift_of(x, profile.distributions[x.name], values)):
+            drifts[x.name] = drift
+    notices, performance = [*source.notices, *_renamed(model, source)], None
+    if lost := count - predicted:
         notices.append(
-            f"{counted(len(status) - predicted)} could not be predicted, for a cell that is "
-            "missing, invalid or a new category."
+            f"{counted(lost)} could not be predicted, for a cell that is missing, invalid or a "
+            "new category."
         )
-    if model.spec.y in source.frame and isinstance(y := model.encoding.y, Category):
-        _require_known_classes(y, source.column(y.name))
-    if model.spec.y in source.frame and len(scorable := model.scorable(source)):
-        performance = _performance(model, scorable, source)
+    if _has_y(model, source) and len(scorable := model.scorable(source)):
+        performance = performance_of(model, scorable, source)
         if len(scorable) < predicted:
             notices.append(f"{counted(predicted - len(scorable))} had no usable “{model.spec.y}”.")
-    extrapolated = float(status.eq("extrapolated").mean())
-    unpredicted = 1 - predicted / len(status)
-    return Monitoring(
-        model, len(status), extrapolated, unpredicted, performance, drifts, tuple(notices)
+    offered = profile.rows + profile.incomplete
+    kept = predicted / count / (profile.rows / offered)
+    broken = kept < 0.5 or (
+        kept < 1 - SMALLEST_LOSS
+        and more_often(lost, count, profile.incomplete, offered) < FEED_LEVEL
     )
+    shares = float(status.eq("extrapolated").mean()), lost / count
+    return Monitoring(model, source, *shares, broken, unusable, performance, drifts, (*notices,))
 
 
-def _require_known_classes(y: Category, column: pd.Series) -> None:
-    """Scoring only the classes that kept their names would judge the model on a biased few."""
-    codes = y.read(column)
-    if np.sum(codes == UNKNOWN) > SMALLEST_DRIFT * np.sum(codes != MISSING):
+def _renamed(model: Model, source: Source) -> list[str]:
+    found = {name: source.find(name) for name in model.spec.columns}
+    notices = [
+        f"“{own}” is taken for “{name}”." for name, own in found.items() if own not in (name, None)
+    ]
+    others = [name for name in source.frame.columns if name not in found.values()]
+    if not found[y := model.spec.y] and (close := get_close_matches(y, others, 1, 0.7)):
+        notices.append(f"If “{close[0]}” is “{y}”, rename it to have the error checked.")
+    return notices
+
+
+def _has_y(model: Model, source: Source) -> bool:
+    """One that is often unreadable is refused: the rest would be a biased few to judge by."""
+    y = model.mean.y
+    if (name := source.find(y.name)) is None:
+        return False
+    _, status = read_cells(source, y, model.conventions)
+    unreadable, given = status > Status.MISSING, np.sum(status != Status.MISSING)
+    if unreadable.sum() <= max(LARGEST_UNREADABLE * given, given > 2):
+        return bool(given)
+    if isinstance(y, Category):
         raise RegressionError(
-            f"“{y.name}” now holds {listed(column[codes == UNKNOWN].unique(), 4)}, but the model's "
-            f"classes are {listed(y.levels)}. Rename them in the file, or refit."
+            f"“{name}” now holds {listed(source.column(name)[unreadable].unique(), 4)}, but the "
+            f"model's classes are {listed(y.levels)}. Rename them in the file, or refit."
         )
-
-
-def _performance(model: Model, rows: Rows, source: Source) -> Performance:
-    family, solution, profile = family_of(model.encoding), model.solution, model.profile
-    losses = by_row(lambda block: family.fitting_losses(solution, block), rows.blocks())
-    now, promised, errors = losses.mean(), profile.promised_loss, np.full(len(rows), np.nan)
-    allowed, is_biased, coverage = promised, False, np.nan
-    if isinstance(y := model.encoding.y, Number):
-        errors = by_row(solution.residuals, rows.blocks())
-        # An exact fit promises no error at all, which rounding alone would break.
-        reach = float(np.ptp(y.scaled(np.array([y.low, y.high]))))
-        floor = (1e-9 * reach) ** 2 * profile.typical_weight
-        allowed = max(promised, floor) + _allowance_for_distance(model, rows)
-        is_biased = _is_biased(model, rows, errors, max(promised, floor))
-        coverage = linear.coverage(solution, rows, model.spec.alpha)
-    spread = max(family.LEAST_LOSS_SPREAD, profile.loss_spread, np.std(losses / now) if now else 0)
-    luck = _beyond(LOSS_LEVEL, profile.rows) * spread * np.sqrt(1 / profile.rows + 1 / len(rows))
-    # Many terms on few rows make the promise itself unsure.
-    luck += 2 * np.count_nonzero(solution.coefficients) / profile.rows
-    unit = profile.typical_weight
-    matters = family.loss_as_score(now) > WORSE_RATIO * family.loss_as_score(allowed)
-    return Performance(
-        n=len(rows),
-        now=family.loss_as_score(now / unit),
-        promised=family.loss_as_score(promised / unit),
-        bias=float(errors.mean()),
-        coverage=coverage,
-        is_less_accurate=bool(matters and np.log(now / allowed) > luck),
-        is_biased=is_biased,
-        scores=family.scores(rows.y, expected_of(solution, rows)),
-        over_time=_over_time(model, source, rows, losses / unit, errors),
+    raise RegressionError(
+        f"“{name}” is not a number{' above zero' * y.log} in {unreadable.sum():,} of "
+        f"{counted(int(given))}, so the error cannot be checked. Mend those cells, starting with "
+        f"{source.row_names(np.flatnonzero(unreadable)[:1])[0].lower()}."
     )
-
-
-def _beyond(level: float, rows: int) -> float:
-    return float(special.stdtrit(rows - 1, 1 - level))
-
-
-def _allowance_for_distance(model: Model, rows: Rows) -> float:
-    """The squared error that the line's own uncertainty explains, where rows lie far out."""
-    if (root := model.solution.root) is None:
-        return 0.0
-    variances = by_row(
-        lambda b: model.solution.line_variance(b.weighted(b.design())), rows.blocks()
-    )
-    usual = model.profile.promised_loss * root.shape[1] / model.profile.rows
-    return float(special.ndtri(LOSS_LEVEL / 2) ** 2 * max(variances.mean() - 2 * usual, 0))
-
-
-def _is_biased(model: Model, rows: Rows, errors: Floats, promised: float) -> bool:
-    """Whether the mean error is past both what matters and what new and fitted rows' luck give."""
-    profile, weights = model.profile, rows.weighted(rows.weighted(np.ones(len(rows))))
-    mean_row = np.sum(
-        sweep(lambda b: b.weighted(b.weighted(b.design())).sum(axis=1), rows.blocks()), 0
-    )
-    of_line = model.solution.line_variance(mean_row[:, None] / weights.sum())[0]
-    # With no covariance to go by, a line's level is taken to be as sure as a median's.
-    of_line = np.nan_to_num(of_line, nan=2 * promised / profile.rows)
-    scatter = max(promised, float(np.var(rows.weighted(errors))))
-    # Fitted rows that missed a long tail understated the line's uncertainty as much as the scatter.
-    of_line *= scatter / promised
-    bias = abs(np.average(errors, weights=weights))
-    luck = _beyond(BIAS_LEVEL / 2, profile.rows) * np.sqrt(scatter / weights.sum() + of_line)
-    return bool(bias > max(luck, WORSE_BIAS * np.sqrt(promised / profile.typical_weight)))
-
-
-def _over_time(
-    model: Model, source: Source, rows: Rows, losses: Floats, errors: Floats
-) -> pd.DataFrame | None:
-    dates = [name for name, column in source.frame.items() if kind_of(column) == "date"]
-    times = [number.name for number in model.encoding.numbers if number.is_time] + dates
-    if not times:
-        return None
-    column = source.frame[times[0]]
-    time = rows.x[times[0]] if times[0] in rows.x else values_of(column)[rows.positions]
-    frame = pd.DataFrame({"time": time, "score": losses, "bias": errors}).dropna(subset="time")
-    if frame["time"].nunique() < 2:
-        return None
-    periods = frame.groupby(pd.cut(frame["time"], min(PERIODS, max(len(frame) // 5, 2))))
-    means = periods.mean().assign(n=periods.size()).set_index("time")
-    means["score"] = means["score"].map(family_of(model.encoding).loss_as_score)
-    index = dates_of(means.index.to_numpy()) if kind_of(column) == "date" else means.index
-    return means.set_axis(index).rename_axis(times[0])

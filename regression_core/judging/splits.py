@@ -8,17 +8,21 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, Integers, sweep
+from regression_core.arrays import Floats, Integers, thinned
+from regression_core.cache import cached
 from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError, require
+from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import check_share
-from regression_core.modelling.variables import Category
+from regression_core.modelling.variables import Category, Variable
 from regression_core.phrases import counted, listed
 
 Order = str | Literal[False] | None
+# A year with fewer values, each shared by many rows, is more a group than a time line.
+FEWEST_TIMES = 8
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,16 @@ class Split:
 
 def time_column(fit: Fit) -> str | None:
     """The x whose latest rows are held out by default: a date if there is one, else a year."""
-    times = [number for number in fit.encoding.numbers if number.is_time]
+    times = [
+        number
+        for number in fit.encoding.numbers
+        if number.is_time and _runs_on(fit.usable.x[number.name])
+    ]
     return min(times, key=lambda number: number.kind != "date").name if times else None
+
+
+def _runs_on(times: Floats) -> bool:
+    return len(np.unique(thinned(times, 5_000))) >= min(FEWEST_TIMES, len(times) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +70,7 @@ class Arrangement:
     rows: Rows
     cuts: Integers | None
     left_out: Integers
+    block_size: int
     blocks: list[Rows]
     notices: tuple[str, ...]
 
@@ -76,12 +89,14 @@ class Arrangement:
         return self._units - bool(self.split.order)
 
     def folds(self, count: int) -> list[tuple[int, int]]:
-        """Each fold's stretch. By order, the earliest stretch is only ever trained on."""
-        if not isinstance(count, int | np.integer) or not 2 <= count <= self.most_folds:
+        """Up to `count` stretches. By order, the earliest stretch is only ever trained on."""
+        if not isinstance(count, int | np.integer) or count < 2:
+            raise RegressionError("There must be a whole number of folds, and at least 2.")
+        if self.most_folds < 2:
             raise RegressionError(
-                f"There must be at least 2 folds, and this split has room for {self.most_folds:,}. "
-                "Use fewer folds, or split at random (order=False)."
+                f"“{self.split.order}” has too few values to make folds. Split at random."
             )
+        count = min(count, self.most_folds)
         units, pieces = self._units, count + bool(self.split.order)
         edges = np.cumsum([0, *(units // pieces + (i < units % pieces) for i in range(pieces))])
         if self.cuts is not None:
@@ -96,7 +111,7 @@ class Arrangement:
 
     def _fitted(self, start: int, stop: int) -> list[Rows]:
         """Whole blocks as they are, with their factors; only the two ends are new."""
-        size, found = self.rows.block_size, []
+        size, found = self.block_size, []
         for index in range(start // size, -(-stop // size)):
             first, last = index * size, min((index + 1) * size, len(self.rows))
             if start <= first and last <= stop:
@@ -112,14 +127,15 @@ def _without(rows: Rows, positions: Integers) -> Rows:
     return rows.where(~np.isin(rows.positions, positions)) if len(positions) else rows
 
 
+@cached
 def arrangement(fit: Fit, split: Split) -> Arrangement:
     """The fit's rows in this split's order, kept for the next share and for the folds."""
-    return fit.remember(
-        "arrangement", lambda: arrange(fit.source, fit.usable, fit.left_out.positions, split), split
-    )
+    return arrange(fit.source, fit.encoding, fit.mean.y, fit.usable, fit.left_out.positions, split)
 
 
-def arrange(source: Source, usable: Rows, left_out: Integers, split: Split) -> Arrangement:
+def arrange(
+    source: Source, encoding: Encoding, y: Variable, usable: Rows, left_out: Integers, split: Split
+) -> Arrangement:
     order: Integers
     cuts, notices = None, []
     random = np.random.RandomState(split.seed)
@@ -135,15 +151,19 @@ def arrange(source: Source, usable: Rows, left_out: Integers, split: Split) -> A
         cuts = np.flatnonzero(np.diff(keys[order])) + 1
         if not len(cuts):
             raise RegressionError(f"“{column}” has too few values to split by. Choose another.")
+        if len(cuts) + 1 < FEWEST_TIMES:
+            notices.append(
+                f"“{column}” has only {len(cuts) + 1} values, so the test share moves in big steps."
+            )
         if placed < len(keys):
             notices.append(f"{counted(len(keys) - placed)} with no “{column}” took no part.")
     else:
         order = random.permutation(len(usable))
-        if isinstance(usable.encoding.y, Category):
-            order = order[_in_proportion(usable.y[order], usable.encoding.y)]
-    rows = _reordered(usable, order)
-    blocks = [_without(block, left_out) for block in rows.blocks()]
-    return Arrangement(split, rows, cuts, left_out, blocks, tuple(notices))
+        if isinstance(y, Category):
+            order = order[_in_proportion(usable.y[order], y)]
+    rows = usable.reordered(order)
+    blocks = [_without(block, left_out) for block in encoding.blocks(rows)]
+    return Arrangement(split, rows, cuts, left_out, encoding.block_size, blocks, tuple(notices))
 
 
 def _keys(column: pd.Series, split: Split, random: np.random.RandomState) -> Floats:
@@ -168,10 +188,3 @@ def _in_proportion(codes: Integers, classes: Category) -> Integers:
             )
         progress[members] = (np.arange(len(members)) + 0.5) / len(members)
     return np.argsort(progress, kind="stable")
-
-
-def _reordered(rows: Rows, order: Integers) -> Rows:
-    held = [rows.y, rows.positions, *rows.x.values()]
-    y, positions, *x = sweep(lambda values: values.take(order), held)
-    weights = None if rows.weights is None else rows.weights[order]
-    return Rows(rows.encoding, dict(zip(rows.x, x, strict=True)), y, weights, positions)

@@ -18,13 +18,14 @@ from regression_core.judging.splits import Order, arrange
 from regression_core.judging.validation import Validation, validate
 from regression_core.modelling.encoder import MAX_CELLS
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.family import expected_of
-from regression_core.modelling.fit import Fit, fit_spec
-from regression_core.modelling.prepare import prepare
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
+from regression_core.modelling.means import Numeric
+from regression_core.modelling.prepare import Prepared, prepare
 from regression_core.modelling.qr import TOLERANCE, merge, r_factor
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
-from regression_core.modelling.variables import Category, Number
+from regression_core.modelling.variables import Category
 from regression_core.phrases import listed
 
 FOLDS = 10
@@ -59,31 +60,48 @@ def suggest(
     group: str | None = None,
     progress: Callable[[float], object] = lambda _done: None,
 ) -> Suggestion:
-    """Search all the data's columns for a model of this fit's y, and test it on this split."""
+    """Search all the data's columns for a model of this fit's y, and test it on this split.
+
+    Parameters
+    ----------
+    fit : Fit
+    test_share, seed, order, group
+        As in `validate`.
+    progress : callable
+        Told what share of the search is done.
+
+    Examples
+    --------
+    >>> rc.suggest(rc.fit(plotly.data.tips(), "tip", ["day"])).spec.x[0]
+    'total_bill'
+    """
     validation = validate(fit, test_share, seed, order=order, group=group)
     positions = np.intersect1d(validation.trained.rows.positions, fit.rows.positions, True)
     training = fit.source.take(positions)
     widest, passed_over = _widest(training, fit)
-    rows = prepare(training, widest).fitted
-    arranged = arrange(training, rows, np.empty(0, dtype=np.int64), validation.split)
+    prepared = prepare(training, widest)
+    encoding, y = prepared.encoding, prepared.mean.y
+    arranged = arrange(
+        training, encoding, y, prepared.fitted, np.empty(0, dtype=np.int64), validation.split
+    )
     folds = arranged.folds(min(FOLDS, max(arranged.most_folds, 2)))
     by_order = bool(arranged.split.order)
 
     factors = []
     for start, stop in [(folds[0][1], len(arranged.rows))] * by_order + folds:
-        factors.append(_factor(arranged.rows[start:stop]))
+        factors.append(_factor(prepared, arranged.rows[start:stop]))
         progress(len(factors) / (len(folds) + 1) / 2)
-    leaks = _leaks(rows.encoding, merge(factors))
+    leaks = _leaks(encoding, merge(factors))
     columns = [name for name in widest.x if name in fit.spec.x or name not in leaks]
     errors = []
     for i, (start, stop) in enumerate(folds, by_order):
         learned = merge(factors[:i] + ([] if by_order else factors[i + 1 :]))
         count = len(arranged.rows) - (stop if by_order else stop - start)
-        path = _forward(rows.encoding, columns, learned, count)
-        errors.append(_test_squares(rows.encoding, path, learned, factors[i]) / (stop - start))
+        path = _forward(encoding, columns, learned, count)
+        errors.append(_test_squares(encoding, path, learned, factors[i]) / (stop - start))
         progress((1 + len(errors) / (len(folds) + 1)) / 2)
 
-    path = _forward(rows.encoding, columns, merge(factors), len(arranged.rows))
+    path = _forward(encoding, columns, merge(factors), len(arranged.rows))
     spec, test = None, {}
     if steps := dict(path[: _simplest(np.array(errors))]):
         spec = _with_steps(widest, steps)
@@ -107,11 +125,11 @@ def _widest(training: Source, fit: Fit) -> tuple[Spec, list[str]]:
         if name in (own.y, own.weights) or not (column.is_predictor or name in own.x):
             continue
         is_category = column.kind == "text" or name in own.categories
-        can_bend = isinstance(fit.encoding.y, Number) and not is_category
+        can_bend = isinstance(fit.mean, Numeric) and not is_category
         degree = min(HIGHEST_DEGREE, column.distinct - 1) if can_bend else 1
         width = column.distinct - 1 if is_category else degree
         together = complete & training.column(name).notna().to_numpy()
-        room = min(MOST_TERMS, MAX_CELLS // len(complete) // len(fit.encoding.y.parts)) - terms
+        room = min(MOST_TERMS, MAX_CELLS // len(complete) // len(fit.mean.sides)) - terms
         if together.mean() < 1 - MOST_MISSING or not 0 < width < room:
             passed_over.append(name)
         else:
@@ -129,21 +147,21 @@ def _widest(training: Source, fit: Fit) -> tuple[Spec, list[str]]:
     return _with_steps(plain, steps), passed_over
 
 
-def _factor(rows: Rows) -> Floats:
+def _factor(prepared: Prepared, rows: Rows) -> Floats:
     """The R of the design, followed by y or by an indicator for each class."""
-    y = rows.encoding.y
+    encoding, mean = prepared.encoding, prepared.mean
 
     def of_block(block: Rows) -> Floats:
-        is_number = isinstance(y, Number)
-        targets = block.target() if is_number else block.y == np.arange(len(y.parts) + 1)[:, None]
-        return r_factor(block.weighted(np.vstack([block.design(), targets])))
+        codes = np.arange(len(mean.sides) + 1)[:, None]
+        targets = mean.target(block) if isinstance(mean, Numeric) else block.y == codes
+        return r_factor(block.weighted(np.vstack([encoding.design(block), targets])))
 
-    return merge(sweep(of_block, rows.blocks()))
+    return merge(sweep(of_block, encoding.blocks(rows)))
 
 
 def _columns(encoding: Encoding, step: Step) -> range:
     name, power = step
-    span = encoding.spans[name]
+    span = encoding.spans[encoding.terms_of(name)[0]]
     return span if isinstance(encoding[name], Category) else span[:power]
 
 
@@ -203,7 +221,7 @@ def _forward(encoding: Encoding, names: list[str], r: Floats, rows: int) -> list
 
 def _next_steps(encoding: Encoding, names: list[str], reached: dict[str, int]) -> Iterator[Step]:
     for name in names:
-        highest = getattr(encoding[name], "degree", 1)
+        highest = getattr(encoding.terms_of(name)[0], "degree", 1)
         yield from ((name, power) for power in range(reached.get(name, 0) + 1, highest + 1))
 
 
@@ -229,4 +247,4 @@ def _test_scores(trained: Fit, validation: Validation) -> dict[str, float]:
     test = validation.fit.source.take(validation.tested.rows.positions)
     if not len(rows := trained.model.scorable(test)):
         return {}
-    return trained.family.scores(rows.y, expected_of(trained.solution, rows))
+    return trained.mean.scores(rows.y, trained.solution.expected(rows))

@@ -1,23 +1,20 @@
 """Refitting on training rows alone, and scoring on the rest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from regression_core.arrays import Floats, quietly
+from regression_core.cache import Cache, cached
 from regression_core.errors import RegressionError
 from regression_core.judging.splits import Arrangement, Order, Split, arrangement
-from regression_core.modelling import classes, linear
-from regression_core.modelling.family import expected_of
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.qr import Factor
-from regression_core.modelling.robust_errors import with_errors
-from regression_core.modelling.rows import Rows, factor_of
+from regression_core.modelling.means import Classes, Mean
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
-from regression_core.modelling.variables import Category
+from regression_core.modelling.uncertainty import noise_of, with_covariance
 from regression_core.phrases import counted
 
 
@@ -31,24 +28,53 @@ class Scored:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Validation:
+    """A fit made again on training rows alone, as `validate` returns it.
+
+    Attributes
+    ----------
+    train, test, baseline : dict
+        Scores in y's own units. The baseline uses no x, and is scored on the test rows.
+    test_rows : Index
+    notices : tuple of str
+    confusion : DataFrame or None
+        For classes, the test rows by their true class (rows) and predicted class (columns).
+    """
+
     fit: Fit
     split: Split
     test_share: float
-    train: dict[str, float]
-    test: dict[str, float]
-    baseline: dict[str, float]
     notices: tuple[str, ...]
+    sample: Sample
     solution: Solution
-    factor: Factor
     trained: Scored
     tested: Scored
     baseline_expected: Floats
+    cache: Cache = field(default_factory=Cache)
 
     def __repr__(self) -> str:
         return f"<Validation train={self.train} test={self.test} baseline={self.baseline}>"
 
-    def at_level(self, alpha: float) -> "Validation":
-        return self if alpha == self.fit.spec.alpha else replace(self, fit=self.fit.at_level(alpha))
+    def of(self, fit: Fit) -> "Validation":
+        """For the same fit at another level or threshold. Nothing is refitted."""
+        return replace(self, fit=fit)
+
+    @cached
+    def _scores(self, mean: Mean) -> list[dict[str, float]]:
+        own = [mean.scores(part.rows.y, part.expected) for part in (self.trained, self.tested)]
+        # Guessing names the commonest class, whatever the model's threshold.
+        return [*own, mean.with_threshold(0.5).scores(self.tested.rows.y, self.baseline_expected)]
+
+    @property
+    def train(self) -> dict[str, float]:
+        return self._scores(self.fit.mean)[0]
+
+    @property
+    def test(self) -> dict[str, float]:
+        return self._scores(self.fit.mean)[1]
+
+    @property
+    def baseline(self) -> dict[str, float]:
+        return self._scores(self.fit.mean)[2]
 
     @property
     def test_rows(self) -> pd.Index:
@@ -57,31 +83,30 @@ class Validation:
 
     @property
     def confusion(self) -> pd.DataFrame | None:
-        return self.confusion_at(0.5) if isinstance(self.fit.encoding.y, Category) else None
-
-    def confusion_at(self, threshold: float) -> pd.DataFrame:
-        """Test rows by their true class (rows) and predicted class (columns)."""
-        encoding = self.fit.encoding
-        levels = list(encoding.y_classes.levels)
-        predicted = classes.decided(self.tested.expected, encoding, threshold)
+        if not isinstance(mean := self.fit.mean, Classes):
+            return None
+        levels, predicted = list(mean.y.levels), mean.decided(self.tested.expected)
         pairs = self.tested.rows.y * len(levels) + predicted
         counts = np.bincount(pairs, minlength=len(levels) ** 2).reshape(len(levels), -1)
         return pd.DataFrame(
             counts, pd.Index(levels, name="true"), pd.Index(levels, name="predicted")
         )
 
-    @cached_property
-    @quietly
+    @property
     def coverage(self) -> float:
-        """For a number: the share of test rows inside their range for one new y."""
+        """For a number: the share of test rows inside their prediction interval."""
+        return self._coverage(self.fit.alpha)
+
+    @cached
+    def _coverage(self, alpha: float) -> float:
         fit, solution = self.fit, self.solution
         if fit.spec.errors != "classical":
             in_file_order = fit.rows.where(np.isin(fit.rows.positions, self.trained.rows.positions))
             try:
-                solution = with_errors(fit.spec.errors, solution, self.factor, in_file_order)
+                solution = with_covariance(fit.spec, solution, self.sample, in_file_order)
             except RegressionError:  # a level with one training row has no HC3 error
                 return np.nan
-        return linear.coverage(solution, self.tested.rows, fit.spec.alpha)
+        return solution.coverage(noise_of(fit.spec, solution, self.sample), self.tested.rows, alpha)
 
 
 @quietly
@@ -93,11 +118,32 @@ def validate(
     order: Order = None,
     group: str | None = None,
 ) -> Validation:
-    """Refit on the training rows, and score them, the test rows and a baseline with no x."""
+    """Refit on the training rows, and score them, the test rows and a baseline with no x.
+
+    Parameters
+    ----------
+    fit : Fit
+    test_share : float
+        The share of the rows that is held out.
+    seed : int
+        Picks the test rows, as scikit-learn's `train_test_split` does.
+    order : str or False
+        A column whose last rows are held out. By default a date or a year among the x; False
+        asks for a random split.
+    group : str
+        A column whose groups are held out whole.
+
+    Examples
+    --------
+    >>> fit = rc.fit(plotly.data.tips(), "tip", ["total_bill"])
+    >>> found = rc.validate(fit, test_share=0.25)
+    >>> found.test["n"], found.test["rmse"] < found.baseline["rmse"]
+    (61, True)
+    """
     arranged = arrangement(fit, Split.of(fit, seed, order, group))
     size = arranged.test_size(test_share)
-    training = arranged.training(0, size)
-    solution, factor = _train(fit, training, "Lower the test share")
+    training = fit.sample.of(arranged.training(0, size))
+    solution = _train(fit, training, "Lower the test share")
     tested = _score(fit, solution, training, arranged.rows[:size])
     trained = _score(fit, solution, training, arranged.rows[size:])
     if not len(tested.rows):
@@ -110,64 +156,66 @@ def validate(
         notices.append(
             f"{counted(unscored, 'test row')} not scored: no training row has its level."
         )
-    baseline = fit.family.baseline(training, len(tested.rows))
-    return Validation(
-        fit,
-        arranged.split,
-        test_share,
-        train=fit.family.scores(trained.rows.y, trained.expected),
-        test=fit.family.scores(tested.rows.y, tested.expected),
-        baseline=fit.family.scores(tested.rows.y, baseline),
-        notices=tuple(notices),
-        solution=solution,
-        factor=factor,
-        trained=trained,
-        tested=tested,
-        baseline_expected=baseline,
-    )
+    baseline = fit.mean.baseline(training, len(tested.rows))
+    parts = training, solution, trained, tested, baseline
+    return Validation(fit, arranged.split, test_share, tuple(notices), *parts)
 
 
 @quietly
 def cross_validate(
     fit: Fit, folds: int = 10, seed: int = 0, *, order: Order = None, group: str | None = None
 ) -> pd.DataFrame:
-    """Test scores for each fold. By order, each fold is predicted from earlier rows only."""
+    """Test scores, with a row for each fold.
+
+    Parameters
+    ----------
+    fit : Fit
+    folds : int
+        At most this many: ties and groups are never parted.
+    seed, order, group
+        As in `validate`. By order, each fold is predicted from earlier rows only.
+
+    Examples
+    --------
+    >>> fit = rc.fit(plotly.data.tips(), "tip", ["total_bill"])
+    >>> rc.cross_validate(fit, folds=4)["n"].tolist()
+    [61, 61, 61, 61]
+    """
     arranged = arrangement(fit, Split.of(fit, seed, order, group))
     scores = [_score_fold(fit, arranged, *stretch) for stretch in arranged.folds(folds)]
-    return pd.DataFrame(scores, index=pd.RangeIndex(1, folds + 1, name="fold"))
+    return pd.DataFrame(scores, index=pd.RangeIndex(1, len(scores) + 1, name="fold"))
 
 
 def _score_fold(fit: Fit, arranged: Arrangement, start: int, stop: int) -> dict[str, float]:
-    training = arranged.training(start, stop)
+    training = fit.sample.of(arranged.training(start, stop))
     way_out = "Use fewer folds" if arranged.split.order else "Use more folds"
-    tested = _score(fit, _train(fit, training, way_out)[0], training, arranged.rows[start:stop])
+    tested = _score(fit, _train(fit, training, way_out), training, arranged.rows[start:stop])
     if not len(tested.rows):
-        return {"n": 0, fit.family.LOSS: np.nan}
-    return fit.family.scores(tested.rows.y, tested.expected)
+        return {"n": 0, fit.mean.LOSS: np.nan}
+    return fit.mean.scores(tested.rows.y, tested.expected)
 
 
-def _train(fit: Fit, training: Sequence[Rows], way_out: str) -> tuple[Solution, Factor]:
-    rows = sum(map(len, training))
-    if not rows or rows <= len((factor := factor_of(training)).kept) or not len(factor.kept):
+def _train(fit: Fit, training: Sample, way_out: str) -> Solution:
+    if not (rows := len(training)) or training.residual_df < 1 or not len(training.factor.kept):
         raise RegressionError(
             f"This split leaves too few rows: {counted(rows, 'training row')} for "
             f"{counted(len(fit.factor.kept), 'term')}. {way_out}, or use fewer x columns."
         )
     # The full fit is only where the search starts: the answer is the training rows' own.
-    return fit.family.solve(fit.spec, training, factor, fit.solution), factor
+    return fit.method.solve(fit.mean, training, fit.solution)
 
 
-def _score(fit: Fit, solution: Solution, training: Sequence[Rows], rows: Rows) -> Scored:
+def _score(fit: Fit, solution: Solution, training: Sample, rows: Rows) -> Scored:
     known = np.ones(len(rows), dtype=bool)
     for category in fit.encoding.categories:
         # The last two places stand for the negative codes, of levels that only left-out rows have.
         seen = np.zeros(len(category.levels) + 2, dtype=bool)
-        for block in training:
+        for block in training.blocks:
             seen[block.x[category.name]] = True
         known &= seen[rows.x[category.name]]
     if fit.usable is not fit.rows:
-        known &= rows.y >= 0 if isinstance(fit.encoding.y, Category) else True
+        known &= fit.mean.y.admits(rows.y) if isinstance(fit.mean, Classes) else True
         for number in fit.encoding.numbers:
-            known &= np.isfinite(number.scaled(rows.x[number.name]))
+            known &= number.admits(rows.x[number.name])
     rows = rows.where(known)
-    return Scored(rows, expected_of(solution, rows))
+    return Scored(rows, solution.expected(rows))

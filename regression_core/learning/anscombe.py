@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from regression_core.modelling.fit import Fit, fit
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit
 
 _X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
 SETS = {

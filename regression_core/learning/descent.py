@@ -10,7 +10,8 @@ import pandas as pd
 from regression_core.arrays import Floats, quietly
 from regression_core.columns.source import Data
 from regression_core.errors import RegressionError
-from regression_core.modelling.fit import Fit, fit
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit
 
 # Columns are centred and scaled to this SD. The loss is then a bowl that is longer than it is
 # wide, and with one x every rate below 1 converges, whatever the units.
@@ -93,14 +94,14 @@ def descend(fit: Fit, rate: float, steps: int) -> Descent:
     if not isinstance(steps, int | np.integer) or not 1 <= steps <= 100_000:
         raise RegressionError(f"Set steps to a whole number from 1 to 100,000, not {steps}.")
     # R stands in for the rows, with the same loss and gradient at a cost that ignores their number.
-    factor, y, rows = fit.factor, fit.encoding.y_number, len(fit.rows)
+    factor, mean, rows = fit.factor, fit.solution.numeric, len(fit.rows)
     r, target = factor.r / np.sqrt(rows), factor.projected_y / np.sqrt(rows)
     standardise = np.diag([1, *SPREAD / np.linalg.norm(r[1:, 1:], axis=0)])
     standardise[0, 1:] = -r[0, 1:] / r[0, 0] * np.diagonal(standardise)[1:]
     design, least = r @ standardise, factor.rss / rows
 
     position = np.zeros(len(r))
-    position[0] = y.low - y.centre
+    position[0] = mean.y.low - mean.centre
     path, losses = [], []
     for _ in range(steps + 1):
         residuals = design @ position - target
@@ -111,7 +112,7 @@ def descend(fit: Fit, rate: float, steps: int) -> Descent:
         position = position - rate * 2 * design.T @ residuals
 
     plain = np.linalg.solve(fit.plain_columns, standardise @ np.transpose(path)).T
-    plain[:, 0] += y.centre
+    plain[:, 0] += mean.centre
     close = np.flatnonzero(np.array(losses) - least < CLOSE * fit.rows.y.var())
     frame = pd.DataFrame(plain, columns=fit.terms.index).rename_axis("step")
     return Descent(frame, np.array(losses), least, int(close[0]) if len(close) else None, fit)

@@ -7,9 +7,8 @@ import numpy as np
 
 from regression_core.arrays import Floats
 from regression_core.learning.points import Points
-from regression_core.modelling import linear
-from regression_core.modelling.family import expected_of
-from regression_core.modelling.fit import Fit, fit_spec
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import MAX_DEGREE
 
@@ -46,7 +45,7 @@ class ValidationCurve:
         fit = self.fits[degree - 1]
         (x,) = fit.encoding.numbers
         grid = np.linspace(x.low, x.high, 300)
-        return grid, expected_of(fit.solution, Rows.without_y(fit.encoding, {x.name: grid}))
+        return grid, fit.solution.expected(Rows.without_y({x.name: grid}))
 
 
 def validation_curve_of(points: Points) -> ValidationCurve:
@@ -63,8 +62,7 @@ def validation_curve_of(points: Points) -> ValidationCurve:
         fit_spec(source, replace(straight.spec, degree={points.x_name: degree}))
         for degree in range(1, max(highest, 2) + 1)
     ]
-    predictions = [expected_of(f.solution, replace(tested, encoding=f.encoding)) for f in fits]
-    test = [linear.scores(tested.y, predicted)["rmse"] for predicted in predictions]
+    test = [fit.mean.scores(tested.y, fit.solution.expected(tested))["rmse"] for fit in fits]
     return ValidationCurve(
         fits, np.array([fit.metrics["rmse"] for fit in fits]), np.array(test), tested
     )

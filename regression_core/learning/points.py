@@ -9,7 +9,8 @@ from regression_core.arrays import Floats
 from regression_core.columns.kinds import kind_of, values_of
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
-from regression_core.modelling.fit import Fit, fit_spec
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
 
 # Few enough to see each row's square, and for a curve to be able to overfit.

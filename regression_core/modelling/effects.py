@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from regression_core.arrays import Floats, quietly
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.rows import Rows, by_row
+from regression_core.modelling.noises import Noise
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.solution import Solution
 from regression_core.modelling.variables import Category, Number
 
 MOST_LINES = 6
@@ -25,47 +28,44 @@ def along(
         value = held.get(name, variable.typical)
         spaced = np.geomspace if variable.log else np.linspace
         grid = spaced(min(variable.low, value), max(variable.high, value), 120)
-    return replace(at(encoding, name, grid, held), weights=np.full(len(grid), weight))
+    return at(encoding, name, grid, held).with_extra("weights", weight)
 
 
 def at(encoding: Encoding, name: str, values: np.ndarray, held: Mapping[str, float]) -> Rows:
     """Made-up rows with these values of one x, and the others at `held`, or else typical."""
     x = {v.name: np.array([held.get(v.name, v.typical)]) for v in encoding.x}
-    return Rows.without_y(encoding, x | {name: values})
+    return Rows.without_y(x | {name: values})
+
+
+def curve(solution: Solution, noise: Noise, rows: Rows, name: str, alpha: float) -> pd.DataFrame:
+    """The prediction columns for made-up rows, indexed by the x that they run along."""
+    names, found = solution.mean.prediction_names, solution.predictions(noise, rows, alpha)
+    return pd.DataFrame(found.T, pd.Index(rows.x[name], name=name), names)
 
 
 def partner(encoding: Encoding, name: str) -> Category | None:
     """A category that this number interacts with, so that each level has a line of its own."""
-    for pair in encoding.interactions:
-        if name in pair and isinstance(encoding[name], Number):
-            other = encoding[pair[pair[0] == name]]
+    if isinstance(encoding[name], Number):
+        for other in (variable for term in encoding.terms_of(name) for variable in term.variables):
             if isinstance(other, Category) and len(other.levels) <= MOST_LINES:
                 return other
     return None
 
 
-def _holding(rows: Rows, free: set[str]) -> Rows:
-    """The same rows with every x typical, but for those named."""
-    held = {v.name: np.broadcast_to(v.typical, len(rows)) for v in rows.encoding.x}
-    return replace(rows, x=held | {name: rows.x[name] for name in free})
-
-
 @quietly
-def adjusted_y(fit: Fit, name: str) -> Floats:
+def partial_residuals(fit: Fit, name: str) -> Floats:
     """Each row's y as it would be with the other x typical: its residual about that line."""
-    free = {name, getattr(partner(fit.encoding, name), "name", name)}
+    free, rows = {name, getattr(partner(fit.encoding, name), "name", name)}, fit.rows
     if free == set(fit.spec.x):
-        return fit.rows.y
-
-    def of_block(block: Rows) -> Floats:
-        return np.asarray(fit.solution.coefficients[0] @ _holding(block, free).design())
-
-    return fit.encoding.y_number.unscaled(by_row(of_block, fit.rows.blocks()) + fit.residuals)
+        return rows.y
+    held = {v.name: np.broadcast_to(v.typical, len(rows)) for v in fit.encoding.x}
+    typical = replace(rows, x=held | {name: rows.x[name] for name in free})
+    return fit.solution.numeric.unscaled(fit.solution.fitted(typical) + fit.residuals)
 
 
 @dataclass(frozen=True)
 class Change:
-    """A difference in y on the scale of the fit, with its interval."""
+    """A difference in the sum of the terms, with its confidence interval."""
 
     estimate: float
     lower: float
@@ -74,12 +74,11 @@ class Change:
 
 @quietly
 def change(fit: Fit, rows: Rows) -> Change:
-    """What the line does from the first of two rows to the second."""
-    step, solution = np.diff(rows.design(), axis=1), fit.solution
-    estimate, error = solution.coefficients[0] @ step, np.sqrt(solution.line_variance(step))
-    reach = solution.critical_value(fit.spec.alpha) * error
-    found = estimate, estimate - reach, estimate + reach
-    return Change(*(float(value[0]) for value in found))
+    """What a model of one equation does from the first of two rows to the second."""
+    step, covariance = np.diff(fit.encoding.design(rows), axis=1), fit.solution.covariance
+    estimate = (fit.solution.coefficients @ step).item()
+    margin = covariance.critical_value(fit.alpha) * np.sqrt(covariance.variance(step)).item()
+    return Change(estimate, estimate - margin, estimate + margin)
 
 
 def correlation(fit: Fit) -> float:
@@ -87,4 +86,4 @@ def correlation(fit: Fit) -> float:
     if not fit.encoding.is_straight_line or fit.spec.method != "least_squares":
         return np.nan
     size = np.sqrt(max(fit.metrics["r_squared"], 0))
-    return float(np.copysign(size, fit.solution.coefficients[0, 1]))
+    return float(np.copysign(size, fit.terms["estimate"].iloc[1]))

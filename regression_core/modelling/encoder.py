@@ -1,11 +1,9 @@
-"""Learning an encoding from the fitted rows, refusing columns and options that cannot work."""
-
-from dataclasses import replace
+"""Choosing the terms and the mean for a spec, refusing columns and options that cannot work."""
 
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Flags, Floats, Integers, thinned
+from regression_core.arrays import Flags, Floats, thinned
 from regression_core.columns.kinds import (
     MAX_CLASSES,
     MAX_LEVELS,
@@ -16,7 +14,10 @@ from regression_core.columns.kinds import (
 )
 from regression_core.errors import RegressionError
 from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.means import Line, Logit, LogLine, Mean, Multinomial
+from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
+from regression_core.modelling.terms import Intercept, Levels, Pair, Powers, Term
 from regression_core.modelling.variables import UNKNOWN, Category, Number, Variable, places
 from regression_core.phrases import counted, listed
 
@@ -53,18 +54,10 @@ def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
         )
     if max(-low, high) > LARGEST or high - low < SMALLEST:
         raise RegressionError(f"“{name}” is too large or too small to square. Change its unit.")
-    # A value from the data and a power of two: centring and scaling then round next to nothing.
     typical = float(np.quantile(thinned(values, 10_001), 0.5, method="lower"))
-    first, middle, last = np.log([low, typical, high]) if log else (low, typical, high)
-    centre = float(middle) if spec.intercept else 0.0
-    reach = max(abs(last - centre), abs(first - centre))
-    scale = 1.0 if name == spec.y else float(2 ** np.ceil(np.log2(reach)))
-    return Number(
-        name,
-        *(low, high, typical, centre, scale, log),
-        degree=spec.degree.get(name, 1),
-        kind="date" if is_date else "year" if is_year(name, values) else "number",
-    )
+    if is_date:
+        return Number(name, low, high, typical, log, "date")
+    return Number(name, low, high, typical, log, "year" if is_year(name, values) else "number")
 
 
 def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
@@ -89,23 +82,17 @@ def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
         )
     if name in spec.log or name in spec.degree:
         raise RegressionError(f"“{name}” holds categories, which take no logarithm and no curve.")
-    (reference,) = places((spec.reference.get(name, levels[0]),), levels)
+    return Category(name, levels, typical=int(counts[counts > 0].argmax()))
+
+
+def _reference(column: Category, spec: Spec) -> int:
+    (reference,) = places((spec.reference.get(column.name, column.levels[0]),), column.levels)
     if reference == UNKNOWN:
         raise RegressionError(
-            f"“{name}” has no level “{spec.reference[name]}” in the rows used. "
-            f"Choose a reference among {listed(levels)}."
+            f"“{column.name}” has no level “{spec.reference[column.name]}” in the rows used. "
+            f"Choose a reference among {listed(column.levels)}."
         )
-    return Category(name, levels, reference, typical=int(counts[counts > 0].argmax()))
-
-
-def with_mixed_reference(x: Category, codes: Integers, y: Category, classes: Integers) -> Category:
-    """The first level that has every class is the reference, if any has.
-
-    Against a level that lacks a class, every other level's log odds would be infinite.
-    """
-    seen = np.zeros((len(x.levels), len(y.levels)), dtype=bool)
-    seen[codes, classes] = True
-    return replace(x, reference=int(seen.all(axis=1).argmax()))
+    return reference
 
 
 def _constant(name: str, noun: str = "value") -> RegressionError:
@@ -114,13 +101,57 @@ def _constant(name: str, noun: str = "value") -> RegressionError:
     )
 
 
-def encoding_of(y: Variable, x: list[Variable], spec: Spec, rows: int) -> Encoding:
-    if not spec.intercept and (first := next((v for v in x if isinstance(v, Category)), None)):
-        x = [replace(first, complete=True) if variable is first else variable for variable in x]
-    pairs = [sorted(pair, key=spec.x.index) for pair in spec.interactions]
-    encoding = Encoding(y, tuple(x), tuple(dict.fromkeys((a, b) for a, b in pairs)), spec.intercept)
-    _check_method(encoding, spec)
-    terms = encoding.width * len(y.parts)
+def mean_of(y: Variable, spec: Spec) -> Mean:
+    if isinstance(y, Number):
+        centre = float(y.transformed(y.typical)) if spec.intercept else 0.0
+        return LogLine(y, centre) if y.log else Line(y, centre)
+    if spec.weights or spec.errors != "classical" or spec.method != "least_squares":
+        raise RegressionError(
+            f"“{spec.y}” holds classes, and weights, robust errors and resistant lines are for a "
+            "y that is a number. Put those options back to their defaults."
+        )
+    return (Logit if len(y.levels) == 2 else Multinomial)(y, _reference(y, spec))
+
+
+def encoding_of(
+    x: list[Variable], mean: Mean, spec: Spec, rows: Rows
+) -> tuple[Encoding, list[str]]:
+    """With a notice for each reference level that is not the usual one."""
+    main: dict[str, Powers | Levels] = {}
+    notices = []
+    for variable in x:
+        name = variable.name
+        if isinstance(variable, Number):
+            main[name] = Powers.of(variable, spec.degree.get(name, 1), centred=spec.intercept)
+            continue
+        reference = _reference(variable, spec)
+        is_free = spec.intercept and name not in spec.reference
+        if is_free and (reference := _first_with_every_class(variable, mean.y, rows)):
+            notices.append(
+                f"The reference level of “{name}” is “{variable.levels[reference]}”, "
+                f"as “{variable.levels[0]}” lacks a class of “{spec.y}”."
+            )
+        is_first = not any(isinstance(term, Levels) for term in main.values())
+        main[name] = Levels(variable, reference, complete=is_first and not spec.intercept)
+    pairs = (sorted(pair, key=spec.x.index) for pair in spec.interactions)
+    terms: list[Term] = [Intercept()] if spec.intercept else []
+    terms += [*main.values(), *dict.fromkeys(Pair(main[a], main[b]) for a, b in pairs)]
+    encoding = Encoding(tuple(x), tuple(terms))
+    _check_size(encoding, len(mean.sides), len(rows))
+    return encoding, notices
+
+
+def _first_with_every_class(x: Category, y: Variable, rows: Rows) -> int:
+    """Against a level that lacks a class, every other level's log odds would be infinite."""
+    if isinstance(y, Number):
+        return 0
+    seen = np.zeros((len(x.levels), len(y.levels)), dtype=bool)
+    seen[rows.x[x.name], rows.y] = True
+    return int(seen.all(axis=1).argmax())
+
+
+def _check_size(encoding: Encoding, lines: int, rows: int) -> None:
+    terms = encoding.width * lines
     if terms > MAX_TERMS or terms * rows > MAX_CELLS:
         raise RegressionError(
             f"This model has {terms:,} terms on {counted(rows)}. The limits are {MAX_TERMS:,} "
@@ -129,19 +160,3 @@ def encoding_of(y: Variable, x: list[Variable], spec: Spec, rows: int) -> Encodi
     plain = encoding.plain_columns()
     if not (np.isfinite(plain).all() and np.diagonal(plain).all()):
         raise RegressionError("The powers of x are too large or too small. Change its unit.")
-    return encoding
-
-
-def _check_method(encoding: Encoding, spec: Spec) -> None:
-    if isinstance(encoding.y, Category) and (
-        spec.weights or spec.errors != "classical" or spec.method != "least_squares"
-    ):
-        raise RegressionError(
-            f"“{spec.y}” holds classes, and weights, robust errors and resistant lines are for a "
-            "y that is a number. Put those options back to their defaults."
-        )
-    if spec.method == "median_median" and not encoding.is_straight_line:
-        raise RegressionError(
-            "The median-median line is a straight line with an intercept on one number or date "
-            "column. For other models, use Huber's method."
-        )

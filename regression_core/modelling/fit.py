@@ -1,62 +1,103 @@
-"""Fitting, and the Fit that everything else is worked out from."""
+"""The Fit, from which everything else is worked out."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, Result, quietly
-from regression_core.columns.source import Data, Source
-from regression_core.errors import RegressionError
-from regression_core.modelling import linear
+import regression_core as rc
+from regression_core.arrays import Floats, quietly
+from regression_core.cache import Cache, cached
+from regression_core.columns.source import Source
+from regression_core.modelling import inference
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.family import Family, expected_of, family_of
+from regression_core.modelling.inputs import Conventions
+from regression_core.modelling.means import Classes, Logit, Mean, Numeric
+from regression_core.modelling.methods import Method, method_named
 from regression_core.modelling.model import Model
-from regression_core.modelling.prepare import prepare, too_few_rows
-from regression_core.modelling.profile import Profile
+from regression_core.modelling.noises import Noise
+from regression_core.modelling.profile import Profile, typical_weight
 from regression_core.modelling.qr import Factor
-from regression_core.modelling.robust_errors import with_errors
-from regression_core.modelling.rows import Rows, by_row, factor_of
-from regression_core.modelling.solution import Solution, Test
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.sample import Sample
+from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec, check_share
-from regression_core.modelling.variables import Category, Number
+from regression_core.modelling.uncertainty import noise_of
+from regression_core.modelling.variables import Category
 from regression_core.phrases import listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """`rows` were fitted; `usable` also has those that the user left out of the fit only."""
+    """A model with the rows that it was fitted to, as `fit` returns it.
+
+    Attributes
+    ----------
+    terms : DataFrame
+        By term: `estimate`, `std_error`, `statistic`, `p_value`, and the confidence interval
+        from `lower` to `upper`.
+    metrics : dict
+        Figures of the whole fit, such as `r_squared` and `rmse`.
+    column_tests : DataFrame
+        By x: `f`, `df` and `p_value` for all of its terms together.
+    notices : tuple of str
+        What a reader must see, such as rows or columns left out.
+    model : Model
+        What predicts. It holds no rows.
+    """
 
     spec: Spec
     source: Source
+    # `rows` were fitted; `usable` also has those that the user left out of the fit only.
     usable: Rows
     rows: Rows
-    factor: Factor
+    sample: Sample
     solution: Solution
     row_notices: tuple[str, ...]
-    _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    alpha: float = 0.05
+    # Shared with the same fit at other levels and thresholds.
+    cache: Cache = field(default_factory=Cache)
 
     def __repr__(self) -> str:
         return f"<Fit of {self.spec.y!r} on {list(self.spec.x)}, {len(self.rows):,} rows>"
 
-    def remember(self, slot: str, work: Callable[[], Result], key: object = None) -> Result:
-        """Do costly work once for this fit, at any level. A slot keeps its latest key only."""
-        held = self._memo.get(slot)
-        if held is None or held[0] != key:
-            held = self._memo[slot] = key, quietly(work)()
-        result: Result = held[1]
-        return result
+    def _repr_html_(self) -> str:
+        return rc.summary(self)._repr_html_()
 
     def at_level(self, alpha: float) -> "Fit":
         """The same fit with another significance level. Nothing is refitted."""
         check_share("alpha", alpha)
-        return replace(self, spec=replace(self.spec, alpha=alpha))
+        return replace(self, alpha=float(alpha))
+
+    def with_threshold(self, threshold: float) -> "Fit":
+        """The same fit of two classes, decided at another probability. Nothing is refitted."""
+        return replace(self, solution=self.solution.with_threshold(threshold))
 
     @property
     def encoding(self) -> Encoding:
-        return self.rows.encoding
+        return self.solution.encoding
+
+    @property
+    def mean(self) -> Mean:
+        return self.solution.mean
+
+    @property
+    def method(self) -> Method:
+        return method_named(self.spec.method)
+
+    @property
+    def factor(self) -> Factor:
+        return self.sample.factor
+
+    @property
+    def threshold(self) -> float | None:
+        return self.mean.threshold if isinstance(self.mean, Logit) else None
+
+    @property
+    @cached
+    def noise(self) -> Noise:
+        return noise_of(self.spec, self.solution, self.sample)
 
     @property
     def left_out(self) -> Rows:
@@ -66,90 +107,62 @@ class Fit:
         return self.usable[~np.isin(self.usable.positions, self.rows.positions)]
 
     @property
+    @cached
     def typical_weight(self) -> float:
-        return self.remember("typical weight", lambda: self.rows.typical_weight)
-
-    @property
-    def family(self) -> Family:
-        return family_of(self.encoding)
+        return typical_weight(self.rows)
 
     @property
     def metrics(self) -> Mapping[str, float]:
-        parts = self.spec, self.rows, self.factor, self.solution
-        return dict(self.remember("metrics", lambda: self.family.metrics(*parts)))
+        return self._metrics(self.mean) | dict.fromkeys(self.method.absent_metrics, np.nan)
+
+    @cached
+    def _metrics(self, mean: Mean) -> dict[str, float]:
+        return mean.metrics(self.sample, self.solution)
 
     @property
+    @cached
     def expected(self) -> Floats:
         """For each fitted row, y in its own units or each class's probability."""
-        return self.remember("expected", lambda: expected_of(self.solution, self.rows))
+        return self.solution.expected(self.rows)
 
     @property
+    @cached
     def residuals(self) -> Floats:
         """For a y that is a number: on the scale of the fit, before any weights."""
-        return self.remember(
-            "residuals", lambda: by_row(self.solution.residuals, self.rows.blocks())
-        )
+        return self.solution.residuals(self.rows)
 
     @property
     def is_exact(self) -> bool:
         """Whether the residuals are only rounding, so that tests on them mean nothing."""
-        y = self.encoding.y
-        total = linear.total_squares(self.factor, self.encoding)
-        return isinstance(y, Number) and self.factor.rss <= 1e-26 * total
+        is_tiny = self.factor.rss <= 1e-26 * self.sample.total_squares
+        return isinstance(self.mean, Numeric) and is_tiny
 
     @property
     def plain_columns(self) -> Floats:
-        """M, for which (the kept terms in the user's own units) = (the kept design) · M."""
-        return self.factor.recipes() @ self.encoding.plain_columns()[:, self.factor.kept]
+        return inference.plain_columns(self.encoding, self.factor)
 
     @property
     def terms(self) -> pd.DataFrame:
-        return self.remember("terms", self._terms, self.spec.alpha).copy()
+        return self._terms(self.alpha).copy()
 
-    def _terms(self) -> pd.DataFrame:
-        solution, kept, y = self.solution, self.factor.kept, self.encoding.y
-        plain, lines = self.plain_columns, len(solution.coefficients)
-        estimates = np.linalg.solve(plain, solution.coefficients[:, kept].T).T
-        errors = np.full_like(estimates, np.nan)
-        if solution.root is not None:
-            roots = np.linalg.solve(plain, np.array(np.vsplit(solution.root, lines))[:, kept])
-            errors = np.hypot.reduce(roots, axis=2, initial=0)
-        errors[:, np.isin(kept, solution.separating)] = np.nan
-        names = [self.encoding.names[i] for i in kept]
-        if isinstance(y, Number):
-            estimates[0, 0] += y.centre
-        elif lines > 1:
-            names = [f"{y.levels[code]}: {name}" for code in y.parts for name in names]
-        estimate, error = estimates.ravel(), errors.ravel()
-        reach = solution.critical_value(self.spec.alpha) * error
-        columns = {
-            "estimate": estimate,
-            "std_error": error,
-            "statistic": estimate / error,
-            "p_value": solution.p_values(estimate / error),
-            "lower": estimate - reach,
-            "upper": estimate + reach,
-        }
-        return pd.DataFrame(columns, index=pd.Index(names, name="term"))
+    @cached
+    def _terms(self, alpha: float) -> pd.DataFrame:
+        return inference.term_table(self.solution, self.factor, alpha)
 
     @property
     def column_tests(self) -> pd.DataFrame:
-        """For each x, one test of all the terms that it is part of."""
-        tests = self.remember("column tests", lambda: list(map(self._column_test, self.spec.x)))
-        index = pd.Index(self.spec.x, name="column")
-        return pd.DataFrame(tests, index=index, columns=["f", "df", "p_value"])
+        return self._column_tests().copy()
 
-    def _column_test(self, name: str) -> Test:
-        variable, span, less = self.encoding[name], self.encoding.spans[name], {}
-        columns = set(self.encoding.involving(name)) & set(self.factor.kept.tolist())
-        if isinstance(variable, Category) and variable.complete:
-            # Its terms are the levels' own heights, so no association means that they are equal.
-            less = dict.fromkeys(span, span[variable.reference])
-            columns.discard(span[variable.reference])
-        finite = columns - set(self.solution.separating)
-        f, df, p_value = self.solution.joint_test(sorted(finite), less)
-        # The finite terms can show an association, but not that a separating column lacks one.
-        return (f, df, p_value) if finite == columns or p_value < 0.001 else (np.nan, df, np.nan)
+    @cached
+    def _column_tests(self) -> pd.DataFrame:
+        tests = [inference.column_test(self.solution, self.factor, name) for name in self.spec.x]
+        return pd.DataFrame(tests, pd.Index(self.spec.x, name="column"), ["f", "df", "p_value"])
+
+    @property
+    def references(self) -> dict[str, int]:
+        """The reference level of each category, y included, as a place among its levels."""
+        of_y = {self.spec.y: self.mean.reference} if isinstance(self.mean, Classes) else {}
+        return of_y | {name: term.reference for name, term in self.encoding.levels.items()}
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -159,7 +172,7 @@ class Fit:
                 f"Left out, as nothing is new in {'it' if len(repeats) == 1 else 'them'} after "
                 f"the earlier terms: {listed(names[i] for i in repeats)}."
             )
-        if separating := [i for i in self.solution.separating if self.encoding.terms[i]]:
+        if separating := [i for i in self.solution.separating if i >= self.encoding.intercept]:
             notices.append(
                 "There is separation: some rows' class can be told without fail, which sends "
                 f"{listed((names[i] for i in separating), 4)} to infinity. A weak penalty keeps "
@@ -175,38 +188,23 @@ class Fit:
         return tuple(notices)
 
     @property
+    @cached
+    def profile(self) -> Profile:
+        incomplete = 0
+        if len(self.usable) < len(self.source.frame):
+            incomplete = max(int(self.source.column(self.spec.y).count()) - len(self.usable), 0)
+        return Profile.of(self.solution, self.factor, self.rows, incomplete)
+
+    @property
+    @quietly
     def model(self) -> Model:
-        profile = self.remember(
-            "profile", lambda: Profile.of(self.rows, self.factor, self.solution)
-        )
-        # Levels as the encoding holds them, whatever types the caller wrote them in.
+        # Levels as the model holds them, whatever types the caller wrote them in.
         reference = {
-            variable.name: variable.levels[variable.reference]
-            for variable in (*self.encoding.x, self.encoding.y)
+            variable.name: variable.levels[self.references[variable.name]]
+            for variable in (*self.encoding.x, self.mean.y)
             if isinstance(variable, Category) and variable.name in self.spec.reference
         }
-        spec = replace(self.spec, family=self.family.NAME, reference=reference, leave_out=())
-        return Model(spec, self.notices, self.encoding, self.solution, profile)
-
-
-def fit(data: Data, y: Hashable, x: object, **options: Any) -> Fit:
-    """Fit y on x, using every row that is complete in the columns named. See `Spec` for options."""
-    spec, source = Spec.of(y, x, **options), Source.of(data)
-    for label in spec.leave_out:
-        if isinstance(label, bool | np.bool_) or label not in source.frame.index:
-            raise RegressionError(f"leave_out takes the rows' index labels, and {label} is none.")
-    return fit_spec(source, spec)
-
-
-@quietly
-def fit_spec(data: Data | Source, spec: Spec) -> Fit:
-    spec.check()
-    source = Source.of(data)
-    prepared = prepare(source, spec)
-    rows, blocks = prepared.fitted, prepared.fitted.blocks()
-    factor = factor_of(blocks)
-    if len(rows) <= len(factor.kept):
-        raise too_few_rows(len(rows), factor.width, prepared.notices)
-    solution = family_of(rows.encoding).solve(spec, blocks, factor, None)
-    solution = with_errors(spec.errors, solution, factor, rows)
-    return Fit(spec, source, prepared.usable, rows, factor, solution, prepared.notices)
+        spec = replace(self.spec, family=self.mean.FAMILY, reference=reference, leave_out=())
+        conventions = Conventions.of(self.source, spec.columns)
+        parts = self.solution, self.noise, self.profile
+        return Model(spec, self.notices, conventions, *parts, self.alpha)

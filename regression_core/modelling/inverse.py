@@ -1,15 +1,20 @@
 """From a measured y back to x, as a lab reads a calibration curve."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from regression_core.arrays import Floats, quietly
 from regression_core.errors import RegressionError, require
+from regression_core.modelling.means import Numeric
 from regression_core.modelling.model import Model
-from regression_core.modelling.variables import Number
+from regression_core.modelling.rows import Rows
+
+# Where answers are looked for, in shares of the data's span: densely there, and ever further out.
+_BEYOND = np.geomspace(1e-3, 1e12, 400)
+GRID = np.concatenate([-_BEYOND[::-1], np.linspace(0, 1, 1_001), 1 + _BEYOND])
 
 
 @dataclass(frozen=True)
@@ -29,57 +34,85 @@ class Solved:
 
 def can_solve(model: Model) -> bool:
     encoding = model.encoding
-    return isinstance(encoding.y, Number) and len(encoding.x) == len(encoding.numbers) == 1
+    return isinstance(model.mean, Numeric) and len(encoding.x) == len(encoding.numbers) == 1
 
 
 @quietly
 def solve_for_x(model: Model, y: float, weight: float | None = None) -> Solved:
-    """Where the line reaches `y`, with the interval that inverting its prediction range gives."""
+    """Where the line reaches `y`, with the interval that inverting its prediction interval gives.
+
+    Parameters
+    ----------
+    model : Model
+        Of a number on one number or date.
+    y : float
+        The measured value.
+    weight : float
+        The measurement's weight, for a weighted model. By default the median one.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"dose": [1, 2, 3, 4], "response": [2.1, 3.9, 6.2, 7.8]})
+    >>> solved = rc.solve_for_x(rc.fit(rows, "response", ["dose"]).model, 5)
+    >>> solved.status, round(solved.answers[0].x, 3)
+    ('ok', 2.5)
+    """
     require(model, Model, "the first argument")
     if not isinstance(y, int | float | np.number) or not (weight is None or weight > 0):
         raise RegressionError("Give y as a number, and any weight as a number above zero.")
     if not can_solve(model):
         raise RegressionError("Solving for x needs a model of a number on one number or date.")
-    encoding, solution, (x,) = model.encoding, model.solution, model.encoding.numbers
-    if not np.isfinite(target := encoding.y_number.scaled(np.array([y], dtype=float))[0]):
+    solution, (x,) = model.solution, model.encoding.numbers
+    if not solution.numeric.y.admits(np.array([y], dtype=float)).all():
         raise RegressionError(f"Type a finite “{model.spec.y}”, above zero if its log is taken.")
-
-    def in_x(by_term: Floats) -> Polynomial:
-        return Polynomial([0] * (not encoding.intercept) + list(by_term))
-
-    gap = in_x(solution.coefficients[0]) - target
-    # Below zero wherever the y given lies inside the range for one new y.
-    outside = None
-    if solution.root is not None and solution.residual_sd is not None:
-        scatter = solution.residual_sd**2 / (weight or model.profile.typical_weight)
-        variance = sum((in_x(column) ** 2 for column in solution.root.T), Polynomial([scatter]))
-        outside = gap**2 - solution.critical_value(model.spec.alpha) ** 2 * variance
-    if solution.joint_test(encoding.spans[x.name])[2] > model.spec.alpha:
+    if solution.wald_test(model.encoding.involving(x.name))[2] > model.alpha:
         return Solved("too_flat")
-    if not len(roots := _real_roots(gap)):
+    first, last = x.transformed([x.low, x.high])
+
+    def x_at(shares: Floats) -> Floats:
+        return x.untransformed(first + shares * (last - first))
+
+    def gaps(shares: Floats) -> Floats:
+        """The prediction and the two ends of its interval, less y."""
+        rows = Rows.without_y({x.name: x_at(shares)})
+        rows = rows.with_extra("weights", weight or model.profile.typical_weight)
+        return solution.predictions(model.noise, rows, model.alpha)[:3] - y
+
+    def outside(shares: Floats) -> Floats:
+        """Above zero where y is outside the prediction interval."""
+        _, lower, upper = gaps(shares)
+        return np.asarray(np.maximum(lower, -upper))
+
+    if not len(roots := _crossings(lambda shares: gaps(shares)[0], GRID)):
         return Solved("unreachable")
-    low, high = x.scaled(np.array([x.low, x.high]))
-    beyond = np.maximum(low - roots, roots - high)
+    beyond = np.maximum(-roots, roots - 1)
     inside = roots[beyond <= 1e-9]
     chosen = inside if len(inside) else roots[[beyond.argmin()]]
-    answers = [Answer(*x.unscaled(_with_limits(root, outside)).tolist()) for root in chosen]
+    answers = [Answer(*x_at(_with_limits(root, outside)).tolist()) for root in chosen]
     if len(inside) > 1:
         return Solved("several", tuple(answers))
     return Solved("ok" if len(inside) else "extrapolated", tuple(answers))
 
 
-def _real_roots(polynomial: Polynomial) -> Floats:
-    if not np.isfinite(polynomial.coef).all():
-        return np.empty(0)
-    roots = polynomial.roots()
-    return np.sort(roots[np.abs(roots.imag) < 1e-9].real)
+def _crossings(function: Callable[[Floats], Floats], grid: Floats) -> Floats:
+    """Where the function changes sign, by bisection between the grid's points."""
+    values = function(grid)
+    is_above, is_known = values > 0, ~np.isnan(values)
+    changes = np.flatnonzero((is_above[1:] != is_above[:-1]) & is_known[1:] & is_known[:-1])
+    left, right = grid[changes], grid[changes + 1]
+    for _ in range(50 if len(changes) else 0):
+        middle = (left + right) / 2
+        is_before = (function(middle) > 0) == is_above[changes]
+        left, right = np.where(is_before, middle, left), np.where(is_before, right, middle)
+    return (left + right) / 2
 
 
-def _with_limits(root: float, outside: Polynomial | None) -> Floats:
-    if outside is None:
+def _with_limits(root: float, outside: Callable[[Floats], Floats]) -> Floats:
+    (at_root,) = outside(np.array([root]))
+    if np.isnan(at_root):
         return np.array([root, np.nan, np.nan])
-    if outside(root) > -1e-15 * np.abs(outside.coef).max():  # an exact line leaves no room
+    if at_root >= 0:  # an exact line leaves no room
         return np.full(3, root)
-    edges = _real_roots(outside)
-    lower, upper = edges[edges < root].max(initial=-np.inf), edges[edges > root].min(initial=np.inf)
-    return np.array([root, lower, upper])
+    edges = _crossings(outside, np.sort(np.append(GRID, root)))
+    lower, upper = edges[edges < root], edges[edges >= root]
+    return np.array([root, lower.max(initial=-np.inf), upper.min(initial=np.inf)])

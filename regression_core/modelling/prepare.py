@@ -14,9 +14,11 @@ from regression_core.columns.kinds import (
 )
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
-from regression_core.modelling.encoder import encoding_of, variable_of, with_mixed_reference
+from regression_core.modelling.encoder import encoding_of, mean_of, variable_of
+from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.means import Mean
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.spec import Spec
+from regression_core.modelling.spec import Role, Spec
 from regression_core.modelling.variables import Category, Variable
 from regression_core.phrases import counted
 
@@ -25,6 +27,8 @@ from regression_core.phrases import counted
 class Prepared:
     """`usable` are the complete rows; `fitted` are those less the ones that the user left out."""
 
+    encoding: Encoding
+    mean: Mean
     usable: Rows
     fitted: Rows
     notices: tuple[str, ...]
@@ -34,10 +38,12 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     columns = {name: source.column(name) for name in spec.columns}
     names = [*spec.x, spec.y]
     cells = {name: _cells(columns[name], spec) for name in names}
-    weights = _weights(columns[spec.weights]) if spec.weights else None
-    checked = {**cells} if weights is None else {**cells, str(spec.weights): weights}
-    usable, notices = complete_rows(checked, len(source.frame))
-    if weights is not None and (zeros := int(np.sum(usable & (weights == 0)))):
+    extras = {role: _extra(role, columns[name]) for role, name in spec.extras.items()}
+    by_name = {spec.extras[role]: values for role, values in extras.items()}
+    usable, notices = complete_rows(cells | by_name, len(source.frame))
+    if (weights := extras.get("weights")) is not None and (
+        zeros := int(np.sum(usable & (weights == 0)))
+    ):
         notices.append(f"{counted(zeros)} left out, with a weight of zero in “{spec.weights}”.")
         usable &= weights != 0
     fitted = usable & ~_left_out(source, spec)
@@ -49,21 +55,10 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     which = slice(None) if count == len(fitted) else fitted
     *x, y = [variable_of(columns[name], cells[name], which, spec) for name in names]
     values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
-    for i, variable in enumerate(x):
-        is_free = spec.intercept and variable.name not in spec.reference
-        if is_free and isinstance(variable, Category) and isinstance(y, Category):
-            x[i] = mixed = with_mixed_reference(
-                variable, values[variable.name][which], y, values[y.name][which]
-            )
-            if mixed.reference:
-                notices.append(
-                    f"The reference level of “{mixed.name}” is “{mixed.levels[mixed.reference]}”, "
-                    f"as “{mixed.levels[0]}” lacks a class of “{y.name}”."
-                )
-    encoding = encoding_of(y, x, spec, count)
-    every = Rows(encoding, values, values.pop(y.name), weights, np.arange(len(usable)))
-    rows = every.where(usable)
-    return Prepared(rows, rows.where(fitted[usable]), (*source.notices, *notices))
+    rows = Rows(values, values.pop(y.name), np.arange(len(usable)), extras).where(usable)
+    mean, learned_from = mean_of(y, spec), rows.where(fitted[usable])
+    encoding, references = encoding_of(x, mean, spec, learned_from)
+    return Prepared(encoding, mean, rows, learned_from, (*source.notices, *notices, *references))
 
 
 def too_few_rows(rows: int, terms: int, notices: list[str] | tuple[str, ...]) -> RegressionError:
@@ -77,12 +72,16 @@ def _is_categorical(column: pd.Series, spec: Spec) -> bool:
     """Whether a column enters as labels. For y, that makes the model logistic."""
     if column.name != spec.y:
         return column.name in spec.categories or kind_of(column) == "text"
-    if spec.family != "auto":
-        return spec.family == "logistic"
-    if column.name in spec.categories or kind_of(column) == "text":
-        return True
-    values = values_of(column)
-    return _only_0_and_1(values[:100]) and _only_0_and_1(values)
+    match spec.family:
+        case "linear":
+            return False
+        case "logistic":
+            return True
+        case "auto":
+            if column.name in spec.categories or kind_of(column) == "text":
+                return True
+            values = values_of(column)
+            return _only_0_and_1(values[:100]) and _only_0_and_1(values)
 
 
 def _only_0_and_1(values: Floats) -> bool:
@@ -107,6 +106,12 @@ def _encoded(variable: Variable, cells: Floats | Labels) -> np.ndarray:
         return cells
     assert isinstance(variable, Category)
     return variable.recode(cells)
+
+
+def _extra(role: Role, column: pd.Series) -> Floats:
+    match role:
+        case "weights":
+            return _weights(column)
 
 
 def _weights(column: pd.Series) -> Floats:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_core.arrays import Floats, Matrix, sweep
-from regression_core.modelling.family import family_of
+from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
-from regression_core.modelling.rows import Rows, by_row, squared_lengths
+from regression_core.modelling.rows import Rows, squared_lengths
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.variables import Category, Variable
 
@@ -40,42 +40,53 @@ class Distribution:
 @dataclass(frozen=True, eq=False)
 class Profile:
     rows: int
+    # Further rows that had a y but lacked an x.
+    incomplete: int
     # The mean loss for each row that new rows should bring, and the SD of a row's loss over it.
     promised_loss: float
     loss_spread: float
     typical_weight: float
     distributions: dict[str, Distribution]
-    # A row's squared distance from the data is |whitener · design|². No fitted row is past `reach`.
+    # A row's squared distance from the data is |whitener · design|². No fitted row is further.
     whitener: Matrix
-    reach: float
+    furthest: float
 
     @classmethod
-    def of(cls, rows: Rows, factor: Factor, solution: Solution) -> "Profile":
-        family, blocks, whitener = family_of(rows.encoding), rows.blocks(), _whitener(rows, factor)
-        losses = by_row(lambda block: family.fitting_losses(solution, block), blocks)
-        terms = len(factor.kept) * len(solution.coefficients)
-        distances = sweep(lambda block: squared_lengths(whitener @ block.design()).max(), blocks)
-        x = rows.encoding.x
+    def of(cls, solution: Solution, factor: Factor, rows: Rows, incomplete: int) -> "Profile":
+        encoding, losses = solution.encoding, solution.fitting_losses(rows)
+        terms, x = len(factor.kept) * len(solution.coefficients), encoding.x
+        whitener = _whitener(encoding, factor)
+        distances = sweep(
+            lambda block: squared_lengths(whitener @ encoding.design(block)).max(),
+            encoding.blocks(rows),
+        )
         distributions = sweep(lambda variable: Distribution.of(variable, rows.x[variable.name]), x)
         return cls(
             rows=len(rows),
-            promised_loss=family.loss_on_new_rows(float(losses.mean()), terms, len(rows)),
+            incomplete=incomplete,
+            promised_loss=solution.mean.loss_on_new_rows(float(losses.mean()), terms, len(rows)),
             loss_spread=float(np.std(losses / losses.mean())) if losses.any() else 0.0,
-            typical_weight=rows.typical_weight,
+            typical_weight=typical_weight(rows),
             distributions={v.name: found for v, found in zip(x, distributions, strict=True)},
             whitener=whitener,
-            reach=float(max(distances)) * (1 + 1e-6) + 1e-9,
+            furthest=float(max(distances)) * (1 + 1e-6) + 1e-9,
         )
 
 
-def _whitener(rows: Rows, factor: Factor) -> Floats:
+def typical_weight(rows: Rows) -> float:
+    return 1.0 if rows.weights is None else float(np.median(rows.weights))
+
+
+def _whitener(encoding: Encoding, factor: Factor) -> Floats:
     """Mahalanobis distance among the number columns, from the centre of the row's own levels.
 
     Where a column was left out as a repeat, a row in which it is no repeat is far away too.
     """
-    encoding, kept = rows.encoding, set(factor.kept.tolist())
-    levels = [i for v in encoding.categories for i in encoding.spans[v.name] if i in kept]
-    numbers = [i for v in encoding.numbers if (i := encoding.spans[v.name].start) in kept]
+    kept = set(factor.kept.tolist())
+    levels, numbers = (
+        [i for x in variables for i in encoding.first_order(x.name) if i in kept]
+        for variables in (encoding.categories, encoding.numbers)
+    )
     order = [*range(encoding.intercept), *levels, *numbers]
     distance = np.zeros((len(numbers), factor.width))
     inverse = np.linalg.inv(merge([factor.whole[:, order]]))

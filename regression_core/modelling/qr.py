@@ -9,6 +9,8 @@ from regression_core.arrays import Floats, Integers
 
 # A column is a repeat when less than this share of its length is its own. R's `lm` uses the same.
 TOLERANCE = 1e-7
+# A row of this leverage decides a term alone.
+FULL_LEVERAGE = 1 - 1e-9
 
 
 def r_factor(columns: Floats) -> Floats:

@@ -1,89 +1,66 @@
-"""Encoded rows, handled in blocks so that the whole design is never in memory."""
+"""Rows as a model holds them. They are worked on in blocks, so no whole design is in memory."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regression_core.arrays import Flags, Floats, Integers, sweep
-from regression_core.modelling.encoding import Encoding, Values
-from regression_core.modelling.qr import Factor, merge, r_factor
-from regression_core.modelling.variables import Number
+from regression_core.cache import Cache
+from regression_core.modelling.spec import Role
 
-CELLS_IN_A_BLOCK = 2**18
+Values = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Numbers in their own units and labels as codes. `positions` are places in the data."""
 
-    encoding: Encoding
     x: Values
     y: NDArray[Any]
-    weights: Floats | None
     positions: Integers
-    _r: list[Floats] = field(default_factory=list, init=False, repr=False)
+    # Further columns, by what they are for.
+    extras: Mapping[Role, NDArray[Any]] = field(default_factory=dict)
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @classmethod
-    def without_y(cls, encoding: Encoding, x: Values, weights: Floats | None = None) -> "Rows":
+    def without_y(cls, x: Values) -> "Rows":
         count = max(map(len, x.values()))
         x = {name: np.broadcast_to(values, count) for name, values in x.items()}
-        return cls(encoding, x, np.broadcast_to(0, count), weights, np.arange(count))
+        return cls(x, np.broadcast_to(0, count), np.arange(count))
 
     def __len__(self) -> int:
         return len(self.positions)
 
     def __getitem__(self, which: slice | Flags | Integers) -> "Rows":
         return Rows(
-            self.encoding,
             {name: values[which] for name, values in self.x.items()},
             self.y[which],
-            None if self.weights is None else self.weights[which],
             self.positions[which],
+            {role: values[which] for role, values in self.extras.items()},
         )
+
+    def reordered(self, order: Integers) -> "Rows":
+        """As indexing does, but with the columns side by side."""
+        held = [self.y, self.positions, *self.x.values(), *self.extras.values()]
+        y, positions, *rest = sweep(lambda values: values.take(order), held)
+        extras = dict(zip(self.extras, rest[len(self.x) :], strict=True))
+        return Rows(dict(zip(self.x, rest, strict=False)), y, positions, extras)
 
     def where(self, keep: Flags) -> "Rows":
         return self if keep.all() else self[keep]
 
-    @property
-    def block_size(self) -> int:
-        width = len(self.encoding.terms) + 1
-        # With fewer than 8,192 rows NumPy's QR keeps the GIL, and the blocks would take turns.
-        return max(min(CELLS_IN_A_BLOCK // width, 2**16), 2**13, 16 * width)
+    def with_extra(self, role: Role, values: Any) -> "Rows":
+        return replace(self, extras={**self.extras, role: np.broadcast_to(values, len(self))})
 
     @property
-    def typical_weight(self) -> float:
-        return 1.0 if self.weights is None else float(np.median(self.weights))
-
-    def blocks(self) -> list["Rows"]:
-        size = self.block_size
-        return [self[start : start + size] for start in range(0, max(len(self), 1), size)]
-
-    def design(self, spare: int = 0) -> Floats:
-        return self.encoding.design(self.x, len(self), spare)
-
-    def target(self) -> Floats:
-        """y as the solver sees it. Classes need only the design's part of a factor."""
-        y = self.encoding.y
-        return y.scaled(self.y) if isinstance(y, Number) else np.zeros(len(self))
+    def weights(self) -> Floats | None:
+        return self.extras.get("weights")
 
     def weighted(self, values: Floats) -> Floats:
         return values if self.weights is None else values * np.sqrt(self.weights)
-
-    def r(self) -> Floats:
-        """The R factor of the design and y. It is kept, so that every split can reuse it."""
-        if not self._r:
-            columns = self.design(spare=1)
-            columns[-1] = self.target()
-            self._r.append(r_factor(self.weighted(columns)))
-        return self._r[0]
-
-
-def factor_of(blocks: Sequence[Rows]) -> Factor:
-    sweep(Rows.r, [block for block in blocks if not block._r])
-    return Factor.of(merge([block.r() for block in blocks]))
 
 
 def by_row(work: Callable[[Rows], NDArray[Any]], blocks: Sequence[Rows]) -> NDArray[Any]:

@@ -1,72 +1,78 @@
-"""What every way of fitting gives: coefficients on the scaled design, and their uncertainty."""
+"""Terms, a mean and its coefficients: all of a model but its noise."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy import special
 
-from regression_core.arrays import Floats, Matrix
-from regression_core.modelling.rows import Rows, squared_lengths
+from regression_core.arrays import Floats, quietly
+from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.estimate import Estimate
+from regression_core.modelling.means import Classes, Mean, Numeric
+from regression_core.modelling.noises import Noise
+from regression_core.modelling.rows import Rows, by_row
+from regression_core.modelling.spec import check_share
 
-# F, its degrees of freedom, and p.
-Test = tuple[float, int, float]
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Solution(Estimate):
+    encoding: Encoding
+    mean: Mean
 
-@dataclass(frozen=True, eq=False)
-class Solution:
-    # A line for y, or for each class against the reference. Zero for a column left out.
-    coefficients: Matrix
-    # The covariance of the flattened coefficients is root · rootᵀ. None where there is none.
-    root: Matrix | None = None
-    # Degrees of freedom for t; None where the normal distribution is used.
-    df: int | None = None
-    # The spread of one new y about the line, where the method gives one.
-    residual_sd: float | None = None
-    # Design columns that separate classes, and were penalised.
-    separating: tuple[int, ...] = ()
+    @classmethod
+    def of(cls, encoding: Encoding, mean: Mean, estimate: Estimate) -> "Solution":
+        parts = estimate.coefficients, estimate.covariance, estimate.separating
+        return cls(*parts, encoding=encoding, mean=mean)
 
-    def __post_init__(self) -> None:
-        # One memory layout, so that a reloaded model adds up in the same order to the last bit.
-        for name in ("coefficients", "root"):
-            if (matrix := getattr(self, name)) is not None:
-                object.__setattr__(self, name, np.ascontiguousarray(matrix))
+    def with_threshold(self, threshold: float) -> "Solution":
+        check_share("threshold", threshold)
+        return replace(self, mean=self.mean.with_threshold(float(threshold)))
+
+    @property
+    def numeric(self) -> Numeric:
+        assert isinstance(self.mean, Numeric)
+        return self.mean
+
+    @property
+    def classes(self) -> Classes:
+        assert isinstance(self.mean, Classes)
+        return self.mean
+
+    @quietly
+    def _by_row(self, work: Callable[[Rows, Floats], Floats], rows: Rows) -> Floats:
+        blocks = self.encoding.blocks(rows)
+        return by_row(lambda block: work(block, self.encoding.design(block)), blocks)
+
+    def expected(self, rows: Rows) -> Floats:
+        """y in its own units, or each class's probability. The last axis runs over rows."""
+        return self._by_row(lambda _, design: self.mean.expected(self, design), rows)
+
+    def predictions(self, noise: Noise, rows: Rows, alpha: float) -> Floats:
+        return self._by_row(partial(self.mean.predictions, self, noise, alpha=alpha), rows)
+
+    def fitting_losses(self, rows: Rows) -> Floats:
+        return self._by_row(partial(self.mean.fitting_losses, self), rows)
+
+    def fitted(self, rows: Rows) -> Floats:
+        """For a number: on the scale of the fit."""
+        return self._by_row(lambda _, design: self.numeric.fitted(self, design), rows)
 
     def residuals(self, rows: Rows) -> Floats:
-        residuals: Floats = rows.target() - self.coefficients[0] @ rows.design()
-        return residuals
+        """For a number: on the scale of the fit, before any weights."""
+        return self._by_row(partial(self.numeric.residuals, self), rows)
 
-    def line_variance(self, design: Floats) -> Floats:
-        if self.root is None:
-            return np.full(design.shape[1], np.nan)
-        return squared_lengths(self.root.T @ design)
+    def linearised(self, block: Rows) -> tuple[Floats, Floats]:
+        """For a number: the Jacobian and the residuals, both weighted."""
+        mean, design = self.numeric, self.encoding.design(block)
+        residuals = mean.residuals(self, block, design)
+        return block.weighted(mean.jacobian(self, design)), block.weighted(residuals)
 
-    def critical_value(self, alpha: float) -> float:
-        tail = alpha / 2
-        return -float(special.ndtri(tail) if self.df is None else special.stdtrit(self.df, tail))
+    def coverage(self, noise: Noise, rows: Rows, alpha: float) -> float:
+        """For a number: the share of rows inside their prediction interval, or NaN if none."""
 
-    def p_values(self, statistics: Floats) -> Floats:
-        far = -np.abs(statistics)
-        tails: Floats = special.ndtr(far) if self.df is None else special.stdtr(self.df, far)
-        return 2 * tails
+        def inside(block: Rows, design: Floats) -> Floats:
+            _, lower, upper, *_ = self.mean.predictions(self, noise, block, design, alpha)
+            return np.where(np.isnan(lower), np.nan, (lower <= block.y) & (block.y <= upper))
 
-    def joint_test(self, columns: Sequence[int], less: Mapping[int, int] | None = None) -> Test:
-        """Wald's test that these columns' coefficients, each less another's if given, are zero."""
-        lines, width = self.coefficients.shape
-        if self.root is None or not columns or set(columns) & set(self.separating):
-            return np.nan, lines * len(columns), np.nan
-        both = np.column_stack([self.coefficients.ravel(), self.root]).reshape(lines, width, -1)
-        tested = both[:, columns]
-        for place, column in enumerate(columns):
-            if less and column in less:
-                tested[:, place] -= both[:, less[column]]
-        tested = tested.reshape(-1, both.shape[2])
-        estimates, root = tested[:, 0], tested[:, 1:]
-        errors = np.linalg.norm(root, axis=1)
-        if not errors.all():
-            return np.inf, len(root), 0.0
-        standardised = np.linalg.lstsq(root / errors[:, None], estimates / errors)[0]
-        wald, count = float(standardised @ standardised), len(root)
-        if self.df is None:
-            return wald / count, count, float(special.chdtrc(count, wald))
-        return wald / count, count, float(special.fdtrc(count, self.df, wald / count))
+        return float(self._by_row(inside, rows).mean())

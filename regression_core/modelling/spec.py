@@ -1,47 +1,44 @@
 """What the user asks for: y, x and every option, checked for sense before any data is seen."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Literal, get_args
 
-from regression_core.columns.kinds import Label
 from regression_core.errors import RegressionError
 from regression_core.phrases import listed
 
-FamilyName = Literal["auto", "linear", "logistic"]
+Family = Literal["auto", "linear", "logistic"]
 Errors = Literal["classical", "hc3", "hac"]
-Method = Literal["least_squares", "huber", "median_median"]
+MethodName = Literal["least_squares", "huber", "median_median"]
+# The options that name a further column for each row to carry.
+Role = Literal["weights"]
 
 MAX_DEGREE = 10
 
 
 @dataclass(frozen=True)
 class Spec:
+    """All that identifies a fit of given data. `fit` describes the options."""
+
     y: str
     x: tuple[str, ...]
-    family: FamilyName = "auto"
+    family: Family = "auto"
     degree: dict[str, int] = field(default_factory=dict)
     log: tuple[str, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
     categories: tuple[str, ...] = ()
-    reference: dict[str, Label] = field(default_factory=dict)
+    reference: dict[str, bool | int | float | str] = field(default_factory=dict)
     weights: str | None = None
     intercept: bool = True
     errors: Errors = "classical"
-    method: Method = "least_squares"
-    alpha: float = 0.05
+    method: MethodName = "least_squares"
     # Index labels of rows that leave the fit only: validation still scores them.
     leave_out: tuple[Any, ...] = ()
 
     @classmethod
     def of(cls, y: Hashable, x: object, **options: Any) -> "Spec":
         """A checked spec from arguments as people write them: lists, or one name alone."""
-        known = [option.name for option in fields(cls)][2:]
-        if unknown := sorted(set(options) - set(known)):
-            raise RegressionError(
-                f"There is no option {listed(unknown)}. The options are {', '.join(known)}."
-            )
         given = {name: value for name, value in options.items() if value is not None}
         for name in given.keys() & {"log", "categories"}:
             given[name] = _names(given[name])
@@ -49,20 +46,24 @@ class Spec:
             if not isinstance(given[name], Mapping):
                 raise RegressionError(f"Give {name} by column, as in {name}={{'price': 2}}.")
             given[name] = {str(column): value for column, value in given[name].items()}
-        if "weights" in given:
-            if not isinstance(given["weights"], str | int):
-                raise RegressionError("Give weights as the name of a column.")
-            given["weights"] = str(given["weights"])
+        for role in given.keys() & set(get_args(Role)):
+            if not isinstance(given[role], str | int):
+                raise RegressionError(f"Give {role} as the name of a column.")
+            given[role] = str(given[role])
         given["interactions"] = tuple(map(_names, _several(given.get("interactions", ()))))
         given["leave_out"] = _several(given.get("leave_out", ()))
         spec = cls(str(y), _names(x), **given)
         spec.check()
         degree = {name: int(power) for name, power in spec.degree.items() if power > 1}
-        return replace(spec, degree=degree, intercept=bool(spec.intercept), alpha=float(spec.alpha))
+        return replace(spec, degree=degree, intercept=bool(spec.intercept))
+
+    @property
+    def extras(self) -> dict[Role, str]:
+        return {role: name for role in get_args(Role) if (name := getattr(self, role))}
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self.x, self.y, *filter(None, [self.weights])]))
+        return tuple(dict.fromkeys([*self.x, self.y, *self.extras.values()]))
 
     def options(self) -> dict[str, Any]:
         """The options that differ from their defaults, as `fit` takes them."""
@@ -74,7 +75,7 @@ class Spec:
         x = tuple(name for name in x if name != y)
         kept = {*x, y} if y == self.y else set(x) - {self.y}
         return replace(
-            self if y == self.y else Spec(y, x, alpha=self.alpha),
+            self if y == self.y else Spec(y, x),
             x=x,
             degree={name: power for name, power in self.degree.items() if name in x},
             log=tuple(name for name in self.log if name in kept),
@@ -88,10 +89,9 @@ class Spec:
             raise RegressionError("Choose at least one x column.")
         if self.y in self.x:
             raise RegressionError(f"“{self.y}” is y, so it cannot also be an x. Take it out of x.")
-        for option, allowed in (("family", FamilyName), ("errors", Errors), ("method", Method)):
+        for option, allowed in (("family", Family), ("errors", Errors), ("method", MethodName)):
             if getattr(self, option) not in get_args(allowed):
                 raise RegressionError(f"Set {option} to one of {listed(get_args(allowed))}.")
-        check_share("alpha", self.alpha)
         for name, power in self.degree.items():
             if power not in range(1, MAX_DEGREE + 1):
                 raise RegressionError(

@@ -1,4 +1,4 @@
-"""How one column enters a model: as a number with its powers, or as a category's levels."""
+"""What a model knows of a column: how its cells are read, and which values it has seen."""
 
 import math
 from collections import Counter
@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from regression_core.arrays import Floats, Integers
+from regression_core.arrays import Flags, Floats, Integers
 from regression_core.columns.kinds import MISSING, Label, Labels, dates_of, numbers_of
 
 UNKNOWN = -2
@@ -17,16 +16,13 @@ UNKNOWN = -2
 
 @dataclass(frozen=True)
 class Number:
-    """A number, or a date in days. The solver sees powers of (value or log − centre) / scale."""
+    """A number, or a date in days. With `log`, the model works on its logarithm."""
 
     name: str
     low: float
     high: float
     typical: float
-    centre: float
-    scale: float
     log: bool
-    degree: int
     kind: Literal["number", "year", "date"]
 
     @property
@@ -37,14 +33,6 @@ class Number:
     def label(self) -> str:
         return f"log({self.name})" if self.log else self.name
 
-    @property
-    def parts(self) -> range:
-        """One design column for each power."""
-        return range(1, self.degree + 1)
-
-    def part_name(self, power: int) -> str:
-        return self.label if power == 1 else f"{self.label}^{power}"
-
     def read(self, column: pd.Series) -> Floats:
         return numbers_of(column, as_date=self.kind == "date")
 
@@ -52,40 +40,24 @@ class Number:
         """Values as the user knows them: dates as dates."""
         return dates_of(values) if self.kind == "date" else values
 
-    def scaled(self, values: Floats, out: Floats | None = None) -> Floats:
-        out = np.subtract(np.log(values) if self.log else values, self.centre, out=out)
-        out *= 1 / self.scale
-        return out
+    def transformed(self, values: Any) -> Floats:
+        return np.log(values) if self.log else np.asarray(values)
 
-    def unscaled(self, scaled: Floats) -> Floats:
-        values = scaled * self.scale
-        values += self.centre
-        return np.exp(values, out=values) if self.log else values
+    def untransformed(self, values: Floats) -> Floats:
+        return np.exp(values) if self.log else values
 
-    def write(self, values: Floats, out: Floats) -> None:
-        self.scaled(values, out[0])
-        for power in range(1, self.degree):
-            np.multiply(out[power - 1], out[0], out=out[power])
+    def admits(self, values: Any) -> Flags:
+        return np.asarray(np.isfinite(self.transformed(values)))
 
 
 @dataclass(frozen=True)
 class Category:
-    """Labels, held as places in `levels`. Each level but the reference has a 0/1 column."""
+    """Labels, held as places in `levels`."""
 
     name: str
     levels: tuple[Label, ...]
-    reference: int
     typical: int
-    # Without an intercept the first category has a column for every level, as in R.
-    complete: bool = False
     kind: Literal["category"] = "category"
-
-    @property
-    def parts(self) -> list[int]:
-        return [i for i in range(len(self.levels)) if self.complete or i != self.reference]
-
-    def part_name(self, code: int) -> str:
-        return f"{self.name}[{self.levels[code]}]"
 
     def read(self, column: pd.Series) -> Integers:
         return self.recode(Labels.of(column))
@@ -96,8 +68,8 @@ class Category:
     def shown(self, codes: Integers) -> Any:
         return np.array(self.levels, dtype=object)[codes]
 
-    def write(self, codes: NDArray[Any], out: Floats) -> None:
-        np.equal(codes, np.array(self.parts)[:, None], out=out, casting="unsafe")
+    def admits(self, codes: Any) -> Flags:
+        return np.asarray(codes >= 0)
 
 
 Variable = Number | Category

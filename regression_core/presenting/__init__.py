@@ -10,10 +10,9 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from regression_core.judging.validation import Validation
-from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.means import Line, Logit, LogLine, Mean, Multinomial
 from regression_core.modelling.model import Model
-from regression_core.modelling.variables import Number
 from regression_core.presenting import classes, linear
 from regression_core.wording.messages import Message, Stat
 
@@ -40,16 +39,14 @@ class Presenter(Protocol):
 
     def residual_charts(self, fit: Fit, name: str) -> list[Figure]: ...
 
-    def verdict(self, validation: Validation, threshold: float) -> tuple[Message, list[str]]:
+    def verdict(self, validation: Validation) -> tuple[Message, list[str]]:
         """The verdict, and the sentences that qualify it."""
 
-    def scoreboard(self, validation: Validation, threshold: float) -> pd.DataFrame: ...
+    def split_chart(self, validation: Validation) -> Figure: ...
 
-    def split_chart(self, validation: Validation, threshold: float) -> Figure: ...
+    def test_charts(self, validation: Validation) -> list[Figure]: ...
 
-    def test_charts(self, validation: Validation, threshold: float) -> list[Figure]: ...
-
-    def test_tables(self, validation: Validation, threshold: float) -> list[pd.DataFrame]: ...
+    def test_tables(self, validation: Validation) -> list[pd.DataFrame]: ...
 
     def prediction(self, model: Model, found: pd.Series) -> tuple[list[Stat], str]: ...
 
@@ -58,5 +55,9 @@ class Presenter(Protocol):
     ) -> Figure: ...
 
 
-def presenter_of(encoding: Encoding) -> Presenter:
-    return linear if isinstance(encoding.y, Number) else classes
+def presenter_of(mean: Mean) -> Presenter:
+    match mean:
+        case Line() | LogLine():
+            return linear
+        case Logit() | Multinomial():
+            return classes

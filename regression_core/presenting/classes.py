@@ -10,6 +10,7 @@ from regression_core.judging import class_scores
 from regression_core.judging.validation import Validation
 from regression_core.judging.verdict import verdict_of
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.means import Logit
 from regression_core.modelling.model import Model
 from regression_core.presenting import tables
 from regression_core.wording import meaning as words
@@ -31,6 +32,7 @@ split_chart = charts.confusion
 
 def panel(fit: Fit) -> list[Stat]:
     metrics = fit.metrics
+    at = "" if fit.threshold in (None, 0.5) else f" (threshold {fit.threshold:g})"
     return [
         Stat(
             "p-value (likelihood ratio)",
@@ -38,7 +40,7 @@ def panel(fit: Fit) -> list[Stat]:
             HELP["p-value"],
         ),
         Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
-        Stat("Accuracy on these rows", percent(metrics["accuracy"]), HELP["Accuracy"]),
+        Stat(f"Accuracy on these rows{at}", percent(metrics["accuracy"]), HELP["Accuracy"]),
         Stat("Always guessing", percent(metrics["baseline_accuracy"]), HELP["Always guessing"]),
         tables.rows_used(fit),
     ]
@@ -58,7 +60,7 @@ def caveats(fit: Fit) -> list[str]:
 
 @quietly
 def terms(fit: Fit) -> pd.DataFrame:
-    table, level = tables.terms(fit), confidence(fit.spec.alpha)
+    table, level = tables.terms(fit), confidence(fit.alpha)
     limits = [f"{level} lower", f"{level} upper"]
     table[limits] = np.exp(table[limits])
     table.insert(4, "Odds ratio", np.exp(table["Estimate"]))
@@ -81,15 +83,13 @@ def residual_charts(fit: Fit, name: str) -> list[Figure]:
     return []
 
 
-def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str]]:
+def verdict(validation: Validation) -> tuple[Message, list[str]]:
     found = verdict_of(validation)
     notes = [
-        validation_words.luck(validation, found),
+        validation_words.score_range(validation, found),
     ]
     if (guessing := validation.baseline["accuracy"]) >= LOPSIDED:
-        rarest = (
-            class_scores.by_class(validation, threshold).query("n > 0").sort_values("n").iloc[0]
-        )
+        rarest = class_scores.by_class(validation).query("n > 0").sort_values("n").iloc[0]
         notes.insert(
             0,
             f"Do not go by accuracy alone: always guessing gets {percent(guessing)}. Of the rarest "
@@ -98,33 +98,26 @@ def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str
     return validation_words.verdict(validation, found, "guessing by shares"), notes
 
 
-def scoreboard(validation: Validation, threshold: float) -> pd.DataFrame:
-    own = [
-        class_scores.accuracy(part, threshold) for part in (validation.trained, validation.tested)
-    ]
-    return tables.scoreboard(validation, accuracy=[*own, validation.baseline["accuracy"]])
-
-
-def test_charts(validation: Validation, threshold: float) -> list[Figure]:
-    if not validation.fit.encoding.has_threshold:
+def test_charts(validation: Validation) -> list[Figure]:
+    if validation.fit.threshold is None:
         return []
-    return [charts.roc(validation, threshold), charts.calibration(validation)]
+    return [charts.roc(validation), charts.calibration(validation)]
 
 
-def test_tables(validation: Validation, threshold: float) -> list[pd.DataFrame]:
+def test_tables(validation: Validation) -> list[pd.DataFrame]:
     names = ["Test rows", "Precision", "Recall", "Baseline precision", "Baseline recall"]
-    table = class_scores.by_class(validation, threshold).set_axis(names, axis=1)
+    table = class_scores.by_class(validation).set_axis(names, axis=1)
     return [table.rename(index=str).rename_axis("Class")]
 
 
 def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
-    y = model.encoding.y_classes
+    mean, y = model.mean, model.solution.classes.y
     likeliest = found["predicted"]
-    told = y.levels[y.parts[0]] if model.encoding.has_threshold else likeliest
+    told = y.levels[mean.positive] if isinstance(mean, Logit) else likeliest
     chance = percent(found[f"p_{told}"])
     sentence = f"For rows like this one, the probability that {y.name} is “{told}” is {chance}."
-    if model.encoding.has_threshold and model.threshold != 0.5:
-        sentence += f" By your threshold, “{told}” is predicted above {percent(model.threshold)}."
+    if isinstance(mean, Logit) and mean.threshold != 0.5:
+        sentence += f" By your threshold, “{told}” is predicted above {percent(mean.threshold)}."
     stats = [
         Stat(
             f"Predicted {y.name}",

@@ -25,13 +25,14 @@ CHARTS_ALONG_X = True
 
 effect_chart = lines.effect
 prediction_chart = lines.prediction
+split_chart = lines.split
 terms = tables.terms
 
 
 def panel(fit: Fit) -> list[Stat]:
     metrics, note = fit.metrics, scale_note(fit.spec)
     is_one_slope = len(fit.factor.kept) - fit.spec.intercept == 1
-    test = "slope" if is_one_slope else "F test" if fit.solution.df else "Wald test"
+    test = "slope" if is_one_slope else "F test" if fit.solution.covariance.df else "Wald test"
     # Weights have no natural size, so the error is told for a row of the median weight.
     weight = fit.typical_weight
     centred = "" if fit.spec.intercept else ", uncentred"
@@ -75,33 +76,25 @@ def residual_charts(fit: Fit, name: str) -> list[Figure]:
     return [lines.predicted_against_actual(fit), *charts] if len(fit.spec.x) > 1 else charts
 
 
-def verdict(validation: Validation, threshold: float) -> tuple[Message, list[str]]:
+def verdict(validation: Validation) -> tuple[Message, list[str]]:
     found = verdict_of(validation)
     notes = [
-        validation_words.luck(validation, found),
+        validation_words.score_range(validation, found),
         *validation_words.coverage(validation),
     ]
     return validation_words.verdict(validation, found, "the mean"), notes
 
 
-def scoreboard(validation: Validation, threshold: float) -> pd.DataFrame:
-    return tables.scoreboard(validation)
-
-
-def split_chart(validation: Validation, threshold: float) -> Figure:
-    return lines.split(validation)
-
-
-def test_charts(validation: Validation, threshold: float) -> list[Figure]:
+def test_charts(validation: Validation) -> list[Figure]:
     return residuals.of_test_rows(validation)
 
 
-def test_tables(validation: Validation, threshold: float) -> list[pd.DataFrame]:
+def test_tables(validation: Validation) -> list[pd.DataFrame]:
     return []
 
 
 def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
-    spec, level = model.spec, confidence(model.spec.alpha)
+    spec, level = model.spec, confidence(model.alpha)
     value = number(found["predicted"], within=(found["upper"] - found["lower"]) / 2)
     new, line = (
         ABSENT

@@ -6,11 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from regression_core.judging.diagnosis import diagnose
-from regression_core.judging.residuals import most_influential, row_measures
+from regression_core.checks.diagnosis import diagnose
+from regression_core.checks.residuals import most_influential, row_measures
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
-from regression_core.wording.checks import FAULTS
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import confidence, figure, number
@@ -32,8 +31,8 @@ def stats(fit: Fit, labels: Mapping[str, str], note: str = "") -> list[Stat]:
 
 
 def terms(fit: Fit) -> pd.DataFrame:
-    level = confidence(fit.spec.alpha)
-    names = ["Estimate", "Std. error", "t" if fit.solution.df else "z", "p-value"]
+    level = confidence(fit.alpha)
+    names = ["Estimate", "Std. error", "t" if fit.solution.covariance.df else "z", "p-value"]
     table = fit.terms.set_axis([*names, f"{level} lower", f"{level} upper"], axis=1)
     return _with_evidence(table.rename_axis("Term"), fit)
 
@@ -43,22 +42,24 @@ def column_tests(fit: Fit) -> pd.DataFrame:
     tests = fit.column_tests
     is_category = tests.index.isin([x.name for x in fit.encoding.categories])
     tests = tests[is_category | (tests["df"] > 1)]
-    statistic = {"F": tests["f"]} if fit.solution.df else {"Wald χ²": tests["f"] * tests["df"]}
+    statistic = (
+        {"F": tests["f"]} if fit.solution.covariance.df else {"Wald χ²": tests["f"] * tests["df"]}
+    )
     table = pd.DataFrame({**statistic, "df": tests["df"], "p-value": tests["p_value"]})
     return _with_evidence(table.rename_axis("Column as a whole"), fit)
 
 
 def _with_evidence(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
     def evidence(p_value: float) -> str | None:
-        return None if math.isnan(p_value) else "clear" if p_value < fit.spec.alpha else "not clear"
+        return None if math.isnan(p_value) else "clear" if p_value < fit.alpha else "not clear"
 
     return table.assign(Evidence=pd.array(list(map(evidence, table["p-value"])), dtype=object))
 
 
-def scoreboard(validation: Validation, **replaced: list[float]) -> pd.DataFrame:
+def scoreboard(validation: Validation) -> pd.DataFrame:
     parts = {"Training": validation.train, "Test": validation.test, "Baseline": validation.baseline}
     rows = {
-        label: replaced.get(key, [part[key] for part in parts.values()])
+        label: [part[key] for part in parts.values()]
         for key, label in SCORES.items()
         if key in validation.test
     }
@@ -102,14 +103,14 @@ def comparison(compared: pd.DataFrame) -> pd.DataFrame:
 
 def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
     """What a change did to the test score, the p-value and the checks."""
-    loss = after.fit.family.LOSS
+    loss = after.fit.mean.LOSS
 
     def row(validation: Validation) -> dict[str, object]:
         fit = validation.fit
         return {
             f"Test {score_name(loss)}": validation.test[loss],
             "p-value": fit.metrics.get("f_p_value", fit.metrics.get("likelihood_ratio_p_value")),
-            "Faults found": ", ".join(FAULTS[name] for name in diagnose(fit).failed) or "none",
+            "Faults found": ", ".join(check.fault for check in diagnose(fit).alarms) or "none",
         }
 
     return pd.DataFrame([row(before), row(after)], pd.Index(["Before", "After"], name="Model"))
@@ -120,7 +121,8 @@ def influential_rows(fit: Fit, count: int = 8) -> pd.DataFrame:
     top = most_influential(fit, count)
     positions, measures = fit.rows.positions[top], row_measures(fit).iloc[top]
     cells = fit.source.frame.iloc[positions][[*fit.spec.x[:3], fit.spec.y]]
-    measures = measures.set_axis(["Leverage", "Studentized residual", "Cook's distance"], axis=1)
-    table = pd.concat([cells, measures], axis=1)
-    table.insert(0, "Line", fit.source.lines(positions), allow_duplicates=True)
+    own = ["Line", "Leverage", "Studentized residual", "Cook's distance"]
+    cells = cells.rename(columns={name: f"{name} (in the file)" for name in own})
+    table = pd.concat([cells, measures.set_axis(own[1:], axis=1)], axis=1)
+    table.insert(0, own[0], fit.source.lines(positions))
     return table

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from regression_core.arrays import Result
 from regression_core.columns.choices import Column, opening_choice
-from regression_core.errors import RegressionError
-from regression_core.modelling.fit import Fit, fit_spec
+from regression_core.errors import RegressionError, Result
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
 from regression_core.phrases import listed
 from regression_core.project.value import Project

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from regression_core.modelling.methods import method_named
 from regression_core.modelling.spec import Spec
 from regression_core.phrases import counted
 from regression_core.project.value import Project
-from regression_core.wording.equation import ERRORS, METHODS
+from regression_core.wording.equation import errors_label
 
 _BY_COLUMN = {
     "degree": "the curve in “{}”",
@@ -28,8 +29,8 @@ def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
         "family": f"y as {'classes' if spec.family == 'logistic' else 'a number'}",
         "weights": f"the weights “{spec.weights}”",
         "intercept": "the line through zero",
-        "errors": f"the {ERRORS[spec.errors]} errors",
-        "method": f"the {METHODS[spec.method]} line",
+        "errors": f"the {errors_label(spec.errors)} errors",
+        "method": f"the {method_named(spec.method).label} line",
         "leave_out": f"the choice of {counted(len(spec.leave_out))} to leave out",
     }
     plain = vars(Spec(spec.y, spec.x))

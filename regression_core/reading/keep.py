@@ -33,7 +33,20 @@ class Keep:
 
 
 def keep_rows(table: Table, *keeps: Keep) -> Table:
-    """The rows that pass every filter, under their old index labels."""
+    """The rows that pass every filter, under their old index labels.
+
+    Parameters
+    ----------
+    table : Table
+    *keeps : Keep
+        Each a column with a range to keep, or labels to leave out.
+
+    Examples
+    --------
+    >>> table = rc.read_table(b"dose,response\\n1,2.1\\n2,3.9\\n3,6.2\\n")
+    >>> rc.keep_rows(table, rc.Keep("dose", low=2)).notices
+    ('You left out 1 row where “dose” is below 2.',)
+    """
     frame, notices = table.frame, list(table.notices)
     for keep in keeps:
         if keep.column not in frame.columns:

@@ -47,7 +47,26 @@ def read_table(
     """Read text, a workbook or Parquet from a path, bytes or a binary file.
 
     Whatever is not given is detected, and what the file cannot settle is in `Table.questions`.
-    `header_row` counts from 1, and 0 means that there is no header.
+
+    Parameters
+    ----------
+    source : path, bytes or binary file
+    answers : dict
+        A choice for each question's key.
+    separator, decimal, encoding : str
+    header_row : int
+        Counted from 1; 0 means that there is no header.
+    sheet : str or int
+        A sheet's name, or its place from 1.
+    missing : list
+        Further cells that stand for missing.
+    types : dict
+        By column: "number", "date" or "text".
+
+    Examples
+    --------
+    >>> rc.read_table(b"dose;response\\n1;2,1\\n2;3,9\\n").frame["response"].tolist()
+    [2.1, 3.9]
     """
     options = Options.checked(
         answers=answers,

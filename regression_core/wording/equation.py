@@ -2,52 +2,44 @@
 
 import numpy as np
 
-from regression_core.modelling.encoding import Term
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.spec import Spec
-from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.modelling.methods import method_named
+from regression_core.modelling.spec import Errors, Spec
 from regression_core.phrases import counted
 from regression_core.wording.numbers import number
 
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-METHODS = {"least_squares": "Least squares", "huber": "Huber", "median_median": "Median-median"}
-ERRORS = {"classical": "Classical", "hc3": "HC3", "hac": "Newey-West"}
+
+def errors_label(name: Errors) -> str:
+    match name:
+        case "classical":
+            return "Classical"
+        case "hc3":
+            return "HC3"
+        case "hac":
+            return "Newey-West"
 
 
 def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
     """One for y, or one for each class against the reference."""
-    y, kept = fit.encoding.y, fit.factor.kept
+    kept, factors = (
+        fit.factor.kept,
+        [name for term in fit.encoding.terms for name in term.factors()],
+    )
     estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(kept))
-    digits = fit.remember("digits", lambda: _digits(fit, estimates))
-    terms = [fit.encoding.terms[i] for i in kept]
-    if isinstance(y, Number):
-        sides = [y.label]
-    else:
-        sides = [
-            f"log odds of {y.levels[code]} against {y.levels[y.reference]}" for code in y.parts
-        ]
+    digits, terms = _digits(fit, estimates), [factors[i] for i in kept]
     return [
         f"{side} = {_sum(terms, line, digits, most_terms or len(terms))}"
-        for side, line in zip(sides, estimates, strict=True)
+        for side, line in zip(fit.mean.sides, estimates, strict=True)
     ]
 
 
-def _sum(terms: list[Term], estimates: np.ndarray, digits: int, most: int) -> str:
+def _sum(terms: list[str], estimates: np.ndarray, digits: int, most: int) -> str:
     text = ""
     for term, estimate in zip(terms[:most], estimates, strict=False):
         size = number(abs(estimate) if text else estimate, digits)
         sign = "" if not text else " − " if estimate < 0 else " + "
-        text += sign + " × ".join([size, *(_part(*part) for part in term)])
+        text += sign + size + (term and f" × {term}")
     return text + (f" + {counted(len(terms) - most, 'more term')}" if terms[most:] else "")
-
-
-def _part(variable: Variable, part: int) -> str:
-    if isinstance(variable, Category):
-        return f"[{variable.name} is {variable.levels[part]}]"
-    base = (
-        f"({variable.name} in days since 1970-01-01)" if variable.kind == "date" else variable.label
-    )
-    return base if part == 1 else base + str(part).translate(_RAISED)
 
 
 def _digits(fit: Fit, estimates: np.ndarray) -> int:
@@ -76,8 +68,8 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
     extras = {
         "no intercept": not spec.intercept,
         f"weighted by {spec.weights}": spec.weights,
-        f"{ERRORS[spec.errors]} errors": spec.errors != "classical",
-        f"{METHODS[spec.method]} line": spec.method != "least_squares",
+        f"{errors_label(spec.errors)} errors": spec.errors != "classical",
+        f"{method_named(spec.method).label} line": spec.method != "least_squares",
         f"{counted(len(spec.leave_out))} left out": spec.leave_out,
     }
     return "; ".join([f"{named(spec.y)} from {', '.join(x)}", *filter(extras.get, extras)])

@@ -1,12 +1,10 @@
 """What the experiments say: never more than three sentences each."""
 
-from regression_core.judging.diagnosis import Diagnosis
 from regression_core.learning.descent import Descent
 from regression_core.learning.overfitting import ValidationCurve
 from regression_core.learning.points import Points
 from regression_core.learning.squares import Squares
 from regression_core.phrases import counted, listed
-from regression_core.wording.checks import TITLES
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import number, percent
@@ -92,8 +90,9 @@ def of_summary(summary: dict[str, float]) -> str:
     return f"Means {mean_x:.1f} and {mean_y:.1f}, r = {r:.2f}, y = {intercept:.1f} + {slope:.1f} x"
 
 
-def of_checks(diagnosis: Diagnosis) -> Message:
-    if failed := [TITLES[name] for name in diagnosis.failed]:
+def of_checks(failed: list[str]) -> Message:
+    """`failed` are the checks' titles."""
+    if failed:
         return Message("warn", f"Fails {listed(failed)}.")
     return Message("good", "No check fails.")
 

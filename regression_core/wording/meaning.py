@@ -23,11 +23,11 @@ def evidence(fit: Fit, name: str) -> list[str]:
         p_value = fit.metrics.get("likelihood_ratio_p_value", p_value)
     if math.isnan(p_value) or fit.is_exact:
         return []
-    if p_value < fit.spec.alpha:
-        return [f"The evidence is clear at the {fit.spec.alpha:g} level ({p_equals(p_value)})."]
+    if p_value < fit.alpha:
+        return [f"The evidence is clear at the {fit.alpha:g} level ({p_equals(p_value)})."]
     return [
         f"But there is no clear evidence of an association with {name} at the "
-        f"{fit.spec.alpha:g} level ({p_equals(p_value)})."
+        f"{fit.alpha:g} level ({p_equals(p_value)})."
     ]
 
 
@@ -46,15 +46,16 @@ def _holding(fit: Fit, name: str, *, is_additive: bool) -> str:
 
 
 def _of_levels(fit: Fit, x: Category, holding: str) -> str:
-    others = [code for code in range(len(x.levels)) if code != x.reference]
+    reference = fit.references[x.name]
+    others = [code for code in range(len(x.levels)) if code != reference]
     if len(others) <= MOST_LEVELS:
         steps = "; ".join(
-            f"“{x.levels[code]}” is associated with {_step(fit, x.name, [x.reference, code])}"
+            f"“{x.levels[code]}” is associated with {_step(fit, x.name, [reference, code])}"
             for code in others
         )
-        return f"In {x.name}, compared with “{x.levels[x.reference]}”{holding}, {steps}."
+        return f"In {x.name}, compared with “{x.levels[reference]}”{holding}, {steps}."
     # Extremes picked from many levels get no interval, which would look surer than it is.
-    line = fit.family.expected(fit.solution, effects.along(fit.encoding, x.name))
+    line = fit.solution.expected(effects.along(fit.encoding, x.name))
     lowest, highest = (
         f"{number(line[i])} for “{x.levels[i]}”" for i in (line.argmin(), line.argmax())
     )
@@ -70,7 +71,7 @@ def of_a_number(fit: Fit, name: str) -> str:
     x, holding = fit.encoding[name], _holding(fit, name, is_additive=True)
     if isinstance(x, Category):
         return _of_levels(fit, x, holding)
-    if x.degree > 1:
+    if fit.encoding.bends(name):
         points = np.unique(np.quantile(thinned(fit.rows.x[name], 10_001), [0.05, 0.5, 0.95]))
         points = points if len(points) > 1 else np.array([x.low, x.high])
         steps = [
@@ -93,18 +94,18 @@ def of_a_number(fit: Fit, name: str) -> str:
 
 def _unit_step(x: Number, *, is_ratio: bool) -> tuple[str, float]:
     """A natural step in x, and what share of the whole range's change it brings."""
-    reach = x.high - x.low
+    width = x.high - x.low
     if x.log:
         return f"A 10% higher {x.name}", math.log(1.1) / (math.log(x.high) - math.log(x.low))
     if x.kind == "date":
         unit, days = (
-            ("year", 365.25) if reach > 1_000 else ("day", 1) if reach > 3 else ("hour", 1 / 24)
+            ("year", 365.25) if width > 1_000 else ("day", 1) if width > 3 else ("hour", 1 / 24)
         )
-        return f"Each {unit} later in {x.name}", days / reach
+        return f"Each {unit} later in {x.name}", days / width
     # A step of 1 is the slope itself, unless it leaves the data or makes a ratio all but 1.
-    keeps_to_1 = reach >= 1 and (reach < 1_000 or not is_ratio)
-    step = 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(reach / 3))
-    return f"Each rise of {number(step)} in {x.name}", step / reach
+    keeps_to_1 = width >= 1 and (width < 1_000 or not is_ratio)
+    step = 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(width / 3))
+    return f"Each rise of {number(step)} in {x.name}", step / width
 
 
 def _step(
@@ -123,7 +124,7 @@ def _in_words(fit: Fit, change: Change) -> str:
     text = f"a {way} of {number(size)}{unit} in {fit.spec.y}"
     if math.isnan(change.lower) or fit.is_exact:
         return text
-    (least, most), level = sorted(limits), confidence(fit.spec.alpha)
+    (least, most), level = sorted(limits), confidence(fit.alpha)
     if least < 0:
         ends = f"a {other} of {number(-least)}{unit} to a {way} of {number(most)}{unit}"
         return f"{text} ({level} interval: {ends})"
@@ -150,7 +151,7 @@ def intercept(fit: Fit) -> str:
     if far := [x.name for x in encoding.numbers if is_far(x)]:
         return f"The intercept only anchors the line: it is far from the data on {listed(far, 3)}."
     where = [
-        f"{x.name} is {x.levels[x.reference] if isinstance(x, Category) else int(x.log)}"
+        f"{x.name} is {x.levels[fit.references[x.name]] if isinstance(x, Category) else int(x.log)}"
         for x in encoding.x
     ]
     place = (
@@ -159,21 +160,25 @@ def intercept(fit: Fit) -> str:
         else "every number is 0 and every category at its reference"
     )
     value = number(fit.terms["estimate"].iloc[0])
-    return f"The intercept, {value}, is the expected {encoding.y_number.label} where {place}."
+    return f"The intercept, {value}, is the expected {fit.mean.sides[0]} where {place}."
 
 
 @quietly
 def of_a_class(fit: Fit, name: str) -> str:
     """How the probability moves: of the modelled class, or of several, the one that moves most."""
-    x, y = fit.encoding[name], fit.encoding.y_classes
+    x, y = fit.encoding[name], fit.solution.classes.y
     if isinstance(x, Category):
         rows = effects.along(fit.encoding, name)
     else:
         ends = np.quantile(thinned(fit.rows.x[name], 10_001), [0.1, 0.9], method="lower")
         ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
         rows = effects.at(fit.encoding, name, ends, {})
-    chances = fit.family.expected(fit.solution, rows)
-    code = y.parts[0] if len(chances) == 2 else int(np.ptp(chances, axis=1).argmax())
+    chances = fit.solution.expected(rows)
+    code = (
+        fit.solution.classes.modelled[0]
+        if len(chances) == 2
+        else int(np.ptp(chances, axis=1).argmax())
+    )
     order = [chances[code].argmin(), chances[code].argmax()] if isinstance(x, Category) else [0, 1]
     first, second = (
         f"{percent(chances[code][i])} where {name} is {value_of(x, rows.x[name][i])}" for i in order
@@ -184,7 +189,7 @@ def of_a_class(fit: Fit, name: str) -> str:
 
 @quietly
 def odds(fit: Fit, name: str) -> list[str]:
-    x, spec = fit.encoding[name], fit.spec
+    x = fit.encoding[name]
     is_plain = isinstance(x, Number) and len(fit.encoding.involving(name)) == 1
     if not isinstance(x, Number) or not is_plain or len(fit.solution.coefficients) > 1:
         return []
@@ -195,5 +200,5 @@ def odds(fit: Fit, name: str) -> list[str]:
     ratio, lower, upper = np.exp(share * np.array([whole.estimate, whole.lower, whole.upper]))
     return [
         f"{subject} is associated with {number(ratio, within=abs(ratio - 1))} times the odds "
-        f"({confidence(spec.alpha)} interval {span(lower, upper)})."
+        f"({confidence(fit.alpha)} interval {span(lower, upper)})."
     ]

@@ -2,9 +2,11 @@
 
 import math
 
-from regression_core.judging.monitoring import WORSE_RATIO, Monitoring
+from regression_core.judging.monitoring import Monitoring
+from regression_core.judging.performance import WORSE_RATIO, Performance
 from regression_core.judging.verdict import FEWEST_TEST_ROWS
-from regression_core.modelling.family import family_of
+from regression_core.modelling.means import LogLine
+from regression_core.modelling.model import Model
 from regression_core.phrases import counted, listed
 from regression_core.wording.equation import scale_note
 from regression_core.wording.glossary import HELP
@@ -12,57 +14,91 @@ from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import confidence, number, percent
 from regression_core.wording.validation import SCORES, score_name
 
+# Past this many times the promised score, the verdict is never green.
+SUSPECT_RATIO = 1.5
+
 
 def verdict(seen: Monitoring) -> Message:
-    spec, now = seen.model.spec, seen.performance
-    drift = (
-        f"The values of {listed(seen.drifted)} have drifted."
-        if seen.drifted
-        else "No input has drifted."
-    )
-    if not (seen.worse or seen.drifted):
-        if (judged := now.n if now else seen.n) < FEWEST_TEST_ROWS:
-            return Message(
-                "info", f"Only {counted(judged)} could be checked.", "Too few rows to say."
-            )
-        if seen.unpredicted > 0.5:
-            text = (
-                f"{percent(seen.unpredicted)} of them have a missing or unusable x. Check the file."
-            )
-            return Message("warn", text, "Most rows cannot be predicted.")
+    now, inputs = seen.performance, _of_inputs(seen)
+    if seen.broken:
+        worst = sorted(seen.unusable, key=lambda name: -seen.unusable[name])[:3]
+        where = ", ".join(f"“{x}” ({seen.unusable[x]:,})" for x in worst if seen.unusable[x])
+        text = f"They have a blank cell, an unreadable one or a new label in {where}."
+        title = f"{percent(seen.unpredicted)} of the rows cannot be predicted."
+        return Message("bad", f"{text} Check the file.", title)
+    if not seen.alarm and (judged := now.n if now else seen.n) < FEWEST_TEST_ROWS:
+        return Message("info", f"Only {counted(judged)} could be checked.", "Too few rows to say.")
     if now is None:
-        text = f"{drift} These rows have no {spec.y}, so the error cannot be checked."
+        text = f"{inputs} These rows have no {seen.model.spec.y}, so the error cannot be checked."
+        if not seen.drifts:
+            return Message("info", f"A date always moves on. {text}", "Nothing could be compared.")
         if seen.drifted:
             return Message("warn", text, "The inputs have changed.")
         return Message("good", text, "The inputs look the same.")
-    loss = score_name(family_of(seen.model.encoding).LOSS) + scale_note(spec)
+    text = _of_errors(seen.model, now)
+    if seen.worse:
+        return Message("bad", f"{text} {inputs}".strip(), "Refit.")
+    if now.now <= SUSPECT_RATIO * now.promised or not now.promised:
+        if now.now > WORSE_RATIO * now.promised:
+            text += " That gap is within what luck and the line's own uncertainty allow."
+        return Message(
+            "warn" if seen.drifted else "good", f"{text} {inputs}".strip(), "Still good."
+        )
+    if len(now.far_misses):
+        names = listed(seen.source.row_names(now.far_misses[:3])) + ", …" * bool(
+            now.far_misses[3:].size
+        )
+        text += f" The gap comes from {counted(len(now.far_misses))} alone: {names}."
+        return Message("warn", f"{text} {inputs}".strip(), "A few rows miss by far.")
+    text += " On so few rows, old or new, that could still be luck."
+    return Message("warn", f"{text} {inputs}".strip(), "It may have got worse.")
+
+
+def _of_inputs(seen: Monitoring) -> str:
+    if not seen.drifted:
+        return "No input has drifted." if seen.drifts else ""
+    wild = (
+        f" {percent(drift.wild)} of “{name}” lies far outside the fitted range."
+        for name in seen.drifted[:3]
+        if (drift := seen.drifts[name]).wild
+    )
+    return f"The values of {listed(seen.drifted)} have drifted." + "".join(wild)
+
+
+def _of_errors(model: Model, now: Performance) -> str:
+    loss = score_name(model.mean.LOSS) + scale_note(model.spec)
     text = (
         f"On {counted(now.n, 'new row')} the {loss} is {number(now.now)}, and the model promised "
         f"{number(now.promised)}."
     )
     if now.is_biased:
-        side = "low" if now.bias > 0 else "high"
-        text += f" It predicts too {side}, by {number(abs(now.bias))} on average."
-    if seen.worse:
-        return Message("bad", f"{text} {drift}", "Refit.")
-    if now.now > WORSE_RATIO * now.promised:
-        text += " That gap is within what luck and the line's own uncertainty allow."
-    return Message("warn" if seen.drifted else "good", f"{text} {drift}", "Still good.")
+        side = "above" if now.bias > 0 else "below"
+        size = _bias(model, now).removeprefix("-")
+        text += f" On average, {model.spec.y} is {size} {side} its prediction."
+    if now.is_uncovered:
+        level = confidence(model.alpha)
+        text += f" Only {percent(now.coverage)} of them fall inside their {level} range."
+    return text
+
+
+def _bias(model: Model, now: Performance) -> str:
+    is_ratio = isinstance(model.mean, LogLine)
+    return f"{number(100 * math.expm1(min(now.bias, 700)), 3)}%" if is_ratio else number(now.bias)
 
 
 def figures(seen: Monitoring) -> list[Stat]:
-    spec, stats = seen.model.spec, []
+    model, stats = seen.model, []
     if now := seen.performance:
-        loss = SCORES[family_of(seen.model.encoding).LOSS]
+        loss, note = SCORES[model.mean.LOSS], scale_note(model.spec)
         promise = "What the fit led one to expect on new rows from the same world."
         stats += [
-            Stat(f"{loss} now{scale_note(spec)}", number(now.now), HELP[loss]),
+            Stat(f"{loss} now{note}", number(now.now), HELP[loss]),
             Stat(f"{loss} promised", number(now.promised), promise),
         ]
         if not math.isnan(now.bias):
-            stats.append(Stat("Bias", number(now.bias), HELP["Bias"]))
+            stats.append(Stat("Bias", _bias(model, now), HELP["Bias"]))
         if not math.isnan(now.coverage):
-            label = f"Inside the {confidence(spec.alpha)} range"
+            label = f"Inside the {confidence(model.alpha)} range"
             stats.append(Stat(label, percent(now.coverage), HELP["Coverage"]))
         if "accuracy" in now.scores:
             stats.append(Stat("Accuracy now", percent(now.scores["accuracy"]), HELP["Accuracy"]))

@@ -18,6 +18,9 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
     values, numbers = model.held(given), model.encoding.numbers
     if status == "missing":
         blank = [name for name in model.spec.x if given[name] is None]
+        if not blank:
+            text = "One of these values stood for missing in the file that was fitted."
+            return Message("info", text, "No prediction.")
         return Message("info", f"Type a value for {listed(blank)} to get a prediction.")
     if status != "extrapolated":
         no_log = [x.name for x in numbers if x.log and values[x.name] <= 0]
@@ -67,5 +70,5 @@ def _answer(model: Model, x: Number, answer: Answer) -> str:
     return (
         value
         if math.isnan(answer.lower)
-        else f"{value} ({confidence(model.spec.alpha)} interval {limits})"
+        else f"{value} ({confidence(model.alpha)} interval {limits})"
     )

@@ -27,7 +27,7 @@ def score_name(key: str) -> str:
 
 def verdict(validation: Validation, found: Verdict, baseline: str) -> Message:
     """`baseline` names what predicts with no x: the mean, or the classes' shares."""
-    loss = validation.fit.family.LOSS
+    loss = validation.fit.mean.LOSS
     train, test, base = (
         number(scores[loss]) for scores in (validation.train, validation.test, validation.baseline)
     )
@@ -54,8 +54,8 @@ def verdict(validation: Validation, found: Verdict, baseline: str) -> Message:
     return Message("warn", f"{text} Try fewer columns or a lower degree.", "It overfits.")
 
 
-def luck(validation: Validation, found: Verdict) -> str:
-    level, name = confidence(validation.fit.spec.alpha), score_name(validation.fit.family.LOSS)
+def score_range(validation: Validation, found: Verdict) -> str:
+    level, name = confidence(validation.fit.alpha), score_name(validation.fit.mean.LOSS)
     limits = span(found.lower, found.upper)
     return f"Allowing for luck, the test {name} could be {limits} ({level} range)."
 
@@ -63,7 +63,7 @@ def luck(validation: Validation, found: Verdict) -> str:
 def coverage(validation: Validation) -> list[str]:
     if math.isnan(share := validation.coverage):
         return []
-    level = confidence(validation.fit.spec.alpha)
+    level = confidence(validation.fit.alpha)
     return [f"{percent(share)} of test rows fall inside their {level} range for one new y."]
 
 

@@ -7,8 +7,7 @@ from samples import rows
 from statsmodels.stats import diagnostic, outliers_influence, stattools
 
 import regression_core as rc
-from regression_core.judging.remedies import remedies
-from regression_core.modelling.fit import fit_spec
+from regression_core.modelling.fitting import fit_spec
 
 
 def noise(frame):
@@ -80,7 +79,7 @@ def test_a_planted_fault_is_found_and_its_first_remedy_mends_it(name):
     assert rc.diagnose(fit).checks[name].passed is False
     mends = [
         name not in rc.diagnose(fit_spec(frame, remedy.spec)).failed
-        for remedy in remedies(fit, name)
+        for remedy in rc.diagnose(fit).checks[name].remedies(fit)
     ]
     assert mends[-1 if name == "normality" else 0]
 

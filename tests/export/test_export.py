@@ -59,6 +59,31 @@ def test_the_excel_formula_takes_hostile_labels_as_text_and_refuses_new_ones():
     assert str(in_excel(formula, model, {HOSTILE[0]: "new", HOSTILE[1]: 1})) == "#N/A"
 
 
+@pytest.mark.parametrize(
+    ("labels", "cells"),
+    [
+        (pd.to_datetime(["2024-03-01", "2024-03-02"]), [45352, 45353]),
+        (["2024-03-01 08:30", "2024-03-01 08:31"], [45352 + 510 / 1440, 45352 + 511 / 1440]),
+        (["2024-03-01", "later"], ["2024-03-01", "later"]),
+        (["New York", "Rome"], [" new york ", "Rome  "]),
+    ],
+)
+def test_the_excel_formula_knows_labels_as_a_spreadsheet_holds_them(labels, cells):
+    frame = rows().assign(label=list(labels) * 60)
+    model = rc.fit(frame, "y", ["label"], categories=["label"]).model
+    (formula,) = formulas(model).values()
+    got = [in_excel(formula, model, {"label": cell}) for cell in cells]
+    assert got == pytest.approx(list(frame.groupby("label")["y"].mean()))
+    assert str(in_excel(formula, model, {"label": 3})) == "#N/A"
+
+
+def test_the_script_keeps_the_level_and_the_threshold():
+    fit, ran = rc.fit(rows(), "won", ["x"], alpha=0.01, threshold=0.2), {"table": rows()}
+    exec(script(None, fit, validation := rc.validate(fit)), ran)
+    assert ran["validation"].test == validation.test
+    assert (ran["model"].alpha, ran["model"].threshold) == (0.01, 0.2)
+
+
 def test_the_script_repeats_the_reading_the_fit_and_the_split(tmp_path, monkeypatch, capsys):
     frame = hostile_rows().assign(amount=[f"{i % 9 + 1},{i * 7 + 100}" for i in range(60)])
     content = as_file(frame.round(0), sep="\t", float_format="%.0f")

@@ -21,7 +21,7 @@ def test_models_are_compared_on_the_rows_that_all_can_use():
     assert table.loc["one", "cv_rmse"] == pytest.approx(
         rc.cross_validate(rc.fit(frame[10:], "y", ["x"]))["rmse"].mean()
     )
-    assert np.isnan(table.loc["log", "aic"])
+    assert table.loc["log", ["aic", "log10_bayes_factor"]].isna().all()
 
 
 def test_the_search_finds_the_true_columns_and_curve_and_points_out_a_leak():

@@ -1,11 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from samples import rows
+from samples import as_file, rows
 
 import regression_core as rc
-from regression_core.wording.monitoring import verdict
+from regression_core.wording.monitoring import figures, verdict
 
 X = ["x", "z", "site"]
 
@@ -23,7 +25,7 @@ def test_an_unchanged_world_seldom_raises_an_alarm(make, y, fitted, new):
         rc.monitor(rc.fit(make(fitted, seed), y, X).model, make(new, seed + 1000))
         for seed in range(100)
     ]
-    assert np.mean([bool(found.worse or found.drifted) for found in seen]) <= 0.03
+    assert np.mean([found.alarm for found in seen]) <= 0.03
 
 
 def test_the_error_bias_and_coverage_are_those_of_the_new_rows():
@@ -58,7 +60,7 @@ def test_an_exact_line_is_not_worse_for_rounding():
 def test_it_is_not_called_good_on_too_little():
     model, new = rc.fit(rows(), "won", ["x"]).model, rows(100, 1)
     assert verdict(rc.monitor(model, new[:2])).title == "Too few rows to say."
-    assert verdict(rc.monitor(model, new.assign(x=new["x"][:30]))).tone == "warn"
+    assert verdict(rc.monitor(model, new.assign(x=new["x"][:30]))).tone == "bad"
     with pytest.raises(rc.RegressionError, match="now holds “Y”"):
         rc.monitor(model, new.replace({"won": {"yes": "Y"}}))
 
@@ -69,3 +71,82 @@ def test_the_size_of_the_weights_does_not_change_the_error_reported():
         return rc.monitor(rc.fit(old, "y", X, weights="w").model, new).performance.now
 
     assert error(1_000) == pytest.approx(error(1))
+
+
+def test_one_far_row_neither_hides_an_alarm_nor_raises_one():
+    frame = rows(51)
+    model, mistyped = rc.fit(frame, "y", ["x"]).model, frame["x"].mask(frame.index == 7, 201)
+    assert rc.monitor(model, frame.assign(x=mistyped, y=frame["y"] + frame["x"])).worse
+    seen = rc.monitor(model, frame.assign(x=mistyped))
+    assert (seen.alarm, verdict(seen).tone) == (False, "warn")
+    assert "1 row alone: “Row 7”" in verdict(seen).text
+
+
+def test_the_lines_uncertainty_far_out_does_not_excuse_a_curve_that_fails():
+    x = np.arange(60.0)
+    frame = pd.DataFrame({"x": x, "y": np.where(x < 15, x, 15 + 1.5 * (x - 15)) + rows(60)["z"]})
+    assert rc.monitor(rc.fit(frame[:15], "y", ["x"], degree={"x": 2}).model, frame[15:]).worse
+
+
+def test_too_few_rows_inside_the_range_are_an_alarm_at_the_same_error():
+    old, new = rows(2_000), rows(2_000, 1)
+    errors = np.select([new.index % 10 == 0, new.index % 10 == 1], [2.3, -2.3])
+    model = rc.fit(old, "y", X).model
+    seen = rc.monitor(model, new.assign(y=model.predict(new)["predicted"] + errors))
+    assert (seen.performance.is_less_accurate, seen.worse) == (False, True)
+    assert "Only 80% of them fall inside their 95% range" in verdict(seen).text
+
+
+@pytest.mark.parametrize(
+    ("damage", "told"),
+    [
+        (lambda r: r.assign(x=r["x"][:10]), "95% of the rows cannot be predicted.*“x” \\(190\\)"),
+        (lambda r: r.assign(site=r["site"].mask(r.index > 2, "south")), "“site” \\(197\\)"),
+        (lambda r: r.assign(site=r["site"].str[0].str.upper()), "100% of the rows"),
+        (
+            lambda r: r.assign(x=r["x"].mask(r.index % 8 == 0, 100 * r["x"])).drop(columns="y"),
+            "12.5% of “x” lies far outside",
+        ),
+        (lambda r: r.assign(y=3 * r["y"]).rename(columns={"y": " Y"}), "Refit"),
+    ],
+)
+def test_a_broken_feed_is_an_alarm_that_names_its_cause(damage, told):
+    seen = rc.monitor(rc.fit(rows(300), "y", X).model, damage(rows(200, 1)))
+    assert seen.alarm
+    assert re.search(told, str(verdict(seen)))
+
+
+def test_as_many_gaps_as_the_fitted_rows_had_are_no_alarm():
+    old, new = (rows(300, seed).assign(x=lambda r: r["x"][:120]) for seed in (0, 1))
+    assert not rc.monitor(rc.fit(old, "y", X).model, new).alarm
+
+
+def test_a_y_that_cannot_be_read_is_refused_and_one_under_another_name_is_pointed_out():
+    model, new = rc.fit(rows().rename(columns={"y": "charges"}), "charges", X).model, rows(50, 1)
+    with pytest.raises(rc.RegressionError, match="“charges” is not a number in 50 of 50 rows"):
+        rc.monitor(model, new.assign(charges="about " + new["y"].astype(str)))
+    assert "If “charge” is “charges”" in rc.monitor(model, new.assign(charge=new["y"])).notices[0]
+
+
+def test_inputs_are_not_called_the_same_where_none_was_compared():
+    seen = rc.monitor(rc.fit(rows(), "y", ["day"]).model, rows(50, 1).drop(columns="y"))
+    assert verdict(seen).title == "Nothing could be compared."
+
+
+def test_a_log_models_bias_is_told_in_percent():
+    frame = rows(400)
+    seen = rc.monitor(rc.fit(frame, "y", X, log=["y"]).model, frame.assign(y=1.25 * frame["y"]))
+    assert "y is 25% above its prediction" in verdict(seen).text
+    assert {stat.label: stat.value for stat in figures(seen)}["Bias"] == "25%"
+
+
+@pytest.mark.parametrize("told", [{"answers": {"x:-200": "missing"}}, {"missing": ["-200"]}])
+def test_a_model_remembers_what_stood_for_missing(told):
+    frame = rows(200).assign(x=lambda r: r["x"].mask(r.index % 10 == 0, -200))
+    fitted = rc.fit(rc.read_table(as_file(frame), **told), "y", ["x"])
+    model = rc.load_model(fitted.model.to_json())
+    for count in (3, 200):  # the reader asks about -200 only in the longer file
+        table = rc.read_table(as_file(frame[:count]), **model.reading({}, with_y=True))
+        assert list(model.predict(table)["status"][:2]) == ["missing", "ok"]
+    assert model.predict({"x": -200})["status"][0] == "missing"
+    assert not rc.monitor(model, frame).alarm

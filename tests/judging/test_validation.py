@@ -148,3 +148,28 @@ def test_ordered_labels_keep_their_order_and_other_text_says_that_it_is_alphabet
     fit = rc.fit(rows().assign(month=months), "y", ["x"])
     assert set(months[rc.validate(fit, 0.25, order="month").test_rows]) == {"Apr"}
     assert "alphabet" in rc.validate(fit, order="site").notices[0]
+
+
+def test_a_year_of_few_values_is_no_time_line_and_says_so_when_it_is_chosen():
+    fit = rc.fit(rows().assign(year=2007 + np.arange(120) % 3), "y", ["x", "year"])
+    assert [rc.validate(fit, share).test["n"] for share in (0.1, 0.25)] == [12, 30]
+    assert len(rc.cross_validate(fit)) == 10
+    assert "only 3 values" in rc.validate(fit, order="year").notices[0]
+    assert list(rc.cross_validate(fit, order="year")["n"]) == [40, 40]
+
+
+def test_the_threshold_decides_every_accuracy_but_that_of_guessing():
+    frame = rows(300)
+    fit, won = rc.fit(frame, "won", ["x"], threshold=0.2), frame["won"] == "yes"
+
+    def accuracy(train, test):
+        theirs = smf.logit("won ~ x", frame.assign(won=1 * won).loc[train]).fit(disp=False)
+        return np.mean((theirs.predict(frame.loc[test]) > 0.2) == won[test])
+
+    found = rc.validate(fit, 0.5)
+    test, train = found.test_rows, frame.index.drop(found.test_rows)
+    assert fit.metrics["accuracy"] == accuracy(frame.index, frame.index)
+    assert found.test["accuracy"] == accuracy(train, test)
+    assert rc.cross_validate(fit, 2)["accuracy"].iloc[0] == accuracy(train, test)
+    assert found.baseline["accuracy"] == max(won[test].mean(), 1 - won[test].mean())
+    assert found.of(fit.with_threshold(0.5)).test == rc.validate(fit.with_threshold(0.5), 0.5).test

@@ -10,7 +10,6 @@ from sklearn import metrics
 
 import regression_core as rc
 from regression_core.judging import class_scores
-from regression_core.modelling import classes
 
 
 def logit(formula, frame):
@@ -37,7 +36,8 @@ def test_two_classes_agree_with_statsmodels():
     }
     assert {name: fit.metrics[name] for name in wanted} == pytest.approx(wanted)
     band = theirs.get_prediction(frame).conf_int()
-    assert_allclose(classes.probability_band(fit.solution, fit.rows, 1, 0.05).T, band, rtol=1e-5)
+    ours = fit.mean.confidence_band(fit.solution, fit.encoding.design(fit.rows), 1, 0.05)
+    assert_allclose(ours.T, band, rtol=1e-5)
 
 
 def test_several_classes_agree_with_statsmodels():
@@ -94,15 +94,15 @@ def test_one_far_value_is_not_taken_for_separation():
 
 def test_test_scores_agree_with_scikit_learn():
     frame = rows(400)
-    validation = rc.validate(rc.fit(frame, "won", ["x", "z"]), 0.25, seed=3)
+    validation = rc.validate(rc.fit(frame, "won", ["x", "z"], threshold=0.3), 0.25, seed=3)
     test = frame.loc[validation.test_rows]
     chance, won = logit("won ~ x + z", frame.drop(test.index)).predict(test), test["won"] == "yes"
     assert won.mean() == pytest.approx(frame["won"].eq("yes").mean(), abs=0.01)
     assert validation.test["log_loss"] == pytest.approx(metrics.log_loss(won, chance))
-    assert_allclose(validation.confusion_at(0.3), metrics.confusion_matrix(won, chance > 0.3))
+    assert_allclose(validation.confusion, metrics.confusion_matrix(won, chance > 0.3))
     precision, recall, *_ = metrics.precision_recall_fscore_support(won, chance > 0.3, average=None)
     assert_allclose(
-        class_scores.by_class(validation, 0.3)[["precision", "recall"]].T, [precision, recall]
+        class_scores.by_class(validation)[["precision", "recall"]].T, [precision, recall]
     )
     curve = class_scores.roc(validation)
     assert metrics.auc(curve["false"], curve["true"]) == pytest.approx(
@@ -126,7 +126,7 @@ def test_hopeless_classes_are_refused_by_cause(labels, options, named):
 
 
 def test_a_fit_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr("regression_core.modelling.logistic.MAX_STEPS", 2)
+    monkeypatch.setattr("regression_core.modelling.means.newton.MAX_STEPS", 2)
     with pytest.raises(rc.RegressionError, match="did not converge"):
         rc.fit(rows(), "won", ["x"])
 

@@ -8,7 +8,6 @@ from visitor import PAGES, Visitor, on_fit
 
 import regression_core as rc
 from regression_core.examples import EXAMPLES
-from regression_core.modelling.model_file import to_json
 
 
 @pytest.mark.parametrize("page", PAGES[1:-1])
@@ -136,7 +135,7 @@ def test_a_saved_model_predicts_and_monitors_with_no_data_and_then_refits():
     model, new = rc.fit(rows(), "y", ["x", "site"], log=["y"]).model, rows(80, 1)
     visitor = Visitor().go("predict")
     assert visitor.upload(b"{}").app.error
-    visitor.upload(to_json(model)).set("x", 2.0).set("site", "west")
+    visitor.upload(model.to_json()).set("x", 2.0).set("site", "west")
     assert (
         visitor.metrics["Predicted y"]
         == f"{model.predict({'x': 2, 'site': 'west'})['predicted'][0]:.4g}"

@@ -73,5 +73,5 @@ def test_a_random_walk_meets_no_exception_and_no_stale_figure(seed):
             whole = rc.read_table(visitor.workspace.contents[origin.sha256], **origin.options)
             table = Dataset.of(origin, whole).table
             fresh = fit_on(table, spec_on(columns_of(table), project.spec))
-            wanted = [stat.value for stat in presenter_of(fresh.encoding).panel(fresh)]
+            wanted = [stat.value for stat in presenter_of(fresh.mean).panel(fresh)]
             assert [m.value.replace("\\", "") for m in visitor.app.metric][: len(wanted)] == wanted

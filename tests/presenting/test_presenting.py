@@ -11,15 +11,14 @@ from samples import rows
 
 import regression_core as rc
 from regression_core.figures.residuals import of_check
-from regression_core.presenting import presenter_of
-from regression_core.wording import checks
+from regression_core.presenting import presenter_of, tables
 from regression_core.wording.equation import equations
 from regression_core.wording.numbers import number, p_value, span
 
 
 def meaning(frame, y, x, **options):
     fit = rc.fit(frame, y, x, **options)
-    show = presenter_of(fit.encoding)
+    show = presenter_of(fit.mean)
     return " ".join([*show.meaning(fit, x[0]), *show.caveats(fit)])
 
 
@@ -86,12 +85,12 @@ def test_of_many_levels_the_extremes_are_told_without_an_interval():
 
 
 def everything_shown(fit):
-    show, validation, first = presenter_of(fit.encoding), rc.validate(fit), fit.source.frame.iloc[0]
-    figures = [show.split_chart(validation, 0.4), *show.test_charts(validation, 0.4)]
+    show, validation, first = presenter_of(fit.mean), rc.validate(fit), fit.source.frame.iloc[0]
+    figures = [show.split_chart(validation), *show.test_charts(validation)]
     words = [
         show.panel(fit),
         show.summary(fit),
-        show.verdict(validation, 0.4),
+        show.verdict(validation),
         equations(fit),
         show.caveats(fit),
     ]
@@ -99,9 +98,9 @@ def everything_shown(fit):
         figures += [show.effect_chart(fit, name), *show.residual_charts(fit, name)]
         figures.append(show.prediction_chart(fit.model, name, first.to_dict(), fit))
         words.append(show.meaning(fit, name))
-    for name, check in checks.applicable(rc.diagnose(fit)).items():
-        figures += of_check(fit, name)
-        words.append(checks.outcome(name, check))
+    for check in rc.diagnose(fit).applicable:
+        figures += of_check(fit, check)
+        words.append(check.outcome())
     words.append(show.prediction(fit.model, fit.model.predict(first.to_dict()).iloc[0]))
     return figures, str(words)
 
@@ -152,6 +151,13 @@ def test_a_dense_chart_says_so_and_keeps_an_outlier_as_a_point():
     frame = rows(20_000)
     frame.loc[77, "y"] = 90.0
     fit = rc.fit(frame, "y", ["x"])
-    (points,) = presenter_of(fit.encoding).effect_chart(fit, "x").select_traces({"mode": "markers"})
+    (points,) = presenter_of(fit.mean).effect_chart(fit, "x").select_traces({"mode": "markers"})
     assert "20,000 as density" in points.name
     assert "Row 77" in points.customdata[:, 0]
+
+
+def test_a_column_named_as_a_measure_keeps_its_place_among_the_influential_rows():
+    frame = rows().rename(columns={"x": "Line", "z": "Leverage"})
+    table = tables.influential_rows(rc.fit(frame, "y", ["Line", "Leverage"]))
+    assert table.columns.is_unique
+    assert list(table["Leverage (in the file)"]) == list(frame["Leverage"][table.index])

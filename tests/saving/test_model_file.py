@@ -9,8 +9,8 @@ from samples import HOSTILE, hostile_rows, rows
 
 import regression_core as rc
 from regression_core.export.formula import formulas
-from regression_core.modelling.model_file import to_json
 from regression_core.presenting import presenter_of
+from regression_core.saving.model_file import VERSION
 from regression_core.wording.monitoring import verdict
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -42,7 +42,7 @@ def test_a_saved_model_predicts_and_monitors_exactly_as_before(y, x, options, tm
 def test_labels_keep_their_types_and_their_text():
     frame = hostile_rows().assign(flag=lambda r: r.index % 2 == 0, code=lambda r: r.index % 3 / 2)
     model = rc.fit(frame, HOSTILE[-1], [HOSTILE[0], "flag", "code"], categories=["code"]).model
-    assert repr(rc.load_model(to_json(model)).encoding) == repr(model.encoding)
+    assert repr(rc.load_model(model.to_json()).encoding) == repr(model.encoding)
 
 
 def test_version_1_files_open_and_predict_what_r_does():
@@ -55,8 +55,21 @@ def test_version_1_files_open_and_predict_what_r_does():
     assert chances["p_1"] == pytest.approx(0.775618697468)
 
 
+@pytest.mark.parametrize("name", ["curved", "weighted", "median", "huber", "two", "three"])
+def test_version_1_files_predict_exactly_what_their_release_did(name):
+    wanted = json.loads((FIXTURES / "version_1_predictions.json").read_text("utf-8"))
+    model = rc.load_model(FIXTURES / f"version_1_{name}.json")
+    for upgraded in (model, rc.load_model(model.to_json())):
+        found = upgraded.predict(wanted["rows"])
+        # Another processor's exp and log may differ in the last bit.
+        pd.testing.assert_frame_equal(
+            found, pd.DataFrame(wanted[name]).astype(found.dtypes), rtol=1e-14, atol=0
+        )
+
+
 def test_a_newer_version_asks_for_an_upgrade():
-    content = json.loads((FIXTURES / "version_1_linear.json").read_text("utf-8")) | {"version": 2}
+    content = json.loads((FIXTURES / "version_1_linear.json").read_text("utf-8"))
+    content["version"] = VERSION + 1
     with pytest.raises(rc.RegressionError, match="Upgrade"):
         rc.load_model(json.dumps(content).encode())
 
@@ -72,7 +85,7 @@ def places(value):
 @pytest.mark.parametrize(("y", "x", "options"), MODELS)
 def test_a_damaged_file_is_refused_or_still_works(y, x, options):
     frame, chance = rows(30), random.Random(0)
-    saved, refused = to_json(rc.fit(frame, y, x, **options).model), 0
+    saved, refused = rc.fit(frame, y, x, **options).model.to_json(), 0
     junk = [None, True, -1, 0, 2, 10**30, 1e308, float("nan"), "", "x", "date", [], [[]], [1], {}]
     for _ in range(120):
         content = json.loads(saved)
@@ -88,5 +101,5 @@ def test_a_damaged_file_is_refused_or_still_works(y, x, options):
         with suppress(rc.RegressionError):
             found = model.predict(frame)
             formulas(model), verdict(rc.monitor(model, frame))
-            presenter_of(model.encoding).prediction(model, found.iloc[0])
+            presenter_of(model.mean).prediction(model, found.iloc[0])
     assert refused > 60

@@ -43,6 +43,5 @@ from pages.parts.state.results import split as split
 from pages.parts.state.results import table_of as table_of
 from pages.parts.state.results import test_rows as test_rows
 from pages.parts.state.results import test_share as test_share
-from pages.parts.state.results import threshold as threshold
 from pages.parts.state.results import validation as validation
 from pages.parts.state.results import validation_before as validation_before

@@ -6,8 +6,8 @@ from typing import Any
 
 import regression_core as rc
 from pages.parts.state.holding import Result, cached, project, workspace
+from regression_core.checks.diagnosis import Diagnosis
 from regression_core.columns.choices import Column, columns_of
-from regression_core.judging.diagnosis import Diagnosis
 from regression_core.judging.splits import time_column
 from regression_core.judging.validation import Validation
 from regression_core.project.applying import Dataset, fit_on, passed_over, spec_on
@@ -74,7 +74,14 @@ def fit_of(asked: rc.Spec, slot: str = "fit", on_trial: bool = False) -> rc.Fit:
 
 
 def fit() -> rc.Fit:
-    return fit_of(spec()).at_level(project().alpha)
+    return _as_set(fit_of(spec()))
+
+
+def _as_set(fitted: rc.Fit) -> rc.Fit:
+    """At the project's significance level and threshold, which take no refitting."""
+    if fitted.threshold:
+        fitted = fitted.with_threshold(project().threshold(*predicted_class(fitted)))
+    return fitted.at_level(project().alpha)
 
 
 def set_aside() -> list[str]:
@@ -106,7 +113,7 @@ def test_share() -> float:
 def _validated(slot: str, asked: rc.Spec, fitted: rc.Fit) -> Validation:
     share, how = test_share(), split()
     work = partial(rc.validate, fitted, share, **how)
-    return remember(slot, (asked, share, how), work, "Refitting").at_level(project().alpha)
+    return remember(slot, (asked, share, how), work, "Refitting").of(fitted)
 
 
 def validation() -> Validation:
@@ -117,18 +124,13 @@ def validation_before() -> Validation:
     """The model before the last one-click change, on the present split."""
     before = spec_on(columns(), workspace().changes[-1].before.spec)
     assert before is not None
-    return _validated("validation before", before, fit_of(before, "fit before"))
+    return _validated("validation before", before, _as_set(fit_of(before, "fit before")))
 
 
 def predicted_class(fitted: rc.Fit) -> tuple[str, str]:
     """A threshold belongs to one class of one y, however that class came to be the one."""
-    y = fitted.encoding.y_classes
-    return y.name, str(y.levels[y.parts[0]])
-
-
-def threshold() -> float:
-    fitted = fit()
-    return project().threshold(*predicted_class(fitted)) if fitted.encoding.has_threshold else 0.5
+    mean = fitted.solution.classes
+    return mean.y.name, str(mean.y.levels[mean.modelled[0]])
 
 
 def saved_model(file: Origin) -> rc.Model:
@@ -141,8 +143,8 @@ def model() -> rc.Model:
         return saved_model(file)
     fitted = fit()
     remember("model", spec(), lambda: fitted.model, "Preparing the model")
-    return fitted.model.with_threshold(threshold())
+    return fitted.model
 
 
 def model_key() -> object:
-    return project().saved_model or (spec(), project().alpha, threshold())
+    return project().saved_model or (spec(), project().alpha, fit().threshold)

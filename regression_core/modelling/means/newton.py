@@ -4,17 +4,17 @@ One Newton solver serves every case. statsmodels, which the tests compare it wit
 for several classes, does not notice separation and needs the whole design in memory.
 """
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Callable
+from functools import partial, reduce
 from itertools import combinations_with_replacement
 
 import numpy as np
 
 from regression_core.arrays import Flags, Floats, sweep
 from regression_core.errors import RegressionError
-from regression_core.modelling.qr import Factor
+from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.solution import Solution
+from regression_core.modelling.sample import Sample
 from regression_core.modelling.variables import Category
 
 RIDGE = 0.2
@@ -24,23 +24,27 @@ MAX_STEPS = 100
 FLAT, SETTLED, RUNNING = 1e-8, 1e-7, 1e-2
 FAR = 20
 
+# The log-likelihood, its gradient and the information matrix.
+Derivatives = tuple[float, Floats, Floats]
 
-def log_probabilities(log_odds: Floats, classes: Category) -> Floats:
+
+def log_probabilities(log_odds: Floats, reference: int) -> Floats:
     """A line for each class, from a line of log odds for each class but the reference."""
-    scores = np.insert(log_odds, classes.reference, 0, axis=0)
+    scores = np.insert(log_odds, reference, 0, axis=0)
     scores -= scores.max(axis=0)
     scores -= np.log(np.exp(scores).sum(axis=0))
     return scores
 
 
-def solve(blocks: Sequence[Rows], factor: Factor, start: Solution | None) -> Solution:
-    lines, kept = len(blocks[0].encoding.y.parts), factor.kept
+def solve(sample: Sample, modelled: list[int], reference: int, start: Estimate | None) -> Estimate:
+    lines, factor, kept = len(modelled), sample.factor, sample.factor.kept
+    derivatives = partial(_derivatives, sample, modelled, reference)
     # What separates all the rows separates any share of them, so a start keeps its penalties.
     penalised = np.isin(kept, start.separating if start else ())
     first = start.coefficients[:, kept] if start else np.zeros((lines, len(kept)))
     while True:
-        penalty = _penalty(blocks, factor, penalised)
-        coefficients, lower, is_running = _newton(blocks, factor, first, penalty)
+        penalty = _penalty(sample, lines, penalised)
+        coefficients, lower, is_running = _newton(derivatives, first, penalty)
         if not (is_running & ~penalised).any():
             break
         penalised |= is_running
@@ -50,40 +54,40 @@ def solve(blocks: Sequence[Rows], factor: Factor, start: Solution | None) -> Sol
             "or hold extreme values. Use fewer columns, a lower degree, or logarithms."
         )
     root = np.linalg.inv(lower).T
-    return Solution(
-        coefficients=factor.spread(coefficients.T).T,
-        root=np.vstack([factor.spread(line) for line in np.vsplit(root, lines)]),
+    return Estimate(
+        factor.spread(coefficients.T).T,
+        Covariance(np.vstack([factor.spread(line) for line in np.vsplit(root, lines)])),
         separating=tuple(kept[penalised].tolist()),
     )
 
 
-def _penalty(blocks: Sequence[Rows], factor: Factor, penalised: Flags) -> Floats:
+def _penalty(sample: Sample, lines: int, penalised: Flags) -> Floats:
     """A ridge for each SD of a number and each level as it is, the same for any reference class."""
-    encoding = blocks[0].encoding
+    encoding, factor = sample.encoding, sample.factor
     sizes = np.zeros(len(penalised))
     # The intercept may run off with the other terms, but it settles once they do.
     if len(places := np.flatnonzero(penalised & (factor.kept >= encoding.intercept))):
-        columns, step = factor.kept[places], 1 + sum(map(len, blocks)) // 50_000
-        values = np.hstack([block[::step].design()[columns] for block in blocks])
+        columns, step = factor.kept[places], 1 + len(sample) // 50_000
+        values = np.hstack([encoding.design(block[::step])[columns] for block in sample.blocks])
         # The quartiles' idea of an SD where it is smaller, or a long tail would stiffen the ridge.
         sd, middle = values.std(axis=1), np.ptp(np.quantile(values, [0.25, 0.75], axis=1), axis=0)
         spread = np.where((middle > 0) & (middle / 1.349 < sd), middle / 1.349, sd)
-        is_level = [all(isinstance(v, Category) for v, _ in encoding.terms[i]) for i in columns]
+        of_levels = [all(isinstance(v, Category) for v in t.variables) for t in encoding.terms]
+        is_level = np.repeat(of_levels, [term.width for term in encoding.terms])[columns]
         sizes[places] = np.where(is_level | (sd == 0), 1, spread**2)
-    lines = len(encoding.y.parts)
     about_their_mean = np.eye(lines) - 1 / (lines + 1)
     return np.asarray(RIDGE * np.kron(about_their_mean, np.diag(sizes)), dtype=float)
 
 
 def _newton(
-    blocks: Sequence[Rows], factor: Factor, coefficients: Floats, penalty: Floats
+    derivatives: Callable[[Floats], Derivatives], coefficients: Floats, penalty: Floats
 ) -> tuple[Floats, Floats | None, Flags]:
     """The coefficients, the information's Cholesky factor unless it failed, and what runs off."""
     best, last_gain, step = -np.inf, np.inf, np.zeros_like(coefficients)
     for _ in range(MAX_STEPS):
         trial = coefficients + step
         pull = penalty @ trial.ravel()
-        likelihood, gradient, information = _derivatives(blocks, factor, trial)
+        likelihood, gradient, information = derivatives(trial)
         likelihood -= float(pull @ trial.ravel()) / 2
         if not likelihood >= best - 1e-10 * abs(best):
             step /= 2
@@ -104,16 +108,15 @@ def _newton(
 
 
 def _derivatives(
-    blocks: Sequence[Rows], factor: Factor, coefficients: Floats
-) -> tuple[float, Floats, Floats]:
-    """The log-likelihood, its gradient and the information matrix."""
-    classes = blocks[0].encoding.y_classes
-    modelled = np.array(classes.parts)
+    sample: Sample, classes: list[int], reference: int, coefficients: Floats
+) -> Derivatives:
+    modelled, factor = np.array(classes), sample.factor
     lines, width = coefficients.shape
 
-    def of_block(block: Rows) -> tuple[float, Floats, Floats]:
-        design = block.design() if width == factor.width else block.design()[factor.kept]
-        logs = log_probabilities(coefficients @ design, classes)
+    def of_block(block: Rows) -> Derivatives:
+        design = sample.encoding.design(block)
+        design = design if width == factor.width else design[factor.kept]
+        logs = log_probabilities(coefficients @ design, reference)
         every = np.exp(logs)
         chances = every[modelled]
         gradient = ((block.y == modelled[:, None]) - chances) @ design.T
@@ -127,5 +130,5 @@ def _derivatives(
         likelihood = np.take_along_axis(logs, block.y[None], axis=0).sum()
         return likelihood, gradient, information.reshape(lines * width, -1)
 
-    likelihoods, gradients, informations = zip(*sweep(of_block, blocks), strict=True)
+    likelihoods, gradients, informations = zip(*sweep(of_block, sample.blocks), strict=True)
     return sum(likelihoods), reduce(np.add, gradients), reduce(np.add, informations)

@@ -1,13 +1,54 @@
 """How far the x columns repeat each other, from the fit's R factor alone."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from regression_core.cache import cached
+from regression_core.checks.base import Check, Remedy
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.qr import merge
 from regression_core.modelling.rows import squared_lengths
-from regression_core.modelling.variables import Number
+from regression_core.wording.numbers import number
+
+HIGHEST_VIF = 10
+
+
+@dataclass(frozen=True)
+class Collinearity(Check):
+    """`size` is the largest VIF, which is that of `column`."""
+
+    column: str = ""
+
+    name = "collinearity"
+    title = "No collinearity"
+    fault = "overlapping columns"
+    harm = "If columns nearly repeat each other, their own slopes cannot be told apart."
+    needs_residuals = False
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        columns = column_inflation(fit)
+        # Of equals the later column is named, as it is the one that adds least to the earlier ones.
+        name = str(columns["vif"].round(6)[::-1].idxmax())
+        vif, p_value = columns["vif"][name], min(columns["p_value"][name] * len(columns), 1)
+        return replace(cls.judged(vif >= HIGHEST_VIF, vif, p_value), column=name)
+
+    def measured(self) -> str:
+        if self.size < 1 + 1e-9:
+            return "No column overlaps with another."
+        return f"The largest VIF is {number(self.size)}, for {self.column}; 10 is too high."
+
+    def why_it_passes(self) -> str:
+        return ""
+
+    def remedies(self, fit: Fit) -> Iterator[Remedy]:
+        rest = [name for name in fit.spec.x if name != self.column]
+        yield Remedy(f"Drop {self.column}", fit.spec.on_columns(fit.spec.y, rest))
 
 
 def term_inflation(fit: Fit) -> pd.Series:
@@ -25,15 +66,11 @@ def condition_number(fit: Fit) -> float:
     return float(np.linalg.cond(plain)) if np.isfinite(plain).all() else np.inf
 
 
+@cached
 def column_inflation(fit: Fit) -> pd.DataFrame:
     """Each column's generalised VIF among the main effects, as GVIF^(1/df), with a p-value."""
     encoding, kept = fit.encoding, set(fit.factor.kept.tolist())
-    owners = {
-        column: variable.name
-        for variable in encoding.x
-        for column in encoding.spans[variable.name][: 1 if isinstance(variable, Number) else None]
-        if column in kept
-    }
+    owners = {i: x.name for x in encoding.x for i in encoding.first_order(x.name) if i in kept}
     first = int(encoding.intercept)
     r = merge([fit.factor.whole[:, [*range(first), *owners]]])[first:, first:]
     inverse, names, found = np.linalg.inv(r), np.array(list(owners.values()), dtype=object), {}

@@ -1,0 +1,1 @@
+"""The assumption checks. Each is one class, with its test, its words and its remedies."""

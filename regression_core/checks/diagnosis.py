@@ -1,0 +1,129 @@
+"""All the checks of a fit, and the statistics of a textbook summary."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from regression_core.cache import cached
+from regression_core.checks import collinearity
+from regression_core.checks.base import Check
+from regression_core.checks.collinearity import Collinearity
+from regression_core.checks.equal_variance import EqualVariance, breusch_pagan
+from regression_core.checks.independence import Independence
+from regression_core.checks.influence import Influence
+from regression_core.checks.linearity import Linearity
+from regression_core.checks.normality import Normality
+from regression_core.checks.residuals import FEWEST_ROWS, classic_tests, row_measures
+from regression_core.errors import require
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.means import Numeric
+from regression_core.wording.glossary import HELP
+from regression_core.wording.messages import Message, Stat
+from regression_core.wording.numbers import number, p_value
+
+AnyCheck = Linearity | Normality | Independence | EqualVariance | Influence | Collinearity
+TESTS = {
+    "durbin_watson": "Durbin-Watson",
+    "omnibus": "Omnibus",
+    "omnibus_p_value": "Omnibus p",
+    "jarque_bera": "Jarque-Bera",
+    "jarque_bera_p_value": "Jarque-Bera p",
+    "breusch_pagan": "Breusch-Pagan",
+    "breusch_pagan_p_value": "Breusch-Pagan p",
+    "skew": "Skew",
+    "kurtosis": "Kurtosis",
+    "condition_number": "Condition number",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    checks: dict[str, AnyCheck]
+    rows: pd.DataFrame
+    vif: pd.Series
+    tests: dict[str, float]
+    column_vif: pd.Series
+
+    @property
+    def applicable(self) -> list[AnyCheck]:
+        return [check for check in self.checks.values() if check.applies]
+
+    @property
+    def alarms(self) -> list[AnyCheck]:
+        """The checks that fail and that the model does not already allow for."""
+        return [check for check in self.checks.values() if check.is_alarm]
+
+    @property
+    def failed(self) -> list[str]:
+        return [check.name for check in self.alarms]
+
+    def summary(self) -> Message:
+        checks = self.applicable
+        if faults := [check.fault for check in self.alarms]:
+            noun, verb = "check" + "s" * (len(checks) > 1), "fail" + "s" * (len(faults) == 1)
+            text = f"{len(faults)} of {len(checks)} {noun} {verb}: {', '.join(faults)}."
+            return Message("warn", text)
+        if (passed := sum(check.passed is True for check in checks)) == len(checks):
+            alone = "The one check that applies passes."
+            return Message("good", f"All {passed} checks pass." if passed > 1 else alone)
+        allowed = sum(bool(check.allowance) for check in checks)
+        rest = {"allowed for": allowed, "cannot tell": len(checks) - passed - allowed}
+        told = ", ".join(f"{count} {what}" for what, count in rest.items() if count)
+        return Message("info", f"No check fails: {passed} passed, {told}.")
+
+    def classic(self) -> list[Stat]:
+        """The statistics of a textbook summary, less those that this model has none of."""
+        stats = []
+        for key, label in TESTS.items():
+            if not np.isnan(value := self.tests[key]):
+                shown = p_value(value) if key.endswith("p_value") else number(value)
+                stats.append(Stat(label, shown, HELP[label.removesuffix(" p")]))
+        return stats
+
+
+def diagnose(fit: Fit) -> Diagnosis:
+    """Check a fit's assumptions.
+
+    Parameters
+    ----------
+    fit : Fit
+
+    Returns
+    -------
+    Diagnosis
+        `checks` by name, each with `passed` (True, False or None); each row's influence in
+        `rows`; `vif` by term and `column_vif` by x; and the classic statistics in `tests`.
+
+    Examples
+    --------
+    >>> fit = rc.fit(plotly.data.tips(), "tip", ["total_bill"])
+    >>> rc.diagnose(fit).checks["equal_variance"].passed
+    False
+    """
+    require(fit, Fit, "the first argument")
+    return _diagnosis(fit)
+
+
+@cached
+def _diagnosis(fit: Fit) -> Diagnosis:
+    tests = dict.fromkeys(TESTS, np.nan) | {"condition_number": collinearity.condition_number(fit)}
+    doubt = ""
+    if isinstance(fit.mean, Numeric):
+        if fit.is_exact or not fit.residuals.std() > 1e-9 * np.abs(fit.residuals).max():
+            doubt = "The fit is exact, so there are no errors to look at."
+        else:
+            tests |= classic_tests(fit)
+            tests["breusch_pagan"], tests["breusch_pagan_p_value"], _ = breusch_pagan(fit)
+            if len(fit.rows) < max(FEWEST_ROWS, len(fit.factor.kept) + 4):
+                doubt = "There are too few rows to tell."
+
+    def run(kind: type[Check]) -> Any:
+        if not fit.noise.takes_check(kind.name):
+            return kind(None)
+        return kind(None, doubt=doubt) if doubt and kind.needs_residuals else kind.of(fit)
+
+    checks = {kind.name: run(kind) for kind in get_args(AnyCheck)}
+    vif = collinearity.term_inflation(fit), collinearity.column_inflation(fit)["vif"]
+    return Diagnosis(checks, row_measures(fit), vif[0], tests, vif[1])

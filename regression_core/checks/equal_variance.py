@@ -1,0 +1,62 @@
+"""Whether the scatter changes with x: Koenker's form of the Breusch-Pagan test."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy import special
+
+from regression_core.arrays import Floats
+from regression_core.cache import cached
+from regression_core.checks.base import Check, Remedy, logarithm
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.rows import Rows
+from regression_core.wording.numbers import p_equals, percent
+
+SMALLEST_VARIATION = 0.2
+
+
+@dataclass(frozen=True)
+class EqualVariance(Check):
+    """`size` is the fitted variances' SD over their mean."""
+
+    name = "equal_variance"
+    title = "Equal variance"
+    fault = "unequal scatter"
+    harm = "If the scatter changes along the line, p-values and ranges are wrong."
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        _, p_value, variation = breusch_pagan(fit)
+        allowance = (
+            "Robust errors allow for it in p-values and in the range for the line, but not in the "
+            "range for one new y."
+        ) * (fit.spec.errors != "classical")
+        return cls.judged(variation > SMALLEST_VARIATION, variation, p_value, allowance)
+
+    def measured(self) -> str:
+        chance = p_equals(self.p_value)
+        return f"The error variance changes by {percent(self.size)} with x ({chance})."
+
+    def remedies(self, fit: Fit) -> Iterator[Remedy]:
+        if fit.spec.method == "least_squares":
+            yield Remedy("Use HC3 errors", replace(fit.spec, errors="hc3"))
+        yield from logarithm(fit.spec, fit.solution.numeric.y)
+
+
+@cached
+def breusch_pagan(fit: Fit) -> tuple[float, float, float]:
+    """The statistic, its p-value, and the fitted variances' SD over their mean."""
+    rows, rmse, mean = len(fit.rows), fit.metrics["rmse"], fit.solution.numeric
+
+    def columns(block: Rows) -> Floats:
+        design = fit.encoding.design(block, spare=1)
+        design[-1] = (block.weighted(mean.residuals(fit.solution, block, design[:-1])) / rmse) ** 2
+        return design if fit.encoding.intercept else np.vstack([np.ones(len(block)), design])
+
+    factor = fit.sample.regression(columns)
+    explained = np.sum(factor.projected_y[1:] ** 2)
+    statistic = rows * explained / (explained + factor.rss)
+    p_value = special.chdtrc(len(factor.kept) - 1, statistic)
+    return float(statistic), float(p_value), float(np.sqrt(explained / rows))

@@ -1,0 +1,89 @@
+"""Whether the relation bends in a way that the model misses: Ramsey's RESET, extended."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy import special
+
+from regression_core.arrays import Floats
+from regression_core.checks.base import Check, Remedy, logarithm
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.rows import Rows, squared_lengths
+from regression_core.modelling.terms import Powers
+from regression_core.wording.numbers import p_equals, percent
+
+SMALLEST_SHARE = 0.01
+HIGHEST_DEGREE = 4
+
+
+@dataclass(frozen=True)
+class Linearity(Check):
+    """`size` is what added powers explain of the RSS; `term` is the one that gains most."""
+
+    term: Powers | None = None
+
+    name = "linearity"
+    title = "Straight-line relation"
+    fault = "a bend"
+    harm = "If the relation bends, predictions run high in some places and low in others."
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        if not (terms := [term for term in fit.encoding.terms if isinstance(term, Powers)]):
+            return cls(None)
+        factor = _with_added_powers(fit, terms)
+        added, df = factor.kept >= fit.encoding.width, len(fit.rows) - len(factor.kept)
+        if not added.any() or df < 2:
+            return cls(None)
+        explained = np.sum(factor.projected_y[added] ** 2)
+        f = explained / added.sum() / (factor.rss / np.float64(df))
+        share = explained / (explained + factor.rss)
+        check = cls.judged(share > SMALLEST_SHARE, share, special.fdtrc(added.sum(), df, f))
+        return replace(check, term=terms[_most_bent(fit, factor, len(terms))])
+
+    def measured(self) -> str:
+        chance = p_equals(self.p_value)
+        return f"Added curves explain {percent(self.size)} of the squared error ({chance})."
+
+    def remedies(self, fit: Fit) -> Iterator[Remedy]:
+        assert self.term
+        spec, x, degree = fit.spec, self.term.column, self.term.degree
+        if degree < HIGHEST_DEGREE and spec.method != "median_median":
+            label = f"Add a curve in {x.name}" if degree == 1 else f"Bend {x.name} once more"
+            yield Remedy(label, replace(spec, degree={**spec.degree, x.name: degree + 1}))
+        yield from logarithm(spec, x)
+        yield from logarithm(spec, fit.solution.numeric.y)
+
+
+def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:
+    """Add each number's next power and, to a model with no curve, the fit's square and cube."""
+    encoding, width = fit.encoding, fit.encoding.width
+    of_fit = 0 if fit.spec.degree else 2
+    slopes = np.where(np.arange(width) < encoding.intercept, 0, fit.solution.coefficients.ravel())
+    slopes /= np.abs(slopes).sum() or 1
+
+    def columns(block: Rows) -> Floats:
+        design = encoding.design(block, spare=len(terms) + of_fit + 1)
+        for column, term in enumerate(terms, width):
+            span = encoding.spans[term]
+            term.write_next(design[span.start : span.stop], design[column])
+        if of_fit:
+            fitted = slopes @ design[:width]
+            design[-3] = fitted * fitted
+            design[-2] = design[-3] * fitted
+        design[-1] = fit.mean.target(block)
+        return block.weighted(design)
+
+    return fit.sample.regression(columns)
+
+
+def _most_bent(fit: Fit, factor: Factor, count: int) -> int:
+    """Which of the added powers explains most on its own."""
+    own, added = fit.factor.kept, fit.encoding.width + np.arange(count)
+    left = merge([factor.whole[:, [*own, *added, -1]]])[len(own) :]
+    powers, residual = left[:, len(own) : -1], left[:, -1]
+    gains = (residual @ powers) ** 2 / squared_lengths(powers)
+    return int(np.where(np.isin(added, factor.kept), gains, -1).argmax())

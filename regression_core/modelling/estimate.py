@@ -1,0 +1,76 @@
+"""What every way of fitting gives: coefficients on the scaled design, and their covariance."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from regression_core.arrays import Floats, Matrix
+from regression_core.modelling.rows import squared_lengths
+from regression_core.modelling.spec import Errors
+
+# F, its degrees of freedom, and p.
+Test = tuple[float, int, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    # The covariance of the flattened coefficients is root · rootᵀ. None where there is none.
+    root: Matrix | None = None
+    # Degrees of freedom for t; None where the normal distribution is used.
+    df: int | None = None
+    kind: Errors = "classical"
+
+    def __post_init__(self) -> None:
+        # One memory layout, so that a reloaded model adds up in the same order to the last bit.
+        if self.root is not None:
+            object.__setattr__(self, "root", np.ascontiguousarray(self.root))
+
+    def variance(self, jacobian: Floats) -> Floats:
+        """Of each row's fitted value, given how that moves with each coefficient."""
+        if self.root is None:
+            return np.full(jacobian.shape[1], np.nan)
+        return squared_lengths(self.root.T @ jacobian)
+
+    def critical_value(self, alpha: float) -> float:
+        tail = alpha / 2
+        return -float(special.ndtri(tail) if self.df is None else special.stdtrit(self.df, tail))
+
+    def p_values(self, statistics: Floats) -> Floats:
+        far = -np.abs(statistics)
+        tails: Floats = special.ndtr(far) if self.df is None else special.stdtr(self.df, far)
+        return 2 * tails
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    # A line for y, or for each class against the reference. Zero for a column left out.
+    coefficients: Matrix
+    covariance: Covariance = Covariance()
+    # Design columns that separate classes, and were penalised.
+    separating: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "coefficients", np.ascontiguousarray(self.coefficients))
+
+    def wald_test(self, columns: Sequence[int], less: Mapping[int, int] | None = None) -> Test:
+        """That these columns' coefficients, each less another's if given, are all zero."""
+        (lines, width), root, df = self.coefficients.shape, self.covariance.root, self.covariance.df
+        if root is None or not columns or set(columns) & set(self.separating):
+            return np.nan, lines * len(columns), np.nan
+        both = np.column_stack([self.coefficients.ravel(), root]).reshape(lines, width, -1)
+        tested = both[:, columns]
+        for place, column in enumerate(columns):
+            if less and column in less:
+                tested[:, place] -= both[:, less[column]]
+        tested = tested.reshape(-1, both.shape[2])
+        estimates, root = tested[:, 0], tested[:, 1:]
+        errors = np.linalg.norm(root, axis=1)
+        if not errors.all():
+            return np.inf, len(root), 0.0
+        standardised = np.linalg.lstsq(root / errors[:, None], estimates / errors)[0]
+        wald, count = float(standardised @ standardised), len(root)
+        if df is None:
+            return wald / count, count, float(special.chdtrc(count, wald))
+        return wald / count, count, float(special.fdtrc(count, df, wald / count))

@@ -1,0 +1,105 @@
+"""From data and a spec to a Fit."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from regression_core.arrays import quietly
+from regression_core.columns.kinds import Label
+from regression_core.columns.source import Data, Source
+from regression_core.errors import RegressionError, naming_unknown_options
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.methods import method_named
+from regression_core.modelling.prepare import prepare, too_few_rows
+from regression_core.modelling.sample import Sample
+from regression_core.modelling.spec import Errors, Family, MethodName, Spec, check_share
+from regression_core.modelling.uncertainty import with_covariance
+
+Names = Hashable | Iterable[Hashable]
+
+
+@naming_unknown_options
+def fit(
+    data: Data,
+    y: Hashable,
+    x: Names,
+    *,
+    family: Family = "auto",
+    degree: Mapping[str, int] | None = None,
+    log: Names = (),
+    interactions: Iterable[Iterable[Hashable]] = (),
+    categories: Names = (),
+    reference: Mapping[str, Label] | None = None,
+    weights: str | None = None,
+    intercept: bool = True,
+    errors: Errors = "classical",
+    method: MethodName = "least_squares",
+    leave_out: Names = (),
+    alpha: float = 0.05,
+    threshold: float = 0.5,
+) -> Fit:
+    """Fit y on x, using every row that is complete in the columns named.
+
+    Parameters
+    ----------
+    data : Table or DataFrame
+        Nothing changes it.
+    y : str
+        The column to predict.
+    x : list of str
+        The columns to predict from: numbers, dates or labels.
+    family : {"auto", "linear", "logistic"}
+        "auto" is logistic for text, booleans and 0/1.
+    degree : dict
+        A polynomial's degree by column, up to 10.
+    log : list of str
+        Columns, y included, that enter as natural logarithms.
+    interactions : list of pairs of x
+    categories : list of str
+        Number columns that are codes.
+    reference : dict
+        The reference level by column; for y, the class that the others are set against.
+    weights : str
+        A column of precision weights.
+    intercept : bool
+    errors : {"classical", "hc3", "hac"}
+        The coefficients' covariance; "hac" is Newey-West.
+    method : {"least_squares", "huber", "median_median"}
+    leave_out : list
+        Index labels of rows that leave the fit, but not its validation.
+    alpha : float
+        The significance level, which sets every interval and verdict.
+    threshold : float
+        With two classes, the probability past which the modelled one is predicted.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"dose": [1, 2, 3, 4], "response": [2.1, 3.9, 6.2, 7.8]})
+    >>> rc.fit(rows, "response", ["dose"]).terms["estimate"].round(2).to_dict()
+    {'(Intercept)': 0.15, 'dose': 1.94}
+    """
+    given = locals()
+    spec = Spec.of(**{name: given[name] for name in Spec.__dataclass_fields__})
+    source = Source.of(data)
+    check_share("alpha", alpha)
+    for label in spec.leave_out:
+        if isinstance(label, bool | np.bool_) or label not in source.frame.index:
+            raise RegressionError(f"leave_out takes the rows' index labels, and {label} is none.")
+    return fit_spec(source, spec).at_level(alpha).with_threshold(threshold)
+
+
+@quietly
+def fit_spec(data: Data | Source, spec: Spec) -> Fit:
+    spec.check()
+    source = Source.of(data)
+    prepared = prepare(source, spec)
+    encoding, mean, rows = prepared.encoding, prepared.mean, prepared.fitted
+    sample = Sample(encoding, mean.target, encoding.blocks(rows))
+    if sample.residual_df < 1:
+        raise too_few_rows(len(rows), encoding.width, prepared.notices)
+    solution = method_named(spec.method).solve(mean, sample, None)
+    solution = with_covariance(spec, solution, sample, rows)
+    # The merged factor stays, and each block's own is let go.
+    sample = replace(sample, blocks=encoding.blocks(rows))
+    return Fit(spec, source, prepared.usable, rows, sample, solution, prepared.notices)

@@ -1,0 +1,95 @@
+"""Reading new rows as the fitted ones were read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regression_core.arrays import Integers
+from regression_core.columns.kinds import MISSING, Labels, kind_of
+from regression_core.columns.source import Data, Source
+from regression_core.errors import RegressionError
+from regression_core.modelling.variables import UNKNOWN, Category, Variable
+
+
+class Status(IntEnum):
+    """A row has the highest status of any of its cells. From MISSING on there is no prediction."""
+
+    OK = 0
+    EXTRAPOLATED = 1
+    MISSING = 2
+    UNKNOWN_CATEGORY = 3
+    INVALID = 4
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What the user said about the fitted file's cells, which holds for later files too."""
+
+    # Cells that stand for missing in any column, and the answers to questions about columns.
+    missing: tuple[str, ...] = ()
+    answers: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, source: Source, columns: Iterable[str]) -> "Conventions":
+        if not (table := source.table):
+            return cls()
+        # Answers count even where this file did not need them, as the next one may.
+        starts = tuple(f"{name}:" for name in columns)
+        answers = {k: v for k, v in table.options.answers.items() if k.startswith(starts)}
+        return cls(table.options.missing, answers)
+
+    def under(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """These options of `read_table`, with ours wherever they say nothing."""
+        ours = {
+            "missing": list(dict.fromkeys([*self.missing, *options.get("missing", ())])),
+            "answers": self.answers | options.get("answers", {}),
+        }
+        return {**options, **{name: value for name, value in ours.items() if value}}
+
+    def blanked(self, column: pd.Series, name: str) -> pd.Series:
+        """For rows that did not come through the reader, or did not make it ask."""
+        answered = (key.rpartition(":") for key, said in self.answers.items() if said == "missing")
+        markers = [*self.missing, *(code for about, _, code in answered if about == name)]
+        if not markers or kind_of(column) == "date":
+            return column
+        numbers = pd.to_numeric(pd.Series(markers), errors="coerce").dropna()
+        return column.mask(column.isin([*markers, *numbers]))
+
+
+def read_cells(
+    source: Source, variable: Variable, conventions: Conventions
+) -> tuple[np.ndarray, Integers]:
+    """One column's values, and the Status of each."""
+    name, status = source.find(variable.name) or variable.name, np.zeros(len(source.frame), np.int8)
+    column = conventions.blanked(source.column(name), variable.name)
+    values = variable.read(column)
+    if isinstance(variable, Category):
+        status[values == MISSING] = Status.MISSING
+        status[values == UNKNOWN] = Status.UNKNOWN_CATEGORY
+    elif len(values) and not variable.low <= values.min() <= values.max() <= variable.high:
+        odd = np.flatnonzero(~((values >= variable.low) & (values <= variable.high)))
+        cells = column.iloc[odd]
+        blank = Labels.of(cells).codes == MISSING if kind_of(cells) == "text" else cells.isna()
+        usable = variable.admits(values[odd])
+        status[odd[usable]] = Status.EXTRAPOLATED
+        status[odd[np.asarray(blank)]] = Status.MISSING
+        status[odd[~usable & ~np.asarray(blank)]] = Status.INVALID
+    if source.table and len(strays := source.table.strays.get(name, ())):
+        status[source.frame.index.isin(strays)] = Status.INVALID
+    return values, status
+
+
+def as_source(rows: Mapping[str, Any] | Data) -> Source:
+    if isinstance(rows, pd.Series):
+        rows = rows.to_dict()
+    if not isinstance(rows, Mapping):
+        return Source.of(rows)
+    is_one_row = all(map(pd.api.types.is_scalar, rows.values()))
+    try:
+        return Source.of(pd.DataFrame([rows] if is_one_row else dict(rows)))
+    except ValueError:
+        raise RegressionError("Give each column one value, or lists of one length.") from None

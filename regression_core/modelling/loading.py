@@ -1,0 +1,105 @@
+"""A Model from its file, refused unless its parts agree with each other."""
+
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from regression_core.errors import RegressionError
+from regression_core.modelling.encoder import LARGEST, MAX_TERMS
+from regression_core.modelling.model import Model
+from regression_core.modelling.records import fields_of
+from regression_core.modelling.terms import Intercept, Pair
+from regression_core.modelling.variables import Category, Variable
+from regression_core.saving import model_file
+
+LATEST_DAY = 3e6
+
+
+def load_model(source: str | PathLike[str] | bytes) -> Model:
+    """The model in a file that `Model.save` wrote, in this release or any earlier one.
+
+    Parameters
+    ----------
+    source : path or bytes
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"dose": [1, 2, 3, 4], "response": [2.1, 3.9, 6.2, 7.8]})
+    >>> rc.load_model(rc.fit(rows, "response", ["dose"]).model.to_json())
+    <Model of 'response' on ['dose']>
+    """
+    record = model_file.read(source if isinstance(source, bytes) else _content(Path(source)))
+    try:
+        model = _builder().validate_python(fields_of(record))
+        model.spec.check()
+    except (KeyError, ValidationError, RegressionError):
+        model = None
+    if model is None or not _is_consistent(model):
+        raise model_file.refusal("it is damaged, as its parts do not agree")
+    return model
+
+
+@cache
+def _builder() -> TypeAdapter[Model]:
+    return TypeAdapter(Model)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(model_file.MAX_BYTES + 1)
+    except OSError as error:
+        raise RegressionError(f"“{path}” cannot be opened: {error.strerror}.") from None
+
+
+def _is_consistent(model: Model) -> bool:
+    spec, encoding, mean, profile = model.spec, model.encoding, model.mean, model.profile
+    names, terms = tuple(variable.name for variable in encoding.x), encoding.terms
+    if not (
+        (mean.y.name, names, encoding.intercept) == (spec.y, spec.x, spec.intercept)
+        and spec.family == mean.FAMILY
+        and len(names) == len(set(names)) <= MAX_TERMS
+        and set(names) == set(profile.distributions)
+        and all(_is_sound(variable) for variable in (*encoding.x, mean.y))
+        and all(_is_counted(variable, model) for variable in encoding.x)
+        and all(part.is_sound for part in (mean, *terms))
+        and len(terms) == len(encoding.spans) <= encoding.width <= MAX_TERMS
+        and Intercept() not in terms[1:]
+        and all({t.first, t.second} <= encoding.spans.keys() for t in terms if isinstance(t, Pair))
+    ):
+        return False
+    shape, covariance = (len(mean.sides), encoding.width), model.solution.covariance
+    return (
+        model.solution.coefficients.shape == shape
+        and (
+            spec.method == "median_median"
+            if covariance.root is None
+            else len(covariance.root) == shape[0] * shape[1]
+        )
+        and (covariance.df or 0) < profile.rows
+        and profile.whitener.shape[1] == encoding.width
+    )
+
+
+def _is_sound(variable: Variable) -> bool:
+    if isinstance(variable, Category):
+        count = len(variable.levels)
+        return len(set(map(str, variable.levels))) == count > max(variable.typical, 1)
+    largest = LATEST_DAY if variable.kind == "date" else LARGEST
+    return (
+        -largest <= variable.low <= variable.typical <= variable.high <= largest
+        and variable.low < variable.high
+        and (variable.low > 0 or not variable.log)
+    )
+
+
+def _is_counted(variable: Variable, model: Model) -> bool:
+    seen = model.profile.distributions[variable.name]
+    bins = len(variable.levels) if isinstance(variable, Category) else len(seen.cuts) + 1
+    return (
+        len(seen.counts) == bins
+        and sum(seen.counts) == model.profile.rows
+        and list(seen.cuts) == sorted(set(seen.cuts))
+    )

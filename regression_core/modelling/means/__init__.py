@@ -1,0 +1,12 @@
+"""The kinds of mean. Each turns the terms into y, and owns its loss and its scores."""
+
+from regression_core.modelling.means.classes import Classes
+from regression_core.modelling.means.line import Line
+from regression_core.modelling.means.log_line import LogLine
+from regression_core.modelling.means.logit import Logit
+from regression_core.modelling.means.multinomial import Multinomial
+from regression_core.modelling.means.numeric import Numeric
+
+__all__ = ["Classes", "Line", "LogLine", "Logit", "Mean", "Multinomial", "Numeric"]
+
+Mean = Line | LogLine | Logit | Multinomial

@@ -1,0 +1,91 @@
+"""What fitting, judging and predicting need from every kind of mean."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Self
+
+from regression_core.arrays import Floats
+from regression_core.modelling.estimate import Estimate
+from regression_core.modelling.noises import Noise
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.sample import Sample
+from regression_core.modelling.spec import Family
+
+
+class BaseMean(ABC):
+    FAMILY: ClassVar[Family]
+    # The score that models are compared by. Lower is better.
+    LOSS: ClassVar[str]
+    # The SD of a row's loss over its mean is taken to be at least this: few rows understate it.
+    LEAST_LOSS_SPREAD: ClassVar[float]
+
+    @property
+    @abstractmethod
+    def sides(self) -> list[str]:
+        """The left side of each equation. The coefficients have a line for each."""
+
+    @property
+    def offset(self) -> float:
+        """What was taken off y before solving, and belongs to the intercept."""
+        return 0.0
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether its fields agree with each other, as they may not in a damaged file."""
+        return True
+
+    def term_names(self, names: list[str]) -> list[str]:
+        return names
+
+    def with_threshold(self, threshold: float) -> Self:
+        """Only two classes have a threshold between them."""
+        return self
+
+    @abstractmethod
+    def target(self, rows: Rows) -> Floats:
+        """y as least squares sees it."""
+
+    @abstractmethod
+    def estimate(self, sample: Sample, start: Estimate | None) -> Estimate:
+        """By maximum likelihood, with the textbook's covariance."""
+
+    @abstractmethod
+    def metrics(self, sample: Sample, estimate: Estimate) -> dict[str, float]: ...
+
+    @abstractmethod
+    def expected(self, estimate: Estimate, design: Floats) -> Floats:
+        """y in its own units, or each class's probability. The last axis runs over rows."""
+
+    @abstractmethod
+    def baseline(self, sample: Sample, rows: int) -> Floats:
+        """What `expected` would be with no x at all."""
+
+    @abstractmethod
+    def scores(self, actual: Any, expected: Floats) -> dict[str, float]: ...
+
+    @abstractmethod
+    def losses(self, actual: Any, expected: Floats) -> Floats:
+        """Each row's share of LOSS, before the mean is taken."""
+
+    def loss_as_score(self, mean_loss: float) -> float:
+        return mean_loss
+
+    def fitting_losses(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+        """What the fit made small."""
+        return self.losses(rows.y, self.expected(estimate, design))
+
+    @abstractmethod
+    def loss_on_new_rows(self, mean_loss: float, terms: float, rows: int) -> float: ...
+
+    @property
+    @abstractmethod
+    def prediction_names(self) -> list[str]: ...
+
+    def predictions(
+        self, estimate: Estimate, noise: Noise, rows: Rows, design: Floats, alpha: float
+    ) -> Floats:
+        """A line for each of `prediction_names`."""
+        return self.expected(estimate, design)
+
+    @abstractmethod
+    def formulas(self, sums: list[str]) -> dict[str, str]:
+        """What a spreadsheet predicts, by name, from its sum of terms for each equation."""

@@ -1,0 +1,135 @@
+"""What the means of a number share."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_core.arrays import Floats, sweep
+from regression_core.modelling.estimate import Covariance, Estimate
+from regression_core.modelling.means.base import BaseMean
+from regression_core.modelling.noises import Noise
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.sample import Sample
+from regression_core.modelling.variables import Number
+
+
+@dataclass(frozen=True)
+class Numeric(BaseMean):
+    """The scale of the fit is y, or a function of it, less `centre`."""
+
+    y: Number
+    centre: float
+
+    FAMILY = "linear"
+    LOSS = "rmse"
+    LEAST_LOSS_SPREAD = 2**0.5
+
+    @abstractmethod
+    def scaled(self, y: Floats) -> Floats: ...
+
+    @abstractmethod
+    def unscaled(self, scaled: Floats) -> Floats: ...
+
+    @property
+    def sides(self) -> list[str]:
+        return [self.y.label]
+
+    @property
+    def offset(self) -> float:
+        return self.centre
+
+    def target(self, rows: Rows) -> Floats:
+        return self.scaled(rows.y)
+
+    def fitted(self, estimate: Estimate, design: Floats) -> Floats:
+        """On the scale of the fit."""
+        (line,) = estimate.coefficients
+        return np.asarray(line @ design)
+
+    def jacobian(self, estimate: Estimate, design: Floats) -> Floats:
+        """How `fitted` moves with each coefficient."""
+        return design
+
+    def residuals(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+        return self.target(rows) - self.fitted(estimate, design)
+
+    def estimate(self, sample: Sample, start: Estimate | None) -> Estimate:
+        factor = sample.factor
+        covariance = Covariance(sample.residual_sd * factor.inverse(), sample.residual_df)
+        return Estimate(factor.coefficients()[None], covariance)
+
+    def metrics(self, sample: Sample, estimate: Estimate) -> dict[str, float]:
+        def sums(block: Rows) -> tuple[float, float, float]:
+            design = sample.encoding.design(block)
+            residuals = block.weighted(self.residuals(estimate, block, design))
+            log_weights = 0 if block.weights is None else np.log(block.weights).sum()
+            return float(residuals @ residuals), np.abs(residuals).sum(), log_weights
+
+        n, kept, intercept = len(sample), sample.factor.kept, sample.encoding.intercept
+        rss, absolute, log_weights = np.sum(sweep(sums, sample.blocks), axis=0)
+        total, terms = np.float64(sample.total_squares), len(kept)
+        f, _, f_p_value = estimate.wald_test(kept[intercept:].tolist())
+
+        def log_likelihood(squares: float) -> float:
+            return float(log_weights - n * (np.log(2 * np.pi * squares / n) + 1)) / 2
+
+        likelihood = log_likelihood(rss)
+        found = {
+            "r_squared": 1 - rss / total,
+            "adj_r_squared": 1 - rss / total * (n - intercept) / (n - terms),
+            "rmse": np.sqrt(rss / n),
+            "residual_sd": np.sqrt(rss / (n - terms)),
+            "mae": absolute / n,
+            "mse": rss / n,
+            "rss": rss,
+            "f": f,
+            "f_p_value": f_p_value,
+            "log_likelihood": likelihood,
+            "aic": 2 * terms - 2 * likelihood,
+            "bic": np.log(n) * terms - 2 * likelihood,
+            "null_bic": np.log(n) * intercept - 2 * log_likelihood(total),
+        }
+        return {"n": n, **{name: float(value) for name, value in found.items()}}
+
+    def expected(self, estimate: Estimate, design: Floats) -> Floats:
+        return self.unscaled(self.fitted(estimate, design))
+
+    def baseline(self, sample: Sample, rows: int) -> Floats:
+        return np.broadcast_to(sum(block.y.sum() for block in sample.blocks) / len(sample), rows)
+
+    def scores(self, actual: Floats, expected: Floats) -> dict[str, float]:
+        errors, about_mean = actual - expected, actual - actual.mean()
+        rss, total = np.einsum("i,i", errors, errors), np.einsum("i,i", about_mean, about_mean)
+        return {
+            "n": len(actual),
+            "rmse": float(np.sqrt(rss / len(actual))),
+            "mae": float(np.abs(errors, out=errors).mean()),
+            "r_squared": float(1 - rss / total) if actual.min() < actual.max() else np.nan,
+        }
+
+    def losses(self, actual: Floats, expected: Floats) -> Floats:
+        return (actual - expected) ** 2
+
+    def loss_as_score(self, mean_loss: float) -> float:
+        return float(np.sqrt(mean_loss))
+
+    def fitting_losses(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+        return rows.weighted(self.residuals(estimate, rows, design)) ** 2
+
+    def loss_on_new_rows(self, mean_loss: float, terms: float, rows: int) -> float:
+        """Akaike's final prediction error."""
+        return mean_loss * (rows + terms) / (rows - terms)
+
+    @property
+    def prediction_names(self) -> list[str]:
+        return ["predicted", "lower", "upper", "mean_lower", "mean_upper"]
+
+    def predictions(
+        self, estimate: Estimate, noise: Noise, rows: Rows, design: Floats, alpha: float
+    ) -> Floats:
+        fitted, covariance = self.fitted(estimate, design), estimate.covariance
+        variance = covariance.variance(self.jacobian(estimate, design))
+        lower, upper = noise.prediction_interval(rows, fitted, variance, covariance, alpha)
+        margin = covariance.critical_value(alpha) * np.sqrt(variance)
+        return self.unscaled(np.array([fitted, lower, upper, fitted - margin, fitted + margin]))

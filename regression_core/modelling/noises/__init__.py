@@ -1,0 +1,9 @@
+"""The kinds of noise. Each owns the range for one new y, and says which checks apply."""
+
+from regression_core.modelling.noises.categorical import Categorical
+from regression_core.modelling.noises.normal import Normal
+from regression_core.modelling.noises.unstated import Unstated
+
+__all__ = ["Categorical", "Noise", "Normal", "Unstated"]
+
+Noise = Normal | Unstated | Categorical

@@ -1,0 +1,77 @@
+"""The rows that a model learns from, and their least-squares factor."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regression_core.arrays import Floats, sweep
+from regression_core.cache import Cache, cached
+from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.qr import Factor, merge, r_factor
+from regression_core.modelling.rows import Rows, by_row
+
+# y as the solver sees it.
+Target = Callable[[Rows], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each block keeps its R factor, so samples that share blocks share that work."""
+
+    encoding: Encoding
+    target: Target
+    blocks: list[Rows]
+    cache: Cache = field(default_factory=Cache, repr=False)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+    @property
+    @cached
+    def factor(self) -> Factor:
+        key = self.encoding, self.target
+
+        def of_block(block: Rows) -> Floats:
+            return block.cache.get("r", key, lambda: self.r_of(block))
+
+        sweep(of_block, [block for block in self.blocks if block.cache.peek("r", key) is None])
+        return Factor.of(merge([of_block(block) for block in self.blocks]))
+
+    def r_of(self, block: Rows) -> Floats:
+        """The R factor of a block's design and y."""
+        columns = self.encoding.design(block, spare=1)
+        columns[-1] = self.target(block)
+        return r_factor(block.weighted(columns))
+
+    def of(self, blocks: list[Rows]) -> "Sample":
+        """Other rows, for the same model."""
+        return replace(self, blocks=blocks, cache=Cache())
+
+    def by_row(self, work: Callable[[Rows], NDArray[Any]]) -> NDArray[Any]:
+        return by_row(work, self.blocks)
+
+    def regression(self, columns: Callable[[Rows], Floats]) -> Factor:
+        """The last of these columns, on the others."""
+        return Factor.of(merge(sweep(lambda block: r_factor(columns(block)), self.blocks)))
+
+    def counts(self, codes: Callable[[Rows], NDArray[Any]], levels: int) -> NDArray[Any]:
+        """How many rows have each code."""
+        found = [np.bincount(codes(block), minlength=levels) for block in self.blocks]
+        return np.asarray(np.sum(found, axis=0))
+
+    @property
+    def residual_df(self) -> int:
+        return len(self) - len(self.factor.kept)
+
+    @property
+    def residual_sd(self) -> float:
+        """About the least-squares line."""
+        return float(np.sqrt(self.factor.rss / self.residual_df))
+
+    @property
+    def total_squares(self) -> float:
+        """About the mean; about zero where there is no intercept, as in R."""
+        return float(np.sum(self.factor.whole[self.encoding.intercept :, -1] ** 2))

@@ -1,0 +1,10 @@
+"""The kinds of term. Each makes some columns of the design, and owns all about them."""
+
+from regression_core.modelling.terms.intercept import Intercept
+from regression_core.modelling.terms.levels import Levels
+from regression_core.modelling.terms.pair import Pair
+from regression_core.modelling.terms.powers import Powers
+
+__all__ = ["Intercept", "Levels", "Pair", "Powers", "Term"]
+
+Term = Intercept | Powers | Levels | Pair

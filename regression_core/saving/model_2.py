@@ -1,0 +1,139 @@
+"""Version 2 of the model file, which is the one that is written."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from regression_core.saving.schema import Count, Label, Matrix, Part, Positive, Share, Size
+
+
+class Spec(Part):
+    y: str
+    x: list[str]
+    family: Literal["linear", "logistic"]
+    degree: dict[str, int]
+    log: list[str]
+    interactions: list[tuple[str, str]]
+    categories: list[str]
+    reference: dict[str, Label]
+    weights: str | None
+    intercept: bool
+    errors: Literal["classical", "hc3", "hac"]
+    method: Literal["least_squares", "huber", "median_median"]
+    leave_out: tuple[()]
+
+
+class Conventions(Part):
+    missing: list[str]
+    answers: dict[str, str]
+
+
+class Number(Part):
+    kind: Literal["number", "year", "date"]
+    name: str
+    low: float
+    high: float
+    typical: float
+    log: bool
+
+
+class Category(Part):
+    kind: Literal["category"]
+    name: str
+    levels: list[Label]
+    typical: Count
+
+
+class Intercept(Part):
+    kind: Literal["intercept"]
+
+
+class Powers(Part):
+    kind: Literal["powers"]
+    column: str
+    degree: Annotated[int, Field(ge=1, le=10)]
+    centre: float
+    scale: Positive
+
+
+class Levels(Part):
+    kind: Literal["levels"]
+    column: str
+    reference: Count
+    complete: bool
+
+
+class Pair(Part):
+    kind: Literal["pair"]
+    first: Powers | Levels
+    second: Powers | Levels
+
+
+class Line(Part):
+    kind: Literal["line", "log_line"]
+    y: Number
+    centre: float
+
+
+class Logit(Part):
+    kind: Literal["logit"]
+    y: Category
+    reference: Count
+    threshold: Share
+
+
+class Multinomial(Part):
+    kind: Literal["multinomial"]
+    y: Category
+    reference: Count
+
+
+class Covariance(Part):
+    kind: Literal["classical", "hc3", "hac"]
+    root: Matrix | None
+    df: Annotated[int, Field(gt=0)] | None
+
+
+class Normal(Part):
+    kind: Literal["normal"]
+    sd: Annotated[float, Field(ge=0, lt=1e150)]
+
+
+class NoRange(Part):
+    kind: Literal["unstated", "categorical"]
+
+
+class Distribution(Part):
+    counts: list[Count]
+    cuts: list[float]
+
+
+class Profile(Part):
+    rows: Annotated[Count, Field(gt=1)]
+    incomplete: Count
+    promised_loss: Size
+    loss_spread: Size
+    typical_weight: Positive
+    distributions: dict[str, Distribution]
+    whitener: Matrix
+    furthest: Size
+
+
+BY_KIND = Field(discriminator="kind")
+
+
+class Model(Part):
+    spec: Spec
+    alpha: Share
+    notices: list[str]
+    conventions: Conventions
+    x: list[Annotated[Number | Category, BY_KIND]]
+    terms: Annotated[
+        list[Annotated[Intercept | Powers | Levels | Pair, BY_KIND]], Field(min_length=1)
+    ]
+    mean: Annotated[Line | Logit | Multinomial, BY_KIND]
+    coefficients: Matrix
+    covariance: Covariance
+    separating: list[Count]
+    noise: Annotated[Normal | NoRange, BY_KIND]
+    profile: Profile

@@ -6,15 +6,21 @@ from regression_core.columns.summary import MOST_CORRELATED, correlations, summa
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.overview import correlation_map
 from regression_core.figures.style import BLUE
-from regression_core.wording.overview import preview_table, summary_figures, summary_table
+from regression_core.wording.overview import (
+    number_lengths,
+    preview_table,
+    summary_figures,
+    summary_table,
+)
 
 
 def preview() -> None:
     shown = preview_table(state.dataset().table)
     # The fewest digits that give the number back. "plain" shows 54.5 as 54.49999999999999.
+    # Left to itself, the table cuts the first digits off a number that is longer than the rest.
     digits = {
-        str(name): st.column_config.NumberColumn(format="%s")
-        for name in shown.select_dtypes("number")
+        name: st.column_config.NumberColumn(format="%s", width=24 + 8 * length)
+        for name, length in number_lengths(shown).items()
     }
     st.dataframe(shown, height=min(330, 40 + 33 * len(shown)), column_config=digits, placeholder="")
     aside(["The first rows as they were read, by their line in the file."])

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from regression_core.columns.summary import Summary
@@ -9,6 +10,8 @@ from regression_core.reading import Table
 from regression_core.wording.numbers import ABSENT, date, number
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
+# Beyond this, a number has an exponent.
+LONGEST_NUMBER = 25
 
 
 def column_label(table: Table, name: str) -> str:
@@ -22,6 +25,18 @@ def preview_table(table: Table) -> pd.DataFrame:
     head = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     dates = head.select_dtypes("datetime").astype("str")
     return head.assign(**dates).set_axis(pd.Index(table.lines[head.index], name="Line"))
+
+
+def number_lengths(shown: pd.DataFrame) -> dict[str, int]:
+    """For each column of numbers, the characters that its longest number or its name needs."""
+    return {
+        str(name): min(max(map(len, [str(name), *map(_in_full, column)])), LONGEST_NUMBER)
+        for name, column in shown.select_dtypes("number").items()
+    }
+
+
+def _in_full(value: float) -> str:
+    return np.format_float_positional(value, trim="-")
 
 
 def summary_table(summaries: list[Summary]) -> pd.DataFrame:

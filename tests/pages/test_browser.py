@@ -101,6 +101,13 @@ def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path)
     expect(fresh.get_by_text("Refit.")).to_be_visible()
 
 
+def test_the_preview_shows_the_digits_that_the_file_has(visit):
+    page = visit()
+    upload(page, b"x,y\n54.5,1e-8\n20.1,123456.789\n-0.07,3\n")
+    cells = page.get_by_test_id("stDataFrame").first.locator("td")
+    expect(cells).to_have_text(["2", "54.5", "1e-8", "3", "20.1", "123456.789", "4", "-0.07", "3"])
+
+
 def test_a_file_is_not_lost_by_moving_on_while_it_is_read(visit):
     page = visit()
     page.wait_for_selector("input[type=file]", state="attached")

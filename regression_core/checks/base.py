@@ -19,6 +19,8 @@ LEVEL = 0.01
 class Remedy:
     label: str
     spec: Spec
+    # Only the user can know whether it is right, so it is offered without a trial.
+    is_question: bool = False
 
 
 @dataclass(frozen=True)

@@ -59,21 +59,19 @@ class Linearity(Check):
 
 
 def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:
-    """Add each number's next power and, to a model with no curve, the fit's square and cube."""
+    """Add each number's next power, and the fit's square and cube."""
     encoding, width = fit.encoding, fit.encoding.width
-    of_fit = 0 if fit.spec.degree else 2
     slopes = np.where(np.arange(width) < encoding.intercept, 0, fit.solution.coefficients.ravel())
     slopes /= np.abs(slopes).sum() or 1
 
     def columns(block: Rows) -> Floats:
-        design = encoding.design(block, spare=len(terms) + of_fit + 1)
+        design = encoding.design(block, spare=len(terms) + 3)
         for column, term in enumerate(terms, width):
             span = encoding.spans[term]
             term.write_next(design[span.start : span.stop], design[column])
-        if of_fit:
-            fitted = slopes @ design[:width]
-            design[-3] = fitted * fitted
-            design[-2] = design[-3] * fitted
+        fitted = slopes @ design[:width]
+        design[-3] = fitted * fitted
+        design[-2] = design[-3] * fitted
         design[-1] = fit.mean.target(block)
         return block.weighted(design)
 

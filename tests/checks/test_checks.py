@@ -122,3 +122,13 @@ def test_a_row_that_all_but_sets_the_line_fails_even_when_it_is_near_the_others_
     diagnosis = rc.diagnose(rc.fit(frame, "y", ["x"]))
     assert abs(diagnosis.rows["studentized"][0]) < 2
     assert "influence" in diagnosis.failed
+
+
+def test_a_curve_in_the_wrong_column_leaves_the_same_check_failing():
+    frame = rows(400).assign(y=lambda r: r["y"] + 3 * r["x"] * r["site"].eq("west"))
+    theirs = smf.ols("y ~ x + z + I(z**2) + site", frame).fit()
+    wider = "y ~ x + z + I(z**2) + site + I(x**2) + I(z**3) + I(f**2) + I(f**3)"
+    fuller = smf.ols(wider, frame.assign(f=theirs.fittedvalues - frame["y"].mean())).fit()
+    check = rc.diagnose(rc.fit(frame, "y", ["x", "z", "site"], degree={"z": 2})).checks["linearity"]
+    assert check.passed is False
+    assert check.p_value == pytest.approx(fuller.compare_f_test(theirs)[1], rel=1e-5, abs=0)

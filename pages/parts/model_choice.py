@@ -119,8 +119,8 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
     curvable = [c.name for c in used[1:] if c.kind != "text" and c.name not in spec.categories]
     pairs = [*spec.interactions, *combinations(spec.x[:MOST_INTERACTING], 2)]
     weights = [c.name for c in columns.values() if c.kind == "number" and c.name != spec.y]
-    shape = st.grid(4, min_column_width=190)
-    estimation = st.grid(5, min_column_width=150, vertical_alignment="bottom")
+    shape = st.grid(5, min_column_width=170)
+    estimation = st.grid(5, min_column_width=170, vertical_alignment="bottom")
 
     def curves(spec: rc.Spec, names: list[str]) -> rc.Spec:
         return replace(spec, degree={name: spec.degree.get(name, 2) for name in names})

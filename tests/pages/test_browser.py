@@ -1,5 +1,6 @@
 import os
 
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
@@ -127,10 +128,7 @@ def test_a_file_is_not_lost_by_moving_on_while_it_is_read(visit):
 def test_a_point_picked_on_the_chart_leaves_the_fit_and_comes_back(visit):
     frame, page = rows(30)[["x", "y"]], visit()
     frame.loc[0, "y"] = 90.0
-    upload(page, as_file(frame))
-    go(page, "Fit")
-    expect(page.get_by_role("tab", name="Terms")).to_be_visible()
-    settle(page)
+    on_fit(page, frame)
     box = page.locator(".js-plotly-plot .scatterlayer .point").first.bounding_box()
     page.mouse.move(box["x"], box["y"])
     page.locator("[data-title='Box Select']").click()
@@ -145,6 +143,74 @@ def test_a_point_picked_on_the_chart_leaves_the_fit_and_comes_back(visit):
     expect(metric(page, "R²")).to_have_text(f"{smf.ols('y ~ x', frame[1:]).fit().rsquared:.4g}")
     page.get_by_role("button", name="Bring the rows back").click()
     expect(metric(page, "Rows used")).to_have_text("30")
+
+
+def on_chart(page, x, y):
+    """Where these values are in the window."""
+    return page.evaluate(
+        """([x, y]) => {
+            const chart = document.querySelector(".js-plotly-plot");
+            const {xaxis, yaxis} = chart._fullLayout, box = chart.getBoundingClientRect();
+            return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+        }""",
+        [x, y],
+    )
+
+
+def on_fit(page, frame):
+    upload(page, as_file(frame))
+    go(page, "Fit")
+    expect(page.get_by_role("tab", name="Terms")).to_be_visible()
+    expect(page.locator(".js-plotly-plot .scatterlayer .point").first).to_be_visible()
+    settle(page)
+    return page
+
+
+def test_a_point_on_the_line_can_be_clicked(visit):
+    page = on_fit(visit(), pd.DataFrame({"x": [1, 1, 5, 9, 9], "y": [0, 2, 5, 8, 10]}))
+    page.mouse.move(*on_chart(page, 5.02, 5.02), steps=5)
+    expect(page.locator(".hovertext")).to_contain_text("Line 4")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Leave 1 row out")).to_be_visible()
+
+
+def test_a_box_takes_the_rows_that_are_drawn_as_density_too(visit):
+    frame = rows(6_000)[["day", "y"]].round({"y": 0}).query("day.dt.year != 2030")
+    page = on_fit(visit(), frame)
+    page.mouse.move(*on_chart(page, "2030-07-01", 42.5))
+    page.locator("[data-title='Box Select']").click()
+    settle(page)
+    page.mouse.move(*on_chart(page, "2030-07-01", 42.5))
+    page.mouse.down()
+    page.mouse.move(*on_chart(page, "2040-10-01", 35.5), steps=5)
+    page.wait_for_timeout(200)
+    page.mouse.up()
+    count = len(frame.query("day > '2030-07-01' and 35.5 < y < 42.5"))
+    expect(page.get_by_role("button", name=f"Leave {count:,} rows out")).to_be_visible()
+
+
+def test_model_options_come_next_for_the_keyboard_and_stay_open(visit):
+    page = on_fit(visit(), rows()[["x", "y"]])
+    page.get_by_role("button", name="Model options").press("Enter")
+    curves = page.get_by_role("combobox", name="Curves")
+    expect(curves).to_be_visible()
+    for _ in ("its help", "itself"):
+        page.keyboard.press("Tab")
+    expect(curves).to_be_focused()
+    curves.click()
+    page.get_by_role("option", name="x", exact=True).click()
+    expect(page.get_by_label("Degree of x")).to_be_in_viewport()
+
+
+def test_upload_has_an_address_and_a_refusal_is_in_view_far_down_a_page(visit):
+    page = visit("/upload")
+    on_fit(page, rows()[["x", "y"]])
+    expect(page.get_by_text("Page not found")).to_have_count(0)
+    go(page, "Predict")
+    page.get_by_test_id("stFileUploader").scroll_into_view_if_needed()
+    upload(page, b"x,y\n", "empty.csv")
+    expect(page.get_by_text("“empty.csv” could not be used")).to_be_in_viewport()
 
 
 def test_visitors_at_once_each_get_their_own_answer(visit):

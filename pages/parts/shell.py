@@ -67,7 +67,7 @@ def _notices() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             alert(Message("info", held.warning))
             st.button("Undo", "undo", icon=":material/undo:", on_click=state.undo)
-            st.button("OK", "ok", on_click=setattr, args=(held, "warning", None))
+            st.button("OK", "ok", on_click=state.store, args=(state.project(),))
 
 
 @cache

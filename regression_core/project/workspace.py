@@ -48,8 +48,9 @@ class Workspace:
         return lambda: read_table(content, **origin.options)
 
     def move_to(self, project: Project) -> None:
-        """A step with no undo. If it changes the data or the model, earlier steps lose theirs."""
-        if _subject(project) != _subject(self.project):
+        """A step with no undo. Only a trial keeps its own, while the data and the model stay."""
+        is_on_trial = self.changes and self.changes[-1].is_trial
+        if not is_on_trial or _subject(project) != _subject(self.project):
             self.changes = []
         self._become(project)
 

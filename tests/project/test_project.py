@@ -56,7 +56,7 @@ def test_every_field_of_a_project_comes_back_from_json():
 
 def test_undo_brings_back_what_the_step_changed_and_keeps_later_choices():
     space = Workspace(FULL)
-    space.make(Change(FULL, FULL.with_spec(rc.Spec("z", ("x",))), "Another y"))
+    space.make(Change(FULL, FULL.with_spec(rc.Spec("z", ("x",))), "Tried", is_trial=True))
     space.move_to(replace(space.project, test_percent=50))
     space.undo()
     assert space.project == replace(FULL, test_percent=50)
@@ -64,7 +64,7 @@ def test_undo_brings_back_what_the_step_changed_and_keeps_later_choices():
 
 def test_a_later_change_of_model_ends_the_undo():
     space = Workspace(FULL)
-    space.make(Change(FULL, FULL.with_spec(rc.Spec("z", ("x",))), "Another y"))
+    space.make(Change(FULL, FULL.with_spec(rc.Spec("z", ("x",))), "Tried", is_trial=True))
     space.move_to(later := space.project.with_spec(rc.Spec("z", ("w",))))
     space.undo()
     assert space.project == later
@@ -76,6 +76,9 @@ def test_only_the_present_file_and_the_one_before_it_are_held():
         space.make(Change(space.project, Project(space.receive("a.csv", content)), "Opened"))
         space.drop_unused_files()
     assert list(space.contents.values()) == [b"2", b"3"]
+    space.move_to(space.project)
+    space.drop_unused_files()
+    assert list(space.contents.values()) == [b"3"]
 
 
 def test_dropping_each_named_option_leaves_the_plain_model():

@@ -91,12 +91,12 @@ def catch_up() -> None:
             raise
         if held.pending is action:
             held.pending = None
+    held.workspace.drop_unused_files()
 
 
 def let_go() -> None:
     """Free a file or fit that was replaced: a page's earlier runs hold it in reference cycles."""
     held = session()
-    held.workspace.drop_unused_files()
     present = held.workspace.project.origin, held.workspace.project.spec
     earlier, held.tidied_for = held.tidied_for, present
     if earlier not in (None, present):

@@ -64,8 +64,10 @@ def _notices() -> None:
     if refusal:
         alert(Message("bad", refusal))
     elif held.warning:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        words, buttons = st.columns([4, 1], vertical_alignment="center")
+        with words:
             alert(Message("info", held.warning))
+        with buttons.container(horizontal=True):
             st.button("Undo", "undo", icon=":material/undo:", on_click=state.undo)
             st.button("OK", "ok", on_click=state.store, args=(state.project(),))
 

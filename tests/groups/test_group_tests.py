@@ -1,6 +1,5 @@
 """Expected values are R's: t.test, anova(lm), oneway.test, TukeyHSD and ptukey."""
 
-import doctest
 from dataclasses import astuple
 
 import numpy as np
@@ -229,11 +228,3 @@ def test_the_studentized_range_is_scipys(groups, df):
 def test_the_range_of_two_is_students_t_far_into_the_tail(t, df):
     found = studentized_range.p_values(np.array([t]), 2, np.array([df]))
     assert_allclose(found, 2 * stats.t.sf(t, df), rtol=1e-7)
-
-
-@pytest.mark.parametrize("function", [rc.t_test, rc.anova, rc.gradient_descent])
-def test_the_docstrings_example_runs(function):
-    (example,) = doctest.DocTestFinder().find(function, globs={})
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
-    assert tried
-    assert not failed

@@ -3,17 +3,13 @@ import pandas as pd
 import plotly.data
 import pytest
 import statsmodels.api as sm
-import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from oracles import logit
 from samples import rows
 from sklearn import metrics
 
 import regression_core as rc
 from regression_core.judging import class_scores
-
-
-def logit(formula, frame):
-    return smf.logit(formula, frame.assign(won=frame["won"].eq("yes") * 1)).fit(disp=False)
 
 
 def test_two_classes_agree_with_statsmodels():

@@ -1,0 +1,134 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
+from oracles import ols, parts
+from samples import rows
+from shown import drawn, titles
+
+import regression_core as rc
+from regression_core.figures import lines
+
+NEW_Y, MEAN = ["obs_ci_lower", "obs_ci_upper"], ["mean_ci_lower", "mean_ci_upper"]
+LIMITS = ["lower", "upper"]
+
+
+def fitted(frame, x, **options):
+    return rc.fit(frame, "y", x, errors="classical", **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "formula", "back"),
+    [
+        ({}, "y ~ x", np.asarray),
+        ({"degree": {"x": 2}}, "y ~ x + I(x**2)", np.asarray),
+        ({"log": ["y", "x"]}, "np.log(y) ~ np.log(x)", np.exp),
+    ],
+)
+def test_the_line_and_its_two_bands(options, formula, back):
+    frame = rows()
+    figure = lines.effect(fitted(frame, ["x"], alpha=0.1, **options), "x")
+    line = drawn(figure, "Line")
+    wanted = ols(formula, frame).get_prediction(line).summary_frame(0.1)
+    assert_allclose(drawn(figure, "Rows"), frame[["x", "y"]])
+    assert_allclose(line["x"].iloc[[0, -1]], frame["x"].agg(["min", "max"]))
+    assert_allclose(line["y"], back(wanted["mean"]))
+    assert_allclose(drawn(figure, "90% for one new y")[LIMITS], back(wanted[NEW_Y]))
+    assert_allclose(drawn(figure, "90% for the line")[LIMITS], back(wanted[MEAN]))
+    assert titles(figure) == ("x", "y")
+
+
+def test_a_weighted_band_is_for_a_row_of_the_median_weight():
+    frame = rows()
+    band = drawn(lines.effect(fitted(frame, ["x"], weights="w"), "x"), "95% for one new y")
+    theirs = smf.wls("y ~ x", frame, weights=frame["w"]).fit()
+    wanted = theirs.get_prediction(band, weights=frame["w"].median()).summary_frame()
+    assert_allclose(band[LIMITS], wanted[NEW_Y])
+
+
+def test_with_several_x_the_rows_are_partial_residuals():
+    frame = rows(121)
+    figure, theirs = lines.effect(fitted(frame, ["x", "z"]), "x"), ols("y ~ x + z", frame)
+    typical, line = frame["z"].median(), drawn(figure, "Line")
+    adjusted = frame["y"] - theirs.params["z"] * (frame["z"] - typical)
+    assert_allclose(drawn(figure, "Rows")["y"], adjusted)
+    assert_allclose(line["y"], theirs.predict(line.assign(z=typical)))
+    assert titles(figure) == ("x", "y, other columns held fixed")
+
+
+def test_each_level_of_an_interaction_has_its_own_line_and_colour():
+    frame = rows()
+    figure = lines.effect(fitted(frame, ["x", "site"], interactions=[("x", "site")]), "x")
+    for place, (site, own) in enumerate(frame.groupby("site")):
+        line = drawn(figure, f"site {site}")
+        assert_allclose(line["y"], ols("y ~ x", own).predict(line))
+        assert list(drawn(figure, "", place).index) == list(own.index)
+
+
+def test_levels_show_their_means_with_confidence_intervals():
+    frame, sites = rows(), ["east", "north", "west"]
+    figure = lines.effect(fitted(frame, ["site"]), "site")
+    wanted = ols("y ~ site", frame).get_prediction(pd.DataFrame({"site": sites})).summary_frame()
+    means = drawn(figure, "Mean, with its 95% range")
+    assert_allclose(means[["y", *LIMITS]], wanted[["mean", *MEAN]])
+    assert list(figure.layout.xaxis.ticktext) == sites
+    assert [sites[round(x)] for x in drawn(figure, "Rows")["x"]] == list(frame["site"])
+
+
+def test_dates_stand_at_their_own_times():
+    points = drawn(lines.effect(fitted(rows(), ["day"]), "day"), "Rows")
+    assert list(pd.to_datetime(points["x"], unit="ms")) == list(rows()["day"])
+
+
+def test_a_resistant_line_is_drawn_beside_least_squares():
+    frame = rows()
+    frame.loc[:5, "y"] += 40
+    figure = lines.effect(fitted(frame, ["x"], method="huber"), "x")
+    huber, usual = drawn(figure, "Huber"), drawn(figure, "Least squares")
+    assert_allclose(huber["y"], smf.rlm("y ~ x", frame).fit().predict(huber), rtol=1e-4)
+    assert_allclose(usual["y"], ols("y ~ x", frame).predict(usual))
+
+
+def test_rows_left_out_are_drawn_apart_and_do_not_move_the_line():
+    frame = rows()
+    figure = lines.effect(fitted(frame, ["x"], leave_out=[3, 8]), "x")
+    line = drawn(figure, "Line")
+    assert_allclose(drawn(figure, "Left out"), frame.loc[[3, 8], ["x", "y"]])
+    assert_allclose(line["y"], ols("y ~ x", frame.drop([3, 8])).predict(line))
+
+
+def test_actual_against_predicted():
+    frame = rows()
+    figure = lines.predicted_against_actual(fitted(frame, ["x", "z"]))
+    assert_allclose(drawn(figure, "Rows").T, [ols("y ~ x + z", frame).fittedvalues, frame["y"]])
+    assert_allclose(*drawn(figure, "").to_numpy().T)
+    assert titles(figure) == ("Predicted y", "Actual y")
+
+
+def test_the_split_shows_each_side_and_the_training_rows_own_line():
+    validation = rc.validate(fitted(rows(), ["x"]))
+    figure, (train, test) = lines.split(validation), parts(rows(), validation)
+    line = drawn(figure, "Training line")
+    assert_allclose(drawn(figure, "Training rows").sort_index(), train[["x", "y"]])
+    assert_allclose(drawn(figure, "Test rows"), test[["x", "y"]])
+    assert_allclose(line["y"], ols("y ~ x", train).predict(line))
+
+
+def test_the_split_of_several_x_runs_along_the_training_fits_predictions():
+    validation = rc.validate(fitted(rows(), ["x", "z"]))
+    train, test = parts(rows(), validation)
+    points = drawn(lines.split(validation), "Test rows")
+    assert_allclose(points.T, [ols("y ~ x + z", train).predict(test), test["y"]])
+
+
+def test_a_prediction_lies_on_the_line_for_the_values_typed():
+    fit, given = fitted(rows(), ["x", "z"]), {"x": 14, "z": 2}
+    figure, theirs = lines.prediction(fit.model, "x", given, fit), ols("y ~ x + z", rows())
+    line, wanted = (
+        drawn(figure, "Line"),
+        theirs.get_prediction(pd.DataFrame([given])).summary_frame().iloc[0],
+    )
+    assert_allclose(drawn(figure, "Your prediction").iloc[0], [14, *wanted[["mean", *NEW_Y]]])
+    assert_allclose(line["y"], theirs.predict(line.assign(z=2)))
+    assert line["x"].max() == 14

@@ -1,0 +1,163 @@
+import math
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from oracles import logit, ols
+from samples import rows
+from scipy import stats
+from shown import numbers_in, rounded
+
+import regression_core as rc
+from regression_core.presenting import presenter_of
+from regression_core.wording import meaning as words
+
+
+def meaning(frame, y, x, **options):
+    fit = rc.fit(frame, y, x, **options)
+    show = presenter_of(fit.mean)
+    return " ".join([*show.meaning(fit, x[0]), *show.caveats(fit)])
+
+
+def test_sentences_follow_the_scale_of_the_model():
+    frame = rows()
+    slope = smf.ols("np.log(y) ~ x", frame).fit().params["x"]
+    assert f"a rise of {100 * math.expm1(slope):.4g}% in y" in meaning(frame, "y", ["x"], log=["y"])
+    slope = smf.ols("y ~ np.log(x)", frame).fit().params.iloc[1]
+    assert f"10% higher x is associated with a rise of {slope * math.log(1.1):.4g} in" in meaning(
+        frame, "y", ["x"], log=["x"]
+    )
+    slopes = smf.ols("y ~ site + site:z", frame).fit().params[3:]
+    sentence = meaning(frame, "y", ["z", "site"], interactions=[("z", "site")])
+    assert [float(size) for size in re.findall(r"a \w+ of (\S+) in y", sentence)] == pytest.approx(
+        list(slopes.abs()), rel=1e-3
+    )
+
+
+def test_sentences_claim_no_more_than_the_fit_shows():
+    assert "no clear evidence" in meaning(rows(), "z", ["x"])
+    assert "is the expected y where z is 0" in meaning(rows(), "y", ["z"])
+    assert "only anchors" in meaning(rows(), "y", ["w"])
+
+
+def test_of_many_levels_the_extremes_are_told_without_an_interval():
+    frame = rows().assign(shop=list("abcdef") * 20)
+    means, sentence = frame.groupby("shop")["y"].mean(), meaning(frame, "y", ["shop"])
+    assert f"from {means.min():.4g} for “{means.idxmin()}” to {means.max():.4g} for" in sentence
+    assert "interval" not in sentence
+
+
+def classical(frame, x, **options):
+    return rc.fit(frame, "y", x, errors="classical", **options)
+
+
+def with_limits(theirs, term):
+    return np.array([theirs.params[term], *theirs.conf_int().loc[term]])
+
+
+def test_a_rise_and_a_fall_with_their_confidence_intervals():
+    fit, theirs = classical(rows(), ["x", "z"]), ols("y ~ x + z", rows())
+    rise, fall = (words.of_a_number(fit, name) for name in "xz")
+    slope, lower, upper = -with_limits(theirs, "z")
+    assert numbers_in(rise) == rounded([1, *np.insert(with_limits(theirs, "x"), 1, 95)])
+    assert numbers_in(fall) == rounded([1, slope, 95, upper, lower])
+    assert "with a rise of" in rise
+    assert "with a fall of" in fall
+    assert fall.endswith("with the other columns held fixed.")
+
+
+def test_an_interval_across_zero_is_told_both_ways():
+    slope, lower, upper = with_limits(ols("y ~ x + w", rows()), "w")
+    sentence = words.of_a_number(classical(rows(), ["x", "w"]), "w")
+    assert f"{'rise' if slope > 0 else 'fall'} of {abs(slope):.4g} in y" in sentence
+    assert f"a fall of {-lower:.4g}" in sentence
+    assert f"a rise of {upper:.4g}" in sentence
+
+
+def test_a_fall_in_a_log_y_is_a_percentage_of_where_it_starts():
+    fall, most, least = -100 * np.expm1(with_limits(ols("np.log(y) ~ z + x", rows()), "z"))
+    sentence = words.of_a_number(classical(rows(), ["z", "x"], log=["y"]), "z")
+    assert numbers_in(sentence) == rounded([1, fall, 95, least, most])
+
+
+@pytest.mark.parametrize(("days", "unit", "step"), [(300, "year", 365.25), (1, "day", 1)])
+def test_a_dates_slope_is_for_a_natural_step(days, unit, step):
+    frame = rows().assign(day=lambda r: pd.Timestamp("2020") + r["x"] * pd.Timedelta(days=days))
+    sentence = words.of_a_number(classical(frame, ["day"]), "day")
+    assert sentence.startswith(f"Each {unit} later")
+    assert numbers_in(sentence)[0] == rounded(ols("y ~ x", frame).params["x"] * step / days)
+
+
+def test_a_narrow_x_gets_a_step_that_stays_in_the_data():
+    frame = rows().assign(x=lambda r: r["x"] / 100)
+    step, rise, *_ = numbers_in(words.of_a_number(classical(frame, ["x"]), "x"))
+    assert [step, rise] == rounded([0.01, ols("y ~ x", frame).params["x"] / 100])
+
+
+def test_a_curve_is_told_from_low_to_middle_to_high():
+    frame = rows().assign(y=lambda r: r["y"] - 3 * (r["x"] - 5) ** 2)
+    low, middle, high = points = frame["x"].quantile([0.05, 0.5, 0.95])
+    rise, fall = np.diff(ols("y ~ x + I(x**2)", frame).predict(pd.DataFrame({"x": points})))
+    sentence = words.of_a_number(classical(frame, ["x"], degree={"x": 2}), "x")
+    assert f"{low:.4g} to {middle:.4g} in x is associated with a rise of {rise:.4g}" in sentence
+    assert f"to {high:.4g} in x is associated with a fall of {-fall:.4g}" in sentence
+
+
+def test_levels_are_compared_with_the_reference():
+    theirs = ols("y ~ C(site, Treatment('west')) + x", rows()).params
+    fit = classical(rows(), ["site", "x"], reference={"site": "west"})
+    sentence = words.of_a_number(fit, "site")
+    assert "compared with “west”" in sentence
+    for site, gap in zip(["east", "north"], theirs[1:3], strict=True):
+        assert f"“{site}” is associated with a fall of {-gap:.4g} in y" in sentence
+
+
+@pytest.mark.parametrize(
+    ("x", "sign", "size"), [("x", 1, "strong"), ("x", -1, "strong"), ("z", 1, "weak")]
+)
+def test_pearsons_r_has_its_sign(x, sign, size):
+    frame = rows().assign(y=lambda r: sign * r["y"])
+    r = stats.pearsonr(frame[x], frame["y"]).statistic
+    assert words.strength(classical(frame, [x])) == [f"The correlation is {size}: r = {r:.4g}."]
+    assert words.strength(classical(frame, [x, "w"])) == []
+
+
+def test_the_evidence_is_the_columns_own_and_goes_by_the_level():
+    p_value = ols("y ~ x + w", rows()).pvalues["w"]
+    for alpha in p_value * 0.99, p_value * 1.01:
+        (sentence,) = words.evidence(classical(rows(), ["x", "w"], alpha=alpha), "w")
+        assert numbers_in(sentence) == rounded([alpha, p_value], 3)
+        assert ("no clear evidence" in sentence) == (alpha < p_value)
+
+
+def test_the_intercept_is_y_at_zero_and_at_the_reference():
+    wanted = ols("y ~ z + site", rows()).params["Intercept"]
+    assert words.intercept(classical(rows(), ["z", "site"])) == (
+        f"The intercept, {wanted:.4g}, is the expected y where z is 0 and site is east."
+    )
+
+
+@pytest.mark.parametrize(("reference", "sign"), [("no", 1), ("yes", -1)])
+def test_the_odds_ratio_is_of_the_modelled_class(reference, sign):
+    ratio, *limits = np.exp(sign * with_limits(logit("won ~ x", rows()), "x"))
+    (sentence,) = words.odds(rc.fit(rows(), "won", ["x"], reference={"won": reference}), "x")
+    assert numbers_in(sentence) == rounded([1, ratio, 95, *sorted(limits)])
+
+
+def test_the_probability_is_told_at_a_low_and_a_high_x():
+    ends = rows()["x"].quantile([0.1, 0.9], interpolation="lower").to_numpy()
+    low, high = 100 * logit("won ~ x", rows()).predict(pd.DataFrame({"x": ends}))
+    sentence = words.of_a_class(rc.fit(rows(), "won", ["x"]), "x")
+    assert sentence.startswith("The probability that won is yes")
+    assert numbers_in(sentence) == rounded([low, ends[0], high, ends[1]], 3)
+
+
+def test_of_several_classes_the_one_that_moves_most_is_told():
+    shares = 100 * pd.crosstab(rows()["won"], rows()["grade"], normalize="index")
+    own = shares[(shares.max() - shares.min()).idxmax()]
+    assert words.of_a_class(rc.fit(rows(), "grade", ["won"]), "won") == (
+        f"The probability that grade is {own.name} is {own.min():.3g}% where won is "
+        f"{own.idxmin()}, and {own.max():.3g}% where won is {own.idxmax()}."
+    )

@@ -29,7 +29,7 @@ def _fold_count() -> int:
 
 def folds() -> None:
     fit, count, how = state.fit(), _fold_count(), state.split()
-    key = state.spec(), count, how
+    key = state.spec(), fit.threshold, count, how
     scores = state.remember(
         "folds", key, lambda: rc.cross_validate(fit, count, **how), "Cross-validating"
     )

@@ -98,7 +98,7 @@ def controls() -> None:
     )
     # Not a popover: that closes when its label changes, and comes last for the keyboard.
     is_open = state.chosen("model options", False)
-    in_use = len(spec.options().keys() - {"alpha", "family", "reference", "leave_out"})
+    in_use = len(spec.options().keys() - {"family", "reference", "leave_out"})
     options.button(
         "Model options" + (f" ({in_use})" if in_use else ""),
         key="model options",

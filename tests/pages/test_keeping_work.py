@@ -104,6 +104,24 @@ def test_the_threshold_survives_switching_the_class_and_back():
     assert visitor.go("validate").widget("Threshold").value == 0.2
 
 
+def test_the_folds_and_the_accuracy_follow_the_threshold():
+    visitor = on_fit(rows()).set("Predict (y)", "won").open("tabs validate", "Cross-validation")
+    visitor.go("validate").set("Threshold", 0.01)
+    # So low a threshold calls every row a yes, and the folds are of one size.
+    share = (rows()["won"] == "yes").mean()
+    shown = visitor.app.table[1].value["Accuracy"][:10].astype(float)
+    assert shown.mean() == pytest.approx(share, abs=1e-3)
+    panel = visitor.go("fit").metrics
+    assert [panel[label] for label in panel if label.startswith("Accuracy")] == [f"{share:.1%}"]
+
+
+def test_a_refit_keeps_a_saved_models_level_and_threshold():
+    saved = rc.fit(rows(), "won", "x", alpha=0.01, threshold=0.3).model.to_json()
+    visitor = Visitor().go("monitor").upload(saved).upload(as_file(rows(80))).click("Refit on")
+    assert visitor.go("fit").widget("Significance").value == 0.01
+    assert visitor.go("validate").widget("Threshold").value == 0.3
+
+
 def test_a_pin_that_cannot_be_fitted_blocks_nothing_and_pins_can_be_used_or_removed():
     visitor = on_fit(rows()).open("tabs validate", "Compare models")
     for x in (["site"], ["z"]):

@@ -51,23 +51,31 @@ def naming(name: str) -> Iterator[None]:
 
 def open_file(file: Origin, spec: rc.Spec | None = None) -> None:
     """Start afresh on a file. A corrected file of the same name keeps what was chosen."""
-    held, old = session(), project()
+    old = project()
     if old.origin and old.origin.name == file.name and file.is_users_file and spec is None:
         kept, _ = first_that_works(readings_of(file, old.origin), results.table_of)
         new = replace(old, origin=kept, saved_model=None)
         _reread(f"Read the new “{file.name}”", new, old, same_rows=kept == old.origin)
-        return
+    else:
+        _start(file, old.afresh(file, spec))
+
+
+def _start(file: Origin, new: Project) -> None:
+    held = session()
     results.table_of(file)
-    _change(f"Opened “{file.name}”", old.afresh(file, spec))
+    _change(f"Opened “{file.name}”", new)
     held.view.clear()
 
 
 def refit(file: Origin, model: rc.Model) -> None:
-    """Start afresh on newer rows, with the spec of a model, and go to Fit."""
+    """Start afresh on newer rows, with a model's spec, level and threshold, and go to Fit."""
 
     def change() -> None:
         held = session()
-        open_file(file, model.spec)
+        new = replace(project().afresh(file, model.spec), alpha=model.alpha)
+        if model.threshold:
+            new = new.with_threshold(*results.predicted_class(model), model.threshold)
+        _start(file, new)
         held.next_page = "Fit"
 
     put_off(change)

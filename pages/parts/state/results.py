@@ -127,7 +127,7 @@ def validation_before() -> Validation:
     return _validated("validation before", before, _as_set(fit_of(before, "fit before")))
 
 
-def predicted_class(fitted: rc.Fit) -> tuple[str, str]:
+def predicted_class(fitted: rc.Fit | rc.Model) -> tuple[str, str]:
     """A threshold belongs to one class of one y, however that class came to be the one."""
     mean = fitted.solution.classes
     return mean.y.name, str(mean.y.levels[mean.modelled[0]])

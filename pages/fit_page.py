@@ -16,10 +16,11 @@ with model_choice.ways_out():
     fit = state.fit()
 show = presenter_of(fit.mean)
 widgets.stats(show.panel(fit))
-if notices := [*state.set_aside(), *fit.notices]:
-    with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center"):
+    if notices := [*state.set_aside(), *fit.notices]:
         st.markdown(f"{widgets.MARKS['info']} :small[{plain(' '.join(notices))}]")
-        leaving_out.bring_back()
+    model_choice.textbook_switch(fit)
+    leaving_out.bring_back()
 picture, words = st.columns([3, 2], gap="medium")
 with words:
     most_terms = max(2, 7 // len(fit.solution.coefficients))

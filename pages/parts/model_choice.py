@@ -120,7 +120,7 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
     pairs = [*spec.interactions, *combinations(spec.x[:MOST_INTERACTING], 2)]
     weights = [c.name for c in columns.values() if c.kind == "number" and c.name != spec.y]
     shape = st.grid(5, min_column_width=170)
-    estimation = st.grid(5, min_column_width=170, vertical_alignment="bottom")
+    estimation = st.grid(6, min_column_width=170, vertical_alignment="bottom")
 
     def curves(spec: rc.Spec, names: list[str]) -> rc.Spec:
         return replace(spec, degree={name: spec.degree.get(name, 2) for name in names})
@@ -165,7 +165,9 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
             **_field("method"),
         )
         help_text = (
-            "HC3 allows for unequal scatter; Newey-West also for neighbouring rows being alike."
+            "Automatic gives the textbook's figures on sound data, and otherwise allows for what "
+            "it finds. HC3 always allows for unequal scatter; Newey-West also for neighbouring "
+            "rows being alike."
         )
         st.selectbox(
             "Standard errors",
@@ -179,6 +181,14 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
         st.selectbox(
             "Weights", offered, index=None, placeholder="None", help=help_text, **_field("weights")
         )
+        st.selectbox(
+            "Rows that belong together",
+            [name for name in columns if name != spec.y],
+            index=None,
+            placeholder="None",
+            help="Such as the pupils of a school, or a patient's visits: clustered errors.",
+            **_field("cluster"),
+        )
         families = {"auto": "As it looks", "linear": "A number", "logistic": "Classes"}
         help_text = "Text, yes/no and 0/1 look like classes."
         st.selectbox(
@@ -191,6 +201,16 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
         st.checkbox(
             "Intercept", help="Without it, the line goes through zero.", **_field("intercept")
         )
+
+
+def textbook_switch(fit: rc.Fit) -> None:
+    """Only where it would change something, so that sound data has no further control."""
+    is_on = fit.spec.errors == "classical"
+    if is_on or fit.uncertainty.notice:
+        held = _edits(
+            "textbook", is_on, lambda s, on: replace(s, errors="classical" if on else "auto")
+        )
+        st.toggle("Textbook figures", help=HELP["Textbook figures"], **held)
 
 
 def _reference(

@@ -92,7 +92,14 @@ def drop_zone(label: str, take: Callable[[Origin], object], collapsed: bool = Fa
 def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
     grid = st.grid(min(len(items), 6), min_column_width=narrowest)
     for item in items:
-        grid.metric(plain(item.label), plain(item.value), help=plain(item.help))
+        grid.metric(
+            plain(item.label),
+            plain(item.value),
+            plain(item.note) or None,
+            delta_color="off",
+            delta_arrow="off",
+            help=plain(item.help),
+        )
 
 
 def answer(items: Sequence[Stat]) -> None:

@@ -29,10 +29,11 @@ class EqualVariance(Check):
     @classmethod
     def of(cls, fit: Fit) -> Self:
         _, p_value, variation = breusch_pagan(fit)
-        allowance = (
-            "Robust errors allow for it in p-values and in the range for the line, but not in the "
-            "range for one new y."
-        ) * (fit.spec.errors != "classical")
+        allowance = ""
+        if fit.uncertainty.departures.unequal_variance:
+            allowance = "The p-values and ranges allow for it."
+        elif fit.spec.errors != "classical":
+            allowance = "It was not found to move the p-values or ranges by enough to matter."
         return cls.judged(variation > SMALLEST_VARIATION, variation, p_value, allowance)
 
     def measured(self) -> str:
@@ -40,8 +41,7 @@ class EqualVariance(Check):
         return f"The error variance changes by {percent(self.size)} with x ({chance})."
 
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
-        if fit.spec.method == "least_squares":
-            yield Remedy("Use HC3 errors", replace(fit.spec, errors="hc3"))
+        yield Remedy("Allow for it", replace(fit.spec, errors="auto"))
         yield from logarithm(fit.spec, fit.solution.numeric.y)
 
 

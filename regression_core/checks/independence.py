@@ -1,4 +1,4 @@
-"""Whether neighbouring rows' errors are alike: the autocorrelation at lag 1."""
+"""Whether errors are alike among rows that belong together, or that follow each other in time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,47 +7,87 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats
 from regression_core.checks.base import Check, Remedy
+from regression_core.checks.clusters import likeliest_cluster
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.order import autocorrelation, orders_of
 from regression_core.wording.numbers import number, p_equals
 
 SMALLEST_CORRELATION = 0.15
+UNORDERED = (
+    "Neighbouring rows' errors are alike, but that may come from how the file is sorted: no date "
+    "or year shows that its order is one of time."
+)
 
 
 @dataclass(frozen=True)
 class Independence(Check):
+    """With a `cluster`, `size` is how many times too small a standard error is for ignoring it.
+    Otherwise it is the autocorrelation at lag 1, by the column `order` or in the file's order."""
+
+    cluster: str | None = None
+    order: str | None = None
+
     name = "independence"
     title = "Independent errors"
-    fault = "errors that follow each other"
-    harm = "If neighbouring rows' errors are alike, p-values and intervals are too sure."
+    fault = "errors that go together"
+    harm = "If related rows' errors are alike, the textbook's p-values and intervals are too sure."
 
     @classmethod
     def of(cls, fit: Fit) -> Self:
-        # Sorting by y makes neighbours' residuals alike, unless the order is really that of an x.
-        if _is_sorted(fit.rows.y) and not any(
-            _is_sorted(fit.rows.x[number.name], 1) for number in fit.encoding.numbers
-        ):
-            doubt = "The rows are sorted by y, which makes neighbours alike whatever their errors."
-            return cls(None, doubt=doubt)
+        kind, serial = fit.errors, fit.uncertainty.departures.serial
+        if kind == "cluster":
+            allowance = "The p-values and intervals count each group once."
+            return cls(False, allowance=allowance, cluster=fit.spec.cluster)
+        found = likeliest_cluster(fit)
+        # Rows of one date are allowed for together with the order of the dates.
+        if found and not (serial and serial.column == found[0]):
+            return cls(False, *found[1:], cluster=found[0])
+        order = serial or [None, *orders_of(fit.source, fit.solution, fit.rows)][-1]
         residuals = fit.rows.weighted(fit.residuals)
-        centred = residuals - residuals.mean()
-        lag = np.einsum("i,i", centred[1:], centred[:-1]) / np.einsum("i,i", centred, centred)
-        p_value = 2 * special.ndtr(-abs(lag) * np.sqrt(len(centred)))
-        allowance = "Newey-West errors allow for it in p-values and in the range for the line."
-        is_allowed = fit.spec.errors == "hac"
-        return cls.judged(abs(lag) > SMALLEST_CORRELATION, lag, p_value, allowance * is_allowed)
+        if order:
+            periods = np.unique(order.times, return_inverse=True)[1]
+            residuals = np.bincount(periods, residuals) / np.sqrt(np.bincount(periods))
+        by = order.column if order else None
+        lag = autocorrelation(residuals)
+        p_value = float(2 * special.ndtr(-abs(lag) * np.sqrt(len(residuals))))
+        allowances = {
+            "serial": "The p-values and ranges allow for errors that carry over.",
+            "hac": "Newey-West errors allow for it in the p-values.",
+        }
+        check = cls.judged(lag > SMALLEST_CORRELATION, lag, p_value, allowances.get(kind, ""))
+        if check.passed and kind == "serial":
+            return cls(None, doubt=f"Errors may drift over time. {allowances[kind]}", order=by)
+        if not (order or check.passed):
+            return cls(None, doubt=UNORDERED)
+        return replace(check, order=by)
 
     def measured(self) -> str:
-        chance = p_equals(self.p_value)
-        return f"Neighbouring rows' errors correlate at {number(self.size)} ({chance})."
+        if self.allowance and self.cluster:
+            return f"You said that rows of the same {self.cluster} belong together."
+        if self.cluster:
+            return (
+                f"Rows of the same {self.cluster} have like errors, which makes a standard error "
+                f"up to {number(self.size, 2)} times too small."
+            )
+        rows = (
+            f"From one {self.order} to the next, errors"
+            if self.order
+            else "Neighbouring rows' errors"
+        )
+        return f"{rows} correlate at {number(self.size)} ({p_equals(self.p_value)})."
+
+    def why_it_passes(self) -> str:
+        if self.size < -SMALLEST_CORRELATION and self.p_value < 0.05:
+            return "Errors that alternate only make p-values cautious."
+        return super().why_it_passes()
 
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
-        if fit.spec.method == "least_squares":
-            yield Remedy("Use Newey-West errors", replace(fit.spec, errors="hac"))
-
-
-def _is_sorted(values: Floats, share: float = 0.9) -> bool:
-    """Whether this share of the steps go one way. Below 1, that includes sorting within groups."""
-    up, down = np.sum(values[1:] > values[:-1]), np.sum(values[1:] < values[:-1])
-    return bool(max(up, down) >= share * (up + down))
+        spec = fit.spec
+        if self.cluster:
+            together = replace(spec, cluster=self.cluster, errors="auto", method="least_squares")
+            yield Remedy(f"Rows of the same {self.cluster} belong together", together)
+        elif spec.errors != "auto":
+            yield Remedy("Allow for it", replace(spec, errors="auto"))
+        elif spec.method == "least_squares":
+            yield Remedy("Use Newey-West errors", replace(spec, errors="hac"))

@@ -53,6 +53,10 @@ def columns_of(data: Data | Source) -> list[Column]:
     ]
 
 
+def is_named_as_serial(name: str) -> bool:
+    return bool(_SERIAL_NAME.search(name))
+
+
 def _column(source: Source, name: str) -> Column:
     column = source.column(name)
     if (kind := kind_of(column)) == "text":
@@ -66,7 +70,7 @@ def _column(source: Source, name: str) -> Column:
     distinct = max(len(np.unique(sample)), 1 + (low < high))
     is_time = kind == "date" or is_year(name, values)
     counts_up = low in (0, 1) and high - low == len(values) - 1 and np.all(np.diff(values) == 1)
-    is_serial = _SERIAL_NAME.search(name) and np.all(sample % 1 == 0)
+    is_serial = is_named_as_serial(name) and np.all(sample % 1 == 0)
     names_rows = kind == "number" and bool(counts_up or is_serial)
     return Column(name, kind, distinct, names_rows, is_time)
 

@@ -43,7 +43,8 @@ def run_fit(
         model.save(save)
     if as_json:
         terms = fit.terms.to_dict(orient="index")
-        show_json({"terms": terms, "metrics": dict(fit.metrics), "notices": list(fit.notices)})
+        found = {"terms": terms, "metrics": dict(fit.metrics), "errors": fit.errors}
+        show_json(found | {"notices": list(fit.notices)})
     else:
         _show_fit(fit, table, validation, untested)
 

@@ -63,9 +63,10 @@ def effect(fit: Fit, name: str) -> Figure:
     encoding, spec, x = fit.encoding, fit.spec, fit.encoding[name]
     cloud, *left_out = clouds(fit, name)
     weight, by = fit.typical_weight, effects.partner(encoding, name)
-    if by is None or cloud.is_dense:
+    has_many = by is not None and len(by.levels) > effects.MOST_LINES
+    if by is None or has_many or cloud.is_dense:
         pulling = most_influential(fit, 20) if cloud.is_dense else ()
-        traces = cloud.traces(colour=GREY if by else BLUE, keep=pulling)
+        traces = cloud.traces(colour=GREY if by and not has_many else BLUE, keep=pulling)
     else:
         traces = [
             cloud.points(np.flatnonzero(fit.rows.x[by.name] == code), "", style.colour_of(code))
@@ -78,7 +79,9 @@ def effect(fit: Fit, name: str) -> Figure:
         return _curve(found, x, fit.alpha, label, colour)
 
     rows = effects.along(encoding, name, weight=weight)
-    if by:
+    if by and has_many:
+        traces += _many_lines(fit, name, by, rows.x[name][:: 1 if encoding.bends(name) else 7])
+    elif by:
         for code, level in enumerate(by.levels):
             of_level = effects.along(encoding, name, {by.name: code}, weight)
             traces += curve(of_level, f"{by.name} {level}", style.colour_of(code))
@@ -96,6 +99,17 @@ def effect(fit: Fit, name: str) -> Figure:
         axis(title),
         f"{spec.y} against {name}, with the fitted line",
     )
+
+
+def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray) -> Traces:
+    """Each group's line, faint, and their average."""
+    lines = effects.lines_by_level(fit, name, by, values).to_numpy()
+    unscaled, x = fit.solution.numeric.unscaled, placed(fit.encoding[name], values)
+    # A gap after each line parts it from the next.
+    each = np.pad(unscaled(lines), ((0, 0), (0, 1)), constant_values=np.nan)
+    faint = style.line(np.tile([*x, x[-1]], len(lines)), each.ravel(), f"Each {by.name}")
+    faint["line"] = {"color": style.tint(GREY, max(0.15, min(0.7, 20 / len(lines)))), "width": 1}
+    return [faint, style.line(x, unscaled(lines.mean(axis=0)), "Their average")]
 
 
 def _diagonal(*values: np.ndarray) -> dict[str, Any]:

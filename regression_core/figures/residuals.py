@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from plotly.graph_objects import Figure
 
 from regression_core.arrays import Floats, quietly
@@ -20,12 +21,13 @@ from regression_core.checks.residuals import (
     smoothed,
     standardised,
 )
+from regression_core.columns.kinds import kind_of, values_of
 from regression_core.figures import style
 from regression_core.figures.cloud import Cloud
 from regression_core.figures.style import BLUE, ORANGE, SHORT, axis, figure, placed
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.variables import Category, Variable
+from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.wording.equation import scale_note
 
 
@@ -105,6 +107,25 @@ def _spread(fit: Fit) -> Figure:
     return _about_zero(cloud, title, "Size of residual", zero=False)
 
 
+def _in_order(fit: Fit, name: str | None) -> Figure:
+    if name is None:
+        return _residuals(fit, np.arange(1.0, len(fit.rows) + 1), "Row, in the file's order")
+    column = fit.source.column(name)
+    along = Number(name, 0, 0, 0, False, "date" if kind_of(column) == "date" else "number")
+    times = pd.Series(values_of(column)[fit.rows.positions]).ffill().bfill()
+    return _residuals(fit, times.to_numpy(), name, along)
+
+
+def _by_group(fit: Fit, name: str) -> Figure:
+    """The groups stand in the order of their mean residuals, so that their differences show."""
+    groups, _ = pd.factorize(
+        fit.source.column(name).iloc[fit.rows.positions], use_na_sentinel=False
+    )
+    means = np.bincount(groups, fit.residuals) / np.bincount(groups)
+    ranks = 1.0 + np.argsort(np.argsort(means))
+    return _residuals(fit, ranks[groups], f"Each {name}, by its mean residual")
+
+
 def _influence(fit: Fit) -> Figure:
     leverage, terms = row_measures(fit)["leverage"].to_numpy(), len(fit.factor.kept)
     sd = fit.metrics["residual_sd"] or 1
@@ -140,7 +161,7 @@ def of_check(fit: Fit, check: AnyCheck) -> list[Figure]:
         case Normality():
             return _normality(fit)
         case Independence():
-            return [_residuals(fit, np.arange(1.0, len(fit.rows) + 1), "Row, in the file's order")]
+            return [_by_group(fit, check.cluster) if check.cluster else _in_order(fit, check.order)]
         case EqualVariance():
             return [_spread(fit)]
         case Influence():

@@ -8,7 +8,7 @@ import pandas as pd
 
 from regression_core.arrays import quietly
 from regression_core.errors import RegressionError, require
-from regression_core.judging.splits import Order, time_column
+from regression_core.judging.splits import Order, default_columns
 from regression_core.judging.validation import cross_validate
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
@@ -46,7 +46,7 @@ def compare(
     if len({_subject(fit) for fit in fits.values()}) != 1:
         raise RegressionError("Compare models of the same y, fitted to the same data.")
     if order is None and group is None:
-        order = next(filter(None, map(time_column, fits.values())), None)
+        order, group = next(filter(any, map(default_columns, fits.values())), (None, None))
     shared = reduce(
         lambda a, b: np.intersect1d(a, b, assume_unique=True),
         [fit.usable.positions for fit in fits.values()],

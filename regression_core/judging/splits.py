@@ -41,14 +41,21 @@ class Split:
         if not all(isinstance(name, str | int | None) for name in (order, group)):
             raise RegressionError("Give order or group as the name of a column.")
         if order is None and group is None:
-            order = time_column(fit)
+            order, group = default_columns(fit)
         by_order, by_group = (None if n is None or n is False else str(n) for n in (order, group))
         if by_order and by_group:
             raise RegressionError("Split by order or by group, not both.")
         return cls(int(seed), by_order, by_group)
 
 
-def time_column(fit: Fit) -> str | None:
+def default_columns(fit: Fit) -> tuple[str | None, str | None]:
+    """The order and the group of the default split. A group that is an x cannot be held out."""
+    if (group := fit.spec.cluster) and group not in fit.spec.x:
+        return None, group
+    return _time_column(fit), None
+
+
+def _time_column(fit: Fit) -> str | None:
     """The x whose latest rows are held out by default: a date if there is one, else a year."""
     times = [
         number

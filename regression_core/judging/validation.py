@@ -14,7 +14,7 @@ from regression_core.modelling.means import Classes, Mean
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
-from regression_core.modelling.uncertainty import noise_of, with_covariance
+from regression_core.modelling.uncertainty import Uncertainty
 from regression_core.phrases import counted
 
 
@@ -99,14 +99,14 @@ class Validation:
 
     @cached
     def _coverage(self, alpha: float) -> float:
-        fit, solution = self.fit, self.solution
-        if fit.spec.errors != "classical":
-            in_file_order = fit.rows.where(np.isin(fit.rows.positions, self.trained.rows.positions))
-            try:
-                solution = with_covariance(fit.spec, solution, self.sample, in_file_order)
-            except RegressionError:  # a level with one training row has no HC3 error
-                return np.nan
-        return solution.coverage(noise_of(fit.spec, solution, self.sample), self.tested.rows, alpha)
+        fit, is_trained = self.fit, np.zeros(len(self.fit.source.frame), dtype=bool)
+        is_trained[self.trained.rows.positions] = True
+        in_file_order = fit.rows.where(is_trained[fit.rows.positions])
+        own = Uncertainty(fit.spec, fit.source, self.solution, self.sample, in_file_order)
+        try:
+            return own.solution.coverage(own.noise, self.tested.rows, alpha)
+        except RegressionError:  # a level with one training row has no HC3 error
+            return np.nan
 
 
 @quietly

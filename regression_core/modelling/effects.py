@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from regression_core.arrays import Floats, quietly
 from regression_core.modelling.encoding import Encoding
@@ -14,6 +15,7 @@ from regression_core.modelling.rows import Rows
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.variables import Category, Number
 
+# Past this many levels, their lines are told by their average.
 MOST_LINES = 6
 
 
@@ -47,7 +49,7 @@ def partner(encoding: Encoding, name: str) -> Category | None:
     """A category that this number interacts with, so that each level has a line of its own."""
     if isinstance(encoding[name], Number):
         for other in (variable for term in encoding.terms_of(name) for variable in term.variables):
-            if isinstance(other, Category) and len(other.levels) <= MOST_LINES:
+            if isinstance(other, Category):
                 return other
     return None
 
@@ -79,6 +81,25 @@ def change(fit: Fit, rows: Rows) -> Change:
     estimate = (fit.solution.coefficients @ step).item()
     margin = covariance.critical_value(fit.alpha) * np.sqrt(covariance.variance(step)).item()
     return Change(estimate, estimate - margin, estimate + margin)
+
+
+@quietly
+def lines_by_level(fit: Fit, name: str, by: Category, values: Floats) -> pd.DataFrame:
+    """On the scale of the fit, a line for each level whose rows vary enough to give it a slope."""
+    spans = pd.Series(fit.rows.x[name]).groupby(fit.rows.x[by.name]).agg(["min", "max"])
+    codes = spans.index[spans["min"] < spans["max"]].to_numpy()
+    rows = at(fit.encoding, name, np.tile(values, len(codes)), {})
+    rows = replace(rows, x={**rows.x, by.name: np.repeat(codes, len(values))})
+    return pd.DataFrame(fit.solution.fitted(rows).reshape(len(codes), -1), codes)
+
+
+@quietly
+def average_change(changes: Floats, alpha: float) -> tuple[Change, float]:
+    """Over groups, each of which counts once, with the p-value of a t-test against zero."""
+    mean, df = float(changes.mean()), len(changes) - 1
+    error = np.sqrt(np.sum((changes - mean) ** 2) / df / len(changes))
+    margin = float(-special.stdtrit(df, alpha / 2) * error)
+    return Change(mean, mean - margin, mean + margin), 2 * special.stdtr(df, -abs(mean) / error)
 
 
 def correlation(fit: Fit) -> float:

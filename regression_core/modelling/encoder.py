@@ -105,7 +105,7 @@ def mean_of(y: Variable, spec: Spec) -> Mean:
     if isinstance(y, Number):
         centre = float(y.transformed(y.typical)) if spec.intercept else 0.0
         return LogLine(y, centre) if y.log else Line(y, centre)
-    if spec.weights or spec.errors != "classical" or spec.method != "least_squares":
+    if spec.weights or spec.errors in ("hc3", "hac") or spec.method != "least_squares":
         raise RegressionError(
             f"“{spec.y}” holds classes, and weights, robust errors and resistant lines are for a "
             "y that is a number. Put those options back to their defaults."

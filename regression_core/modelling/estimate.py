@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy import special
 
 from regression_core.arrays import Floats, Matrix
 from regression_core.modelling.rows import squared_lengths
-from regression_core.modelling.spec import Errors
 
+CovarianceKind = Literal["classical", "hc3", "hc4", "hac", "serial", "cluster"]
 # F, its degrees of freedom, and p.
 Test = tuple[float, int, float]
 
@@ -19,8 +20,8 @@ class Covariance:
     # The covariance of the flattened coefficients is root · rootᵀ. None where there is none.
     root: Matrix | None = None
     # Degrees of freedom for t; None where the normal distribution is used.
-    df: int | None = None
-    kind: Errors = "classical"
+    df: float | None = None
+    kind: CovarianceKind = "classical"
 
     def __post_init__(self) -> None:
         # One memory layout, so that a reloaded model adds up in the same order to the last bit.

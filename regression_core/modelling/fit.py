@@ -12,6 +12,7 @@ from regression_core.cache import Cache, cached
 from regression_core.columns.source import Source
 from regression_core.modelling import inference
 from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.estimate import CovarianceKind
 from regression_core.modelling.inputs import Conventions
 from regression_core.modelling.means import Classes, Logit, Mean, Numeric
 from regression_core.modelling.methods import Method, method_named
@@ -23,7 +24,7 @@ from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec, check_share
-from regression_core.modelling.uncertainty import noise_of
+from regression_core.modelling.uncertainty import Uncertainty
 from regression_core.modelling.variables import Category
 from regression_core.phrases import listed
 
@@ -41,8 +42,10 @@ class Fit:
         Figures of the whole fit, such as `r_squared` and `rmse`.
     column_tests : DataFrame
         By x: `f`, `df` and `p_value` for all of its terms together.
+    errors : str
+        The covariance in use: "classical", "hc3", "hc4", "hac", "serial" or "cluster".
     notices : tuple of str
-        What a reader must see, such as rows or columns left out.
+        What a reader must see, such as rows left out, or why the figures are not the textbook's.
     model : Model
         What predicts. It holds no rows.
     """
@@ -54,6 +57,7 @@ class Fit:
     rows: Rows
     sample: Sample
     solution: Solution
+    uncertainty: Uncertainty
     row_notices: tuple[str, ...]
     alpha: float = 0.05
     # Shared with the same fit at other levels and thresholds.
@@ -95,9 +99,22 @@ class Fit:
         return self.mean.threshold if isinstance(self.mean, Logit) else None
 
     @property
-    @cached
     def noise(self) -> Noise:
-        return noise_of(self.spec, self.solution, self.sample)
+        return self.uncertainty.noise
+
+    @property
+    def errors(self) -> CovarianceKind:
+        return self.solution.covariance.kind
+
+    @property
+    def p_values(self) -> tuple[float, float]:
+        """Of all the terms together: ours, and the textbook's."""
+        slopes = self.factor.kept[self.encoding.intercept :].tolist()
+        ours, textbook = (
+            s.wald_test(slopes)[2] for s in (self.solution, self.uncertainty.textbook)
+        )
+        textbook = self.metrics.get("likelihood_ratio_p_value", textbook)
+        return textbook if self.errors == "classical" else ours, textbook
 
     @property
     def left_out(self) -> Rows:
@@ -134,8 +151,7 @@ class Fit:
     @property
     def is_exact(self) -> bool:
         """Whether the residuals are only rounding, so that tests on them mean nothing."""
-        is_tiny = self.factor.rss <= 1e-26 * self.sample.total_squares
-        return isinstance(self.mean, Numeric) and is_tiny
+        return isinstance(self.mean, Numeric) and self.sample.is_exact
 
     @property
     def plain_columns(self) -> Floats:
@@ -185,7 +201,7 @@ class Fit:
             )
         if self.is_exact:
             notices.append("The fit is exact, so its p-values and intervals only show rounding.")
-        return tuple(notices)
+        return (*notices, *filter(None, [self.uncertainty.notice]))
 
     @property
     @cached

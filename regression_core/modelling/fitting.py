@@ -14,7 +14,7 @@ from regression_core.modelling.methods import method_named
 from regression_core.modelling.prepare import prepare, too_few_rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.spec import Errors, Family, MethodName, Spec, check_share
-from regression_core.modelling.uncertainty import with_covariance
+from regression_core.modelling.uncertainty import Uncertainty
 
 Names = Hashable | Iterable[Hashable]
 
@@ -32,8 +32,9 @@ def fit(
     categories: Names = (),
     reference: Mapping[str, Label] | None = None,
     weights: str | None = None,
+    cluster: str | None = None,
     intercept: bool = True,
-    errors: Errors = "classical",
+    errors: Errors = "auto",
     method: MethodName = "least_squares",
     leave_out: Names = (),
     alpha: float = 0.05,
@@ -62,9 +63,13 @@ def fit(
         The reference level by column; for y, the class that the others are set against.
     weights : str
         A column of precision weights.
+    cluster : str
+        A column whose rows belong together. It is also the default `group` of the splits.
     intercept : bool
-    errors : {"classical", "hc3", "hac"}
-        The coefficients' covariance; "hac" is Newey-West.
+    errors : {"auto", "classical", "hc3", "hac"}
+        "auto" gives the textbook's p-values and intervals where the data is sound, and otherwise
+        allows for what it finds. "classical" is R's `lm` or `glm` throughout. "hc3" and "hac"
+        (Newey-West) fix the coefficients' covariance only.
     method : {"least_squares", "huber", "median_median"}
     leave_out : list
         Index labels of rows that leave the fit, but not its validation.
@@ -99,7 +104,8 @@ def fit_spec(data: Data | Source, spec: Spec) -> Fit:
     if sample.residual_df < 1:
         raise too_few_rows(len(rows), encoding.width, prepared.notices)
     solution = method_named(spec.method).solve(mean, sample, None)
-    solution = with_covariance(spec, solution, sample, rows)
     # The merged factor stays, and each block's own is let go.
     sample = replace(sample, blocks=encoding.blocks(rows))
-    return Fit(spec, source, prepared.usable, rows, sample, solution, prepared.notices)
+    uncertainty = Uncertainty(spec, source, solution, sample, rows)
+    parts = prepared.usable, rows, sample, uncertainty.solution, uncertainty
+    return Fit(spec, source, *parts, prepared.notices)

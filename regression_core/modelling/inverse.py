@@ -111,8 +111,8 @@ def _with_limits(root: float, outside: Callable[[Floats], Floats]) -> Floats:
     (at_root,) = outside(np.array([root]))
     if np.isnan(at_root):
         return np.array([root, np.nan, np.nan])
-    if at_root >= 0:  # an exact line leaves no room
-        return np.full(3, root)
-    edges = _crossings(outside, np.sort(np.append(GRID, root)))
-    lower, upper = edges[edges < root], edges[edges >= root]
+    # The line may be an end of its own interval, and rounding must not put it outside.
+    grid = np.sort(np.append(GRID, root))
+    edges = _crossings(lambda shares: outside(shares) - max(at_root, 0), grid)
+    lower, upper = edges[edges <= root], edges[edges >= root]
     return np.array([root, lower.max(initial=-np.inf), upper.min(initial=np.inf)])

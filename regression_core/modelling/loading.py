@@ -65,6 +65,7 @@ def _is_consistent(model: Model) -> bool:
         and all(_is_sound(variable) for variable in (*encoding.x, mean.y))
         and all(_is_counted(variable, model) for variable in encoding.x)
         and all(part.is_sound for part in (mean, *terms))
+        and model.noise.is_sound({variable.name: variable for variable in encoding.x})
         and len(terms) == len(encoding.spans) <= encoding.width <= MAX_TERMS
         and Intercept() not in terms[1:]
         and all({t.first, t.second} <= encoding.spans.keys() for t in terms if isinstance(t, Pair))

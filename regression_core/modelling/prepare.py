@@ -38,8 +38,9 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     columns = {name: source.column(name) for name in spec.columns}
     names = [*spec.x, spec.y]
     cells = {name: _cells(columns[name], spec) for name in names}
-    extras = {role: _extra(role, columns[name]) for role, name in spec.extras.items()}
-    by_name = {spec.extras[role]: values for role, values in extras.items()}
+    extra_cells = {role: _extra(role, columns[name]) for role, name in spec.extras.items()}
+    by_name = {spec.extras[role]: held for role, held in extra_cells.items()}
+    extras = {r: c.codes if isinstance(c, Labels) else c for r, c in extra_cells.items()}
     usable, notices = complete_rows(cells | by_name, len(source.frame))
     if (weights := extras.get("weights")) is not None and (
         zeros := int(np.sum(usable & (weights == 0)))
@@ -57,6 +58,8 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
     rows = Rows(values, values.pop(y.name), np.arange(len(usable)), extras).where(usable)
     mean, learned_from = mean_of(y, spec), rows.where(fitted[usable])
+    if spec.cluster and not np.ptp(learned_from.extras["cluster"]):
+        raise RegressionError(f"“{spec.cluster}” forms only one group. Choose another column.")
     encoding, references = encoding_of(x, mean, spec, learned_from)
     return Prepared(encoding, mean, rows, learned_from, (*source.notices, *notices, *references))
 
@@ -108,10 +111,12 @@ def _encoded(variable: Variable, cells: Floats | Labels) -> np.ndarray:
     return variable.recode(cells)
 
 
-def _extra(role: Role, column: pd.Series) -> Floats:
+def _extra(role: Role, column: pd.Series) -> Floats | Labels:
     match role:
         case "weights":
             return _weights(column)
+        case "cluster":
+            return Labels.of(column)
 
 
 def _weights(column: pd.Series) -> Floats:

@@ -12,6 +12,8 @@ from regression_core.cache import Cache
 from regression_core.modelling.spec import Role
 
 Values = Mapping[str, NDArray[Any]]
+# Rows enough to judge the errors by: 125 in each tail of a 95% interval, in a few milliseconds.
+SCREENED = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,3 +73,8 @@ def by_row(work: Callable[[Rows], NDArray[Any]], blocks: Sequence[Rows]) -> NDAr
 def squared_lengths(columns: Floats) -> Floats:
     lengths: Floats = np.einsum("ij,ij->j", columns, columns)
     return lengths
+
+
+def at_random(rows: int, most: int = SCREENED) -> Integers:
+    """Places of some rows, in order. A stride would see only one of two groups that take turns."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))

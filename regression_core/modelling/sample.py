@@ -75,3 +75,8 @@ class Sample:
     def total_squares(self) -> float:
         """About the mean; about zero where there is no intercept, as in R."""
         return float(np.sum(self.factor.whole[self.encoding.intercept :, -1] ** 2))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the least-squares residuals are only rounding."""
+        return self.factor.rss <= 1e-26 * self.total_squares

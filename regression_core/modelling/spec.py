@@ -9,10 +9,10 @@ from regression_core.errors import RegressionError
 from regression_core.phrases import listed
 
 Family = Literal["auto", "linear", "logistic"]
-Errors = Literal["classical", "hc3", "hac"]
+Errors = Literal["auto", "classical", "hc3", "hac"]
 MethodName = Literal["least_squares", "huber", "median_median"]
 # The options that name a further column for each row to carry.
-Role = Literal["weights"]
+Role = Literal["weights", "cluster"]
 
 MAX_DEGREE = 10
 
@@ -30,8 +30,9 @@ class Spec:
     categories: tuple[str, ...] = ()
     reference: dict[str, bool | int | float | str] = field(default_factory=dict)
     weights: str | None = None
+    cluster: str | None = None
     intercept: bool = True
-    errors: Errors = "classical"
+    errors: Errors = "auto"
     method: MethodName = "least_squares"
     # Index labels of rows that leave the fit only: validation still scores them.
     leave_out: tuple[Any, ...] = ()
@@ -100,11 +101,19 @@ class Spec:
         if any(len(pair) != 2 for pair in self.interactions):
             raise RegressionError("Each of the interactions must be a pair of different x columns.")
         self._check_named_columns()
-        if self.method != "least_squares" and (self.weights or self.errors != "classical"):
+        is_fixed = self.errors in ("hc3", "hac")
+        if self.method != "least_squares" and (self.weights or self.cluster or is_fixed):
             raise RegressionError(
-                "A line that resists outliers weighs the rows itself, so it takes neither weights "
-                "nor HC3 or Newey-West errors. Set the method to least squares, or drop those."
+                "A line that resists outliers weighs the rows itself, so it takes no weights, no "
+                "groups of rows and no HC3 or Newey-West errors. Use least squares, or drop those."
             )
+        if self.cluster and is_fixed:
+            raise RegressionError(
+                "Rows that belong together get errors of their own, not HC3 or Newey-West. Set "
+                "the errors to automatic."
+            )
+        if self.cluster == self.y:
+            raise RegressionError(f"“{self.y}” is y, so it cannot also group the rows.")
 
     def _check_named_columns(self) -> None:
         only_x = {"degree": self.degree, "interactions": sum(self.interactions, ())}

@@ -1,27 +1,154 @@
 """Which covariance and which noise a solution gets."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from regression_core.modelling.covariances import covariance_named
-from regression_core.modelling.means import Line, Logit, LogLine, Multinomial
+from regression_core.cache import Cache, cached
+from regression_core.columns.source import Source
+from regression_core.modelling.covariances.cluster import clustered
+from regression_core.modelling.covariances.hc3 import hc3
+from regression_core.modelling.covariances.newey_west import newey_west
+from regression_core.modelling.covariances.sandwich import Sandwich
+from regression_core.modelling.covariances.serial import serial_covariance
+from regression_core.modelling.departures import Departures
+from regression_core.modelling.estimate import Covariance
+from regression_core.modelling.means import Line, Logit, LogLine, Multinomial, Numeric
 from regression_core.modelling.methods import method_named
-from regression_core.modelling.noises import Categorical, Noise, Normal, Unstated
-from regression_core.modelling.rows import Rows
+from regression_core.modelling.noises import (
+    Categorical,
+    Drifting,
+    Empirical,
+    Noise,
+    Normal,
+    Unstated,
+)
+from regression_core.modelling.noises.empirical import stretch
+from regression_core.modelling.noises.learning import empirical_noise
+from regression_core.modelling.qr import FULL_LEVERAGE
+from regression_core.modelling.rows import Rows, at_random, squared_lengths
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec
 
-
-def with_covariance(spec: Spec, solution: Solution, sample: Sample, rows: Rows) -> Solution:
-    """`rows` are the sample's, in the file's order."""
-    covariance = covariance_named(spec.errors, solution, sample.factor, rows)
-    return replace(solution, covariance=covariance)
+FEWEST_ERRORS = 5
 
 
-def noise_of(spec: Spec, solution: Solution, sample: Sample) -> Noise:
-    match solution.mean:
-        case Logit() | Multinomial():
-            return Categorical()
-        case Line() | LogLine():
-            resists = method_named(spec.method).resists_outliers
-            return Unstated() if resists else Normal(sample.residual_sd)
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    """`textbook` has the covariance of its method. `rows` are the sample's, in the file's order."""
+
+    spec: Spec
+    source: Source
+    textbook: Solution
+    sample: Sample
+    rows: Rows
+    cache: Cache = field(default_factory=Cache)
+
+    @property
+    def _has_residuals(self) -> bool:
+        """Those of an exact fit are rounding, which would look like anything."""
+        return isinstance(self.textbook.mean, Numeric) and not self.sample.is_exact
+
+    @property
+    @cached
+    def _sandwich(self) -> Sandwich:
+        return method_named(self.spec.method).sandwich(self.textbook, self.sample, self.rows)
+
+    @property
+    @cached
+    def departures(self) -> Departures:
+        if self.spec.errors == "classical" or not self._has_residuals:
+            return Departures()
+        return Departures.of(self.source, self._sandwich)
+
+    @property
+    @cached
+    def solution(self) -> Solution:
+        return replace(self.textbook, covariance=self._covariance())
+
+    def _covariance(self) -> Covariance:
+        match self.spec.errors:
+            case "classical":
+                return self.textbook.covariance
+            case "hc3":
+                return self._sandwich.filled(hc3(self._sandwich), "hc3")
+            case "hac":
+                return self._sandwich.filled(newey_west(self._sandwich), "hac")
+            case "auto":
+                return self._allowing_for_departures()
+
+    def _allowing_for_departures(self) -> Covariance:
+        own, is_number = self.textbook.covariance, isinstance(self.textbook.mean, Numeric)
+        if own.root is None or (is_number and not self._has_residuals):
+            return own
+        if self.spec.cluster:
+            return clustered(
+                self.textbook, self.rows, self.sample.residual_sd**2 if is_number else 1
+            )
+        found = self.departures
+        if not (found.unequal_variance or found.serial):
+            return own
+        sandwich = self._sandwich
+        filling = (
+            hc3(sandwich, as_hc4=True) if found.unequal_variance else sandwich.textbook_filling
+        )
+        if found.serial:
+            return serial_covariance(sandwich, found.serial, filling)
+        return sandwich.filled(filling, "hc4")
+
+    @property
+    @cached
+    def noise(self) -> Noise:
+        match self.textbook.mean:
+            case Logit() | Multinomial():
+                return Categorical()
+            case Line() | LogLine():
+                return self._noise_of_a_number()
+
+    def _noise_of_a_number(self) -> Noise:
+        resists, found = method_named(self.spec.method).resists_outliers, self.departures
+        is_free = self.spec.errors != "classical" and self._has_residuals
+        if not (is_free and (found or resists) and (noise := self._empirical())):
+            return (
+                Unstated() if resists else Normal(self.sample.residual_sd, self.sample.residual_df)
+            )
+        if not (order := found.serial) or order.column not in self.spec.x:
+            return noise
+        residuals = self.solution.residuals(self.rows)
+        return Drifting.of(noise, str(order.column), order.times, order.periods(), residuals)
+
+    def _empirical(self) -> Empirical | None:
+        solution, sd, some = (
+            self.solution,
+            self.sample.residual_sd,
+            self.rows[at_random(len(self.rows))],
+        )
+        leverage = squared_lengths(self._sandwich.linearised(some)[0])
+        if len(some := some[leverage < FULL_LEVERAGE]) < FEWEST_ERRORS:
+            return None
+        errors = solution.residuals(some) / (1 - leverage[leverage < FULL_LEVERAGE])
+        mean, design = solution.numeric, solution.encoding.design(some)
+        widths = stretch(some, solution.covariance.variance(mean.jacobian(solution, design)), sd)
+        fitted = mean.fitted(solution, design)
+        return empirical_noise(solution.encoding.x, some, fitted, errors, widths, sd, mean.floor)
+
+    @property
+    def notice(self) -> str:
+        """Why some figures are not the textbook's."""
+        found, kind = self.departures, self.solution.covariance.kind
+        if kind == "cluster":
+            cause = f"Rows of the same “{self.spec.cluster}” belong together"
+        elif order := found.serial:
+            step = f"“{order.column}”" if order.column else "row"
+            cause = f"Errors carry over from one {step} to the next"
+        elif found.unequal_variance:
+            cause = "The scatter is wider in some places than in others"
+        elif found.misshapen:
+            cause = "The errors do not form an even bell about the line"
+        else:
+            return ""
+        what = (
+            "p-values and ranges"
+            if kind in ("cluster", "serial", "hc4")
+            else "ranges for one new y"
+        )
+        return f"{cause}. The {what} allow for that, so they differ from Excel's."

@@ -17,7 +17,7 @@ from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
-from regression_core.wording.numbers import confidence, number, p_value, percent
+from regression_core.wording.numbers import confidence, number, percent
 
 # Where always guessing is right this often, accuracy says little.
 LOPSIDED = 0.7
@@ -34,11 +34,7 @@ def panel(fit: Fit) -> list[Stat]:
     metrics = fit.metrics
     at = "" if fit.threshold in (None, 0.5) else f" (threshold {fit.threshold:g})"
     return [
-        Stat(
-            "p-value (likelihood ratio)",
-            p_value(metrics["likelihood_ratio_p_value"]),
-            HELP["p-value"],
-        ),
+        tables.overall_test(fit, "likelihood ratio" if fit.errors == "classical" else "Wald test"),
         Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
         Stat(f"Accuracy on these rows{at}", percent(metrics["accuracy"]), HELP["Accuracy"]),
         Stat("Always guessing", percent(metrics["baseline_accuracy"]), HELP["Always guessing"]),

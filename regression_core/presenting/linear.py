@@ -16,7 +16,7 @@ from regression_core.wording import validation as validation_words
 from regression_core.wording.equation import scale_note
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
-from regression_core.wording.numbers import ABSENT, confidence, number, p_value, span
+from regression_core.wording.numbers import ABSENT, confidence, number, span
 
 ABOUT_RESIDUALS = (
     "A residual is actual less fitted. They should lie level about zero, with no shape."
@@ -37,7 +37,7 @@ def panel(fit: Fit) -> list[Stat]:
     weight = fit.typical_weight
     centred = "" if fit.spec.intercept else ", uncentred"
     return [
-        Stat(f"p-value ({test})", p_value(metrics["f_p_value"]), HELP["p-value"]),
+        tables.overall_test(fit, test),
         Stat(f"R²{centred}{note}", number(metrics["r_squared"]), HELP["R²"]),
         Stat(f"RMSE{note}", number(metrics["rmse"] / math.sqrt(weight)), HELP["RMSE"]),
         tables.rows_used(fit),
@@ -114,6 +114,8 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
         sentence += " This method gives no range for a single new row."
     else:
         sentence += f" A single new row should fall within {new}, {level} of the time."
+    if found["predicted"] < found["lower"]:
+        sentence += f" The line has run below zero here, which {spec.y} never does."
     stats = [
         Stat(
             f"Predicted {spec.y}", value, f"The {centre} y that the model expects for these values."

@@ -37,7 +37,7 @@ class Summary:
 
 def aligned(stats: list[Stat]) -> list[str]:
     width = max(len(stat.label) for stat in stats)
-    return [f"{stat.label:<{width}}  {stat.value}" for stat in stats]
+    return [f"{stat.label:<{width}}  {stat.value}  {stat.note}".rstrip() for stat in stats]
 
 
 def summary_of(fit: Fit) -> Summary:

@@ -12,7 +12,7 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
-from regression_core.wording.numbers import confidence, figure, number
+from regression_core.wording.numbers import confidence, figure, number, p_value
 from regression_core.wording.validation import SCORES, score_name
 
 
@@ -21,6 +21,13 @@ def rows_used(fit: Fit) -> Stat:
     return Stat(
         "Rows used", f"{used:,}" + (f" of {whole:,}" if used < whole else ""), HELP["Rows used"]
     )
+
+
+def overall_test(fit: Fit, test: str) -> Stat:
+    """Our p-value, over the textbook's where that is another."""
+    ours, textbook = map(p_value, fit.p_values)
+    note = "" if fit.errors == "classical" else f"Textbook: {textbook}"
+    return Stat(f"p-value ({test})", ours, HELP["p-value"], note)
 
 
 def stats(fit: Fit, labels: Mapping[str, str], note: str = "") -> list[Stat]:
@@ -50,8 +57,8 @@ def column_tests(fit: Fit) -> pd.DataFrame:
 
 
 def _with_evidence(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
-    def evidence(p_value: float) -> str | None:
-        return None if math.isnan(p_value) else "clear" if p_value < fit.alpha else "not clear"
+    def evidence(p: float) -> str | None:
+        return None if math.isnan(p) else "clear" if p < fit.alpha else "not clear"
 
     return table.assign(Evidence=pd.array(list(map(evidence, table["p-value"])), dtype=object))
 
@@ -109,7 +116,7 @@ def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
         fit = validation.fit
         return {
             f"Test {score_name(loss)}": validation.test[loss],
-            "p-value": fit.metrics.get("f_p_value", fit.metrics.get("likelihood_ratio_p_value")),
+            "p-value": fit.p_values[0],
             "Faults found": ", ".join(check.fault for check in diagnose(fit).alarms) or "none",
         }
 

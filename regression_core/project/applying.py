@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from regression_core.columns.choices import Column, opening_choice
 from regression_core.errors import RegressionError, Result
@@ -57,13 +57,10 @@ def spec_on(columns: Sequence[Column], own: Spec | None) -> Spec | None:
     if own and names.issuperset(own.columns):
         return own
     if own and own.y in names and (x := [name for name in own.x if name in names]):
-        return replace(own.on_columns(own.y, x), weights=_among(own.weights, names))
+        gone: dict[str, Any] = {role: None for role, c in own.extras.items() if c not in names}
+        return replace(own.on_columns(own.y, x), **gone)
     opening = opening_choice(columns)
     return Spec(opening[0], opening[1:]) if opening else None
-
-
-def _among(name: str | None, names: set[str]) -> str | None:
-    return name if name in names else None
 
 
 def fit_on(table: Table, spec: Spec) -> Fit:

@@ -28,6 +28,7 @@ def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
     whole = {
         "family": f"y as {'classes' if spec.family == 'logistic' else 'a number'}",
         "weights": f"the weights “{spec.weights}”",
+        "cluster": f"the grouping by “{spec.cluster}”",
         "intercept": "the line through zero",
         "errors": f"the {errors_label(spec.errors)} errors",
         "method": f"the {method_named(spec.method).label} line",

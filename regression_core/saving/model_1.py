@@ -91,7 +91,7 @@ class Model(Part):
         ]
         profile = self.profile.model_dump(exclude={"reach"})
         return {
-            "spec": self.spec.model_dump(exclude={"alpha"}),
+            "spec": self.spec.model_dump(exclude={"alpha"}) | {"cluster": None},
             "alpha": self.spec.alpha,
             "notices": self.notices,
             "conventions": {"missing": [], "answers": {}},
@@ -116,7 +116,8 @@ class Model(Part):
         if isinstance(self.encoding.y, Category):
             return {"kind": "categorical"}
         sd = self.solution.residual_sd
-        return {"kind": "unstated"} if sd is None else {"kind": "normal", "sd": sd}
+        normal = {"kind": "normal", "sd": sd, "df": self.solution.df}
+        return {"kind": "unstated"} if sd is None else normal
 
 
 _OF_A_TERM = {"centre", "scale", "degree", "reference", "complete"}

@@ -17,8 +17,9 @@ class Spec(Part):
     categories: list[str]
     reference: dict[str, Label]
     weights: str | None
+    cluster: str | None
     intercept: bool
-    errors: Literal["classical", "hc3", "hac"]
+    errors: Literal["auto", "classical", "hc3", "hac"]
     method: Literal["least_squares", "huber", "median_median"]
     leave_out: tuple[()]
 
@@ -89,14 +90,41 @@ class Multinomial(Part):
 
 
 class Covariance(Part):
-    kind: Literal["classical", "hc3", "hac"]
+    kind: Literal["classical", "hc3", "hc4", "hac", "serial", "cluster"]
     root: Matrix | None
-    df: Annotated[int, Field(gt=0)] | None
+    df: Positive | None
 
 
 class Normal(Part):
     kind: Literal["normal"]
     sd: Annotated[float, Field(ge=0, lt=1e150)]
+    df: Annotated[Count, Field(gt=0)]
+
+
+class Piecewise(Part):
+    knots: list[float]
+    values: list[float]
+
+
+class Empirical(Part):
+    kind: Literal["empirical"]
+    sd: Annotated[float, Field(gt=0, lt=1e150)]
+    centre: Piecewise
+    log_scale: Piecewise
+    by_number: dict[str, Piecewise]
+    by_level: dict[str, list[float]]
+    quantiles: list[float]
+    floor: float | None
+
+
+class Drifting(Part):
+    kind: Literal["drifting"]
+    inside: Empirical
+    time: str
+    ends: tuple[float, float]
+    offsets: tuple[float, float]
+    step: Positive
+    rate: Size
 
 
 class NoRange(Part):
@@ -135,5 +163,5 @@ class Model(Part):
     coefficients: Matrix
     covariance: Covariance
     separating: list[Count]
-    noise: Annotated[Normal | NoRange, BY_KIND]
+    noise: Annotated[Normal | Empirical | Drifting | NoRange, BY_KIND]
     profile: Profile

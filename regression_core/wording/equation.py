@@ -11,8 +11,10 @@ from regression_core.wording.numbers import number
 
 def errors_label(name: Errors) -> str:
     match name:
+        case "auto":
+            return "Automatic"
         case "classical":
-            return "Classical"
+            return "Textbook"
         case "hc3":
             return "HC3"
         case "hac":
@@ -68,7 +70,8 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
     extras = {
         "no intercept": not spec.intercept,
         f"weighted by {spec.weights}": spec.weights,
-        f"{errors_label(spec.errors)} errors": spec.errors != "classical",
+        f"{errors_label(spec.errors)} errors": spec.errors != "auto",
+        f"grouped by {spec.cluster}": spec.cluster,
         f"{method_named(spec.method).label} line": spec.method != "least_squares",
         f"{counted(len(spec.leave_out))} left out": spec.leave_out,
     }

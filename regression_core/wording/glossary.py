@@ -72,6 +72,10 @@ HELP = GLOSSARY | {
         "How small a p-value must be to count as clear evidence. It also sets every interval: "
         "0.05 gives 95% intervals."
     ),
+    "Textbook figures": (
+        "Classical errors throughout, as Excel and R's lm give them. They assume independent "
+        "errors in one even bell, and are too sure where the data says otherwise."
+    ),
     "Test share": "The share of the rows that is hidden from the fit, and then predicted.",
     "Seed": "Picks the random test rows. If another seed changes the verdict, it was luck.",
     "Threshold": (

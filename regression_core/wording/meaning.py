@@ -4,11 +4,13 @@ import math
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from regression_core.arrays import quietly, thinned
 from regression_core.modelling import effects
 from regression_core.modelling.effects import Change
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.means import Numeric
 from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
 from regression_core.wording.numbers import confidence, number, p_equals, percent, span, value_of
@@ -20,7 +22,9 @@ MOST_LEVELS = 3
 def evidence(fit: Fit, name: str) -> list[str]:
     p_value = fit.column_tests["p_value"][name]
     if len(fit.spec.x) == 1 and fit.spec.intercept:  # the panel's test is of the same thing
-        p_value = fit.metrics.get("likelihood_ratio_p_value", p_value)
+        p_value = fit.p_values[0]
+    if (changes := _changes_of_many(fit, name)) is not None:
+        _, p_value = effects.average_change(changes.to_numpy(), fit.alpha)
     if math.isnan(p_value) or fit.is_exact:
         return []
     if p_value < fit.alpha:
@@ -82,6 +86,8 @@ def of_a_number(fit: Fit, name: str) -> str:
         return f"The line bends{holding}. Going {'. Going '.join(steps)}."
     subject, share = _unit_step(x, is_ratio=fit.spec.y in fit.spec.log)
     if other := effects.partner(fit.encoding, name):
+        if (changes := _changes_of_many(fit, name)) is not None:
+            return _on_average(fit, subject, other, share * changes)
         steps = [
             f"{_step(fit, name, [x.low, x.high], share, {other.name: code})} "
             f"where {other.name} is {level}"
@@ -90,6 +96,28 @@ def of_a_number(fit: Fit, name: str) -> str:
         holding = holding if len(fit.spec.x) > 2 else ""
         return f"{subject} is associated with {'; '.join(steps)}{holding}."
     return f"{subject} is associated with {_step(fit, name, [x.low, x.high], share)}{holding}."
+
+
+def _changes_of_many(fit: Fit, name: str) -> pd.Series | None:
+    """Where many groups have a slope each: what each one's line does over the range of x."""
+    x, by = fit.encoding[name], effects.partner(fit.encoding, name)
+    is_line = isinstance(fit.mean, Numeric) and not fit.encoding.bends(name)
+    if not (is_line and by and len(by.levels) > effects.MOST_LINES and isinstance(x, Number)):
+        return None
+    ends = effects.lines_by_level(fit, name, by, np.array([x.low, x.high]))
+    return ends[1] - ends[0] if len(ends) else None
+
+
+def _on_average(fit: Fit, subject: str, by: Category, changes: pd.Series) -> str:
+    average, _ = effects.average_change(changes.to_numpy(), fit.alpha)
+    least, most = (
+        f"{_in_words(fit, Change(changes[code], math.nan, math.nan))} for “{by.levels[code]}”"
+        for code in map(int, [changes.idxmin(), changes.idxmax()])
+    )
+    return (
+        f"{subject} is associated with {_in_words(fit, average)}, on average over the "
+        f"{len(changes)} levels of {by.name}. That runs from {least} to {most}."
+    )
 
 
 def _unit_step(x: Number, *, is_ratio: bool) -> tuple[str, float]:

@@ -21,3 +21,5 @@ class Stat:
     label: str
     value: str
     help: str
+    # Small print under the value.
+    note: str = ""

@@ -85,7 +85,7 @@ def test_a_planted_fault_is_found_and_its_first_remedy_mends_it(name):
 
 
 def test_sorting_by_y_is_not_dependence_but_a_rising_series_can_be():
-    frame = rows(300).assign(y=lambda r: r["y"] + 8 * noise(r))
+    frame = rows(300).drop(columns="day").assign(y=lambda r: r["y"] + 8 * noise(r))
     for order in (["y"], ["site", "y"]):
         assert (
             rc.diagnose(rc.fit(frame.sort_values(order), "y", ["x"])).checks["independence"].passed

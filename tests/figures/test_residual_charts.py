@@ -73,7 +73,9 @@ def test_a_thinned_q_q_plot_keeps_true_points_and_both_extremes():
 
 def test_residuals_in_the_files_order_and_by_their_size():
     theirs = ols("y ~ x + z", rows())
-    (in_order,), (spread,) = of_check("independence", rows()), of_check("equal_variance", rows())
+    (in_order,) = of_check("independence", rows().drop(columns="day"))
+    (by_date,), (spread,) = of_check("independence", rows()), of_check("equal_variance", rows())
+    assert_allclose(drawn(by_date, "Rows")["x"], rows()["day"].astype("datetime64[ms]").astype(int))
     assert_allclose(drawn(in_order, "Rows").T, [np.arange(1, 121), theirs.resid])
     assert_allclose(drawn(spread, "Rows").T, [theirs.fittedvalues, theirs.resid.abs()])
 

@@ -37,7 +37,7 @@ def assert_same_terms(fit, theirs, rtol=1e-7):
 @pytest.mark.parametrize("x", MODELS)
 def test_agrees_with_statsmodels(x, weights):
     (options, formula), frame = MODELS[x], rows().assign(precision=lambda r: r["w"] ** 2)
-    fit = rc.fit(frame, "y", x.split(), weights=weights, **options)
+    fit = rc.fit(frame, "y", x.split(), weights=weights, errors="classical", **options)
     theirs = smf.wls(formula, frame, weights=frame[weights] if weights else 1).fit()
     assert_same_terms(fit, theirs)
     wanted = {"rss": theirs.ssr, "log_likelihood": theirs.llf, "aic": theirs.aic, "bic": theirs.bic}
@@ -76,7 +76,7 @@ def test_robust_errors_agree_with_statsmodels(errors, count, lags):
 def test_hubers_line_agrees_with_statsmodels_and_borrows_nothing():
     frame = rows()
     frame.loc[:5, "y"] += 40
-    fit = rc.fit(frame, "y", ["x", "z"], method="huber")
+    fit = rc.fit(frame, "y", ["x", "z"], method="huber", errors="classical")
     theirs = sm.RLM(frame["y"], sm.add_constant(frame[["x", "z"]])).fit(conv="coefs", tol=1e-12)
     assert_allclose(fit.terms[["estimate", "std_error"]].T, [theirs.params, theirs.bse], rtol=1e-5)
     assert np.isnan([fit.metrics["aic"], fit.model.predict(frame)["lower"][0]]).all()

@@ -8,7 +8,7 @@ import regression_core as rc
 from pages.parts.state.holding import Result, cached, project, workspace
 from regression_core.checks.diagnosis import Diagnosis
 from regression_core.columns.choices import Column, columns_of
-from regression_core.judging.splits import time_column
+from regression_core.judging.splits import default_columns
 from regression_core.judging.validation import Validation
 from regression_core.project.applying import Dataset, fit_on, passed_over, spec_on
 from regression_core.project.value import Split
@@ -98,8 +98,8 @@ def test_rows() -> Split:
     own = project().split
     if own and own.column in (None, *dataset().table.frame.columns):
         return own
-    time = time_column(fit())
-    return Split("order" if time else "random", time, is_chosen=False)
+    order, group = default_columns(fit())
+    return Split("order" if order else "group" if group else "random", order or group, False)
 
 
 def split() -> dict[str, Any]:

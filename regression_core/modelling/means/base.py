@@ -56,6 +56,10 @@ class BaseMean(ABC):
         """y in its own units, or each class's probability. The last axis runs over rows."""
 
     @abstractmethod
+    def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+        """Each row's pull on each of the flattened coefficients: its score, less any dispersion."""
+
+    @abstractmethod
     def baseline(self, sample: Sample, rows: int) -> Floats:
         """What `expected` would be with no x at all."""
 

@@ -91,6 +91,10 @@ class Classes(BaseMean):
     def expected(self, estimate: Estimate, design: Floats) -> Floats:
         return np.exp(newton.log_probabilities(estimate.coefficients @ design, self.reference))
 
+    def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+        chances = self.expected(estimate, design)
+        return np.vstack([((rows.y == code) - chances[code]) * design for code in self.modelled])
+
     def baseline(self, sample: Sample, rows: int) -> Floats:
         counts = self._counts(sample)
         return np.broadcast_to((counts / counts.sum())[:, None], (len(counts), rows))

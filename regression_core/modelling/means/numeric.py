@@ -39,6 +39,11 @@ class Numeric(BaseMean):
     def offset(self) -> float:
         return self.centre
 
+    @property
+    def floor(self) -> float:
+        """On the scale of the fit, what y cannot pass: zero, for a y that has never been below."""
+        return -np.inf if self.y.low < 0 else float(self.scaled(np.zeros(1))[0])
+
     def target(self, rows: Rows) -> Floats:
         return self.scaled(rows.y)
 
@@ -95,6 +100,10 @@ class Numeric(BaseMean):
     def expected(self, estimate: Estimate, design: Floats) -> Floats:
         return self.unscaled(self.fitted(estimate, design))
 
+    def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+        residuals = rows.weighted(rows.weighted(self.residuals(estimate, rows, design)))
+        return self.jacobian(estimate, design) * residuals
+
     def baseline(self, sample: Sample, rows: int) -> Floats:
         return np.broadcast_to(sum(block.y.sum() for block in sample.blocks) / len(sample), rows)
 
@@ -130,6 +139,6 @@ class Numeric(BaseMean):
     ) -> Floats:
         fitted, covariance = self.fitted(estimate, design), estimate.covariance
         variance = covariance.variance(self.jacobian(estimate, design))
-        lower, upper = noise.prediction_interval(rows, fitted, variance, covariance, alpha)
+        lower, upper = noise.prediction_interval(rows, fitted, variance, alpha)
         margin = covariance.critical_value(alpha) * np.sqrt(variance)
         return self.unscaled(np.array([fitted, lower, upper, fitted - margin, fitted + margin]))

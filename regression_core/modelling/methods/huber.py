@@ -6,9 +6,11 @@ import numpy as np
 
 from regression_core.arrays import Floats, by_size, sweep
 from regression_core.errors import RegressionError
+from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.means import Mean
 from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.rows import Rows, at_random
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
 
@@ -47,3 +49,16 @@ def _huber_sd(sizes: Floats, scale: float, factor: Factor) -> float:
     correction = 1 + terms / rows * (1 - inside) / inside
     clipped = np.minimum(sizes, HUBER_T * scale)
     return float(correction / inside * np.sqrt(clipped @ clipped / (rows - terms)))
+
+
+def sandwich(solution: Solution, sample: Sample, rows: Rows) -> Sandwich:
+    """Only the rows inside the limit hold the line in place, so the bread is theirs."""
+    inverse, some = sample.factor.inverse(), rows[at_random(len(rows))]
+    jacobian, residuals = solution.linearised(some)
+    limit = HUBER_T * float(np.median(np.abs(residuals))) / MAD_OF_A_NORMAL
+    inside = inverse.T @ jacobian[:, np.abs(residuals) <= limit]
+    shares, directions = np.linalg.eigh(inside @ inside.T * len(rows) / len(some))
+    # A rare level may have no row inside.
+    bread = inverse @ (directions / shares.clip(0.2) @ directions.T)
+    sd = float(np.sqrt(np.mean(residuals.clip(-limit, limit) ** 2)))
+    return Sandwich(solution, rows, inverse, bread, sd, limit)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy import special
 
 from regression_core.arrays import Floats
-from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.noises.base import BaseNoise
 from regression_core.modelling.rows import Rows
 
@@ -14,11 +14,12 @@ from regression_core.modelling.rows import Rows
 @dataclass(frozen=True)
 class Normal(BaseNoise):
     sd: float
+    df: int
     kind: Literal["normal"] = "normal"
 
     def prediction_interval(
-        self, rows: Rows, fitted: Floats, variance: Floats, covariance: Covariance, alpha: float
+        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
     ) -> tuple[Floats, Floats]:
         scatter = self.sd**2 / (1 if rows.weights is None else rows.weights)
-        margin = covariance.critical_value(alpha) * np.sqrt(variance + scatter)
+        margin = -special.stdtrit(self.df, alpha / 2) * np.sqrt(variance + scatter)
         return fitted - margin, fitted + margin

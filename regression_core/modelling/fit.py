@@ -1,7 +1,8 @@
 """The Fit, from which everything else is worked out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from regression_core.cache import Cache, cached
 from regression_core.columns.source import Source
 from regression_core.modelling import inference
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.estimate import CovarianceKind
+from regression_core.modelling.estimate import CovarianceKind, Test
 from regression_core.modelling.inputs import Conventions
 from regression_core.modelling.means import Classes, Logit, Mean, Numeric
 from regression_core.modelling.methods import Method, method_named
@@ -109,12 +110,22 @@ class Fit:
     @property
     def p_values(self) -> tuple[float, float]:
         """Of all the terms together: ours, and the textbook's."""
-        slopes = self.factor.kept[self.encoding.intercept :].tolist()
-        ours, textbook = (
-            s.wald_test(slopes)[2] for s in (self.solution, self.uncertainty.textbook)
-        )
+        textbook = self._overall_test(self.uncertainty.textbook)[2]
         textbook = self.metrics.get("likelihood_ratio_p_value", textbook)
-        return textbook if self.errors == "classical" else ours, textbook
+        return textbook if self.errors == "classical" else self._tested(self._overall_test)[
+            2
+        ], textbook
+
+    def _overall_test(self, solution: Solution) -> Test:
+        return solution.wald_test(self.factor.kept[self.encoding.intercept :].tolist())
+
+    def _tested(self, test: Callable[[Solution], Test]) -> Test:
+        """A robust test of many terms on few rows each is too eager, so one that nobody asked for
+        is never surer than the textbook's."""
+        ours = test(self.solution)
+        if self.errors != "hc4" or ours[1] < 2:
+            return ours
+        return max(ours, test(self.uncertainty.textbook), key=lambda found: found[2])
 
     @property
     def left_out(self) -> Rows:
@@ -134,7 +145,10 @@ class Fit:
 
     @cached
     def _metrics(self, mean: Mean) -> dict[str, float]:
-        return mean.metrics(self.sample, self.solution)
+        found = mean.metrics(self.sample, self.solution)
+        if isinstance(mean, Numeric):
+            found["f"], _, found["f_p_value"] = self._tested(self._overall_test)
+        return found
 
     @property
     @cached
@@ -171,7 +185,10 @@ class Fit:
 
     @cached
     def _column_tests(self) -> pd.DataFrame:
-        tests = [inference.column_test(self.solution, self.factor, name) for name in self.spec.x]
+        tests = [
+            self._tested(partial(inference.column_test, factor=self.factor, name=name))
+            for name in self.spec.x
+        ]
         return pd.DataFrame(tests, pd.Index(self.spec.x, name="column"), ["f", "df", "p_value"])
 
     @property

@@ -112,7 +112,7 @@ def _on_average(fit: Fit, subject: str, by: Category, changes: pd.Series) -> str
     average, _ = effects.average_change(changes.to_numpy(), fit.alpha)
     least, most = (
         f"{_in_words(fit, Change(changes[code], math.nan, math.nan))} for “{by.levels[code]}”"
-        for code in map(int, [changes.idxmin(), changes.idxmax()])
+        for code in changes.sort_values().index.to_numpy()[[0, -1]]
     )
     return (
         f"{subject} is associated with {_in_words(fit, average)}, on average over the "

@@ -85,6 +85,14 @@ def test_with_no_far_out_row_the_automatic_errors_are_hc3():
     assert_allclose(fit.terms["std_error"], smf.ols("y ~ x", frame).fit(cov_type="HC3").bse)
 
 
+def test_many_small_groups_of_unequal_scatter_are_seldom_called_different():
+    shop = np.repeat(np.arange(25), 6)
+    noise = np.random.default_rng(0).normal(size=(100, 150)) * (1 + shop / 8)
+    frames = (pd.DataFrame({"shop": shop, "y": y}) for y in noise)
+    fits = [rc.fit(frame, "y", ["shop"], categories=["shop"]) for frame in frames]
+    assert np.mean([fit.metrics["f_p_value"] < 0.05 for fit in fits]) <= 0.1
+
+
 def test_a_level_with_one_row_does_not_stop_the_automatic_errors():
     frame = fan(300, 0).assign(site=["lone"] + ["a", "b"] * 149 + ["a"])
     fit = rc.fit(frame, "y", ["x", "site"])

@@ -74,7 +74,6 @@ class Numeric(BaseMean):
         n, kept, intercept = len(sample), sample.factor.kept, sample.encoding.intercept
         rss, absolute, log_weights = np.sum(sweep(sums, sample.blocks), axis=0)
         total, terms = np.float64(sample.total_squares), len(kept)
-        f, _, f_p_value = estimate.wald_test(kept[intercept:].tolist())
 
         def log_likelihood(squares: float) -> float:
             return float(log_weights - n * (np.log(2 * np.pi * squares / n) + 1)) / 2
@@ -88,8 +87,6 @@ class Numeric(BaseMean):
             "mae": absolute / n,
             "mse": rss / n,
             "rss": rss,
-            "f": f,
-            "f_p_value": f_p_value,
             "log_likelihood": likelihood,
             "aic": 2 * terms - 2 * likelihood,
             "bic": np.log(n) * terms - 2 * likelihood,

@@ -164,7 +164,10 @@ def strength(fit: Fit) -> list[str]:
     if math.isnan(r):
         return []
     size = ["very weak", "weak", "moderate", "strong"][int(np.digitize(abs(r), [0.1, 0.3, 0.7]))]
-    return [f"The correlation is {size}: r = {number(r)}."]
+    (x,), (y,) = fit.encoding.numbers, fit.mean.sides
+    what = "weighted correlation" if fit.spec.weights else "correlation"
+    of_logs = f" of {x.label} and {y}" if fit.spec.log else ""
+    return [f"The {what}{of_logs} is {size}: r = {number(r)}."]
 
 
 def intercept(fit: Fit) -> str:
@@ -182,10 +185,11 @@ def intercept(fit: Fit) -> str:
         f"{x.name} is {x.levels[fit.references[x.name]] if isinstance(x, Category) else int(x.log)}"
         for x in encoding.x
     ]
+    logged = " (1 where its log is taken)" * any(x.log for x in encoding.numbers)
     place = (
         " and ".join(where)
         if len(where) < 4
-        else "every number is 0 and every category at its reference"
+        else f"every number is 0{logged} and every category at its reference"
     )
     value = number(fit.terms["estimate"].iloc[0])
     return f"The intercept, {value}, is the expected {fit.mean.sides[0]} where {place}."

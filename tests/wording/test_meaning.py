@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from oracles import logit, ols
 from samples import rows
@@ -82,7 +83,9 @@ def test_a_fall_in_a_log_y_is_a_percentage_of_where_it_starts():
     assert numbers_in(sentence) == rounded([1, fall, 95, least, most])
 
 
-@pytest.mark.parametrize(("days", "unit", "step"), [(300, "year", 365.25), (1, "day", 1)])
+@pytest.mark.parametrize(
+    ("days", "unit", "step"), [(300, "year", 365.25), (1, "day", 1), (0.25, "hour", 1 / 24)]
+)
 def test_a_dates_slope_is_for_a_natural_step(days, unit, step):
     frame = rows().assign(day=lambda r: pd.Timestamp("2020") + r["x"] * pd.Timedelta(days=days))
     sentence = words.of_a_number(classical(frame, ["day"]), "day")
@@ -112,16 +115,6 @@ def test_levels_are_compared_with_the_reference():
     assert "compared with “west”" in sentence
     for site, gap in zip(["east", "north"], theirs[1:3], strict=True):
         assert f"“{site}” is associated with a fall of {-gap:.4g} in y" in sentence
-
-
-@pytest.mark.parametrize(
-    ("x", "sign", "size"), [("x", 1, "strong"), ("x", -1, "strong"), ("z", 1, "weak")]
-)
-def test_pearsons_r_has_its_sign(x, sign, size):
-    frame = rows().assign(y=lambda r: sign * r["y"])
-    r = stats.pearsonr(frame[x], frame["y"]).statistic
-    assert words.strength(classical(frame, [x])) == [f"The correlation is {size}: r = {r:.4g}."]
-    assert words.strength(classical(frame, [x, "w"])) == []
 
 
 def test_the_evidence_is_the_columns_own_and_goes_by_the_level():
@@ -161,3 +154,41 @@ def test_of_several_classes_the_one_that_moves_most_is_told():
         f"The probability that grade is {own.name} is {own.min():.3g}% where won is "
         f"{own.idxmin()}, and {own.max():.3g}% where won is {own.idxmax()}."
     )
+
+
+@pytest.mark.parametrize(
+    ("r", "size"),
+    [
+        *[(0.09, "very weak"), (0.11, "weak"), (-0.29, "weak")],
+        *[(0.31, "moderate"), (-0.69, "moderate"), (0.71, "strong")],
+    ],
+)
+def test_pearsons_r_has_its_sign_and_its_word(r, size):
+    x, noise = np.array([[1, 1, -1, -1], [1, -1, 1, -1]])
+    frame = pd.DataFrame({"x": x, "y": r * x + (1 - r**2) ** 0.5 * noise})
+    assert words.strength(classical(frame, ["x"])) == [f"The correlation is {size}: r = {r}."]
+
+
+def test_a_correlation_that_is_not_of_the_plain_columns_says_so():
+    frame = rows()
+    r = stats.pearsonr(np.log(frame["x"]), frame["y"]).statistic
+    assert words.strength(classical(frame, ["x"], log=["x"])) == [
+        f"The correlation of log(x) and y is strong: r = {r:.4g}."
+    ]
+    r = sm.stats.DescrStatsW(frame[["x", "y"]], frame["w"]).corrcoef[0, 1]
+    assert words.strength(classical(frame, ["x"], weights="w")) == [
+        f"The weighted correlation is strong: r = {r:.4g}."
+    ]
+    assert words.strength(classical(frame, ["x", "z"])) == []
+
+
+def test_the_intercept_of_many_columns_has_a_logged_one_at_1():
+    wanted = ols("y ~ np.log(w) + z + site + won", rows()).params["Intercept"]
+    sentence = words.intercept(classical(rows(), ["w", "z", "site", "won"], log=["w"]))
+    assert sentence.startswith(f"The intercept, {wanted:.4g},")
+    assert "every number is 0 (1 where its log is taken)" in sentence
+
+
+def test_the_probability_told_is_of_the_modelled_class():
+    sentence = words.of_a_class(rc.fit(rows(), "won", ["x"], reference={"won": "yes"}), "x")
+    assert sentence.startswith("The probability that won is no")

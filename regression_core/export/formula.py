@@ -18,7 +18,7 @@ def formulas(model: Model) -> dict[str, str]:
     """A formula for y, or one for each class's probability. A blank or new label gives #N/A."""
     sheet = Sheet(cells_of(model))
     columns = [column for term in model.encoding.terms for column in term.expressions(sheet)]
-    sums = [_sum(line, columns) for line in model.solution.coefficients.tolist()]
+    sums = [_sum(equation, columns) for equation in model.solution.coefficients.tolist()]
     known = "*".join(map(sheet.is_known, model.encoding.x))
     found = {name: f"=IF({known},{y},NA())" for name, y in model.mean.formulas(sums).items()}
     if max(map(len, found.values())) > LONGEST_FORMULA:

@@ -31,14 +31,14 @@ LIBRARIES = ["numpy", "pandas", "scipy", "statsmodels"]
 
 def report(origin: Origin | None, fit: Fit, validation: Validation | None) -> bytes:
     """`origin` is None where the file is not known, and `validation` where no split works."""
-    show, diagnosis, numbers = presenter_of(fit.mean), diagnose(fit), count()
+    show, diagnosis, chart_ids = presenter_of(fit.mean), diagnose(fit), count()
 
     def chart(figure: Figure, width: int = 700) -> Markup:
         # A fixed width fits A4 and Letter, as a browser does not lay charts out again to print.
         sized = Figure(figure).update_layout(template="plotly_white", width=width)
         config = CONFIG | {"responsive": False, "displayModeBar": False}
         html = pio.to_html(
-            sized, config, include_plotlyjs=False, full_html=False, div_id=f"chart{next(numbers)}"
+            sized, config, include_plotlyjs=False, full_html=False, div_id=f"chart{next(chart_ids)}"
         )
         return Markup(html)
 

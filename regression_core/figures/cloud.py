@@ -113,9 +113,9 @@ class Cloud:
 
 def _binned(values: Floats, count: int) -> tuple[Integers, Floats]:
     """Each value's bin, and the bins' middles. Whole numbers get whole bins, or stripes appear."""
-    low, reach = values.min(), np.ptp(values)
-    width = reach / (count - 1) or 1.0
-    if reach > count / 3 and np.all(thinned(values, 1_000) % 1 == 0):
+    low, span = values.min(), np.ptp(values)
+    width = span / (count - 1) or 1.0
+    if span > count / 3 and np.all(thinned(values, 1_000) % 1 == 0):
         width = np.ceil(width)
     bins = ((values - low) * (1 / width) + 0.5).astype(np.int64)
     return bins, low + width * np.arange(bins.max() + 1)

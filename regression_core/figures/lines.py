@@ -25,12 +25,12 @@ Traces = list[dict[str, Any]]
 def _curve(
     curve: pd.DataFrame, along: Variable, alpha: float, label: str, colour: str = ORANGE
 ) -> Traces:
-    """The line, with whichever intervals the model gives."""
+    """The line, with the prediction and confidence intervals that the model gives."""
     x, level = placed(along, curve.index.to_numpy()), confidence(alpha)
-    line, lower, upper, mean_lower, mean_upper = curve.to_numpy().T
+    predicted, lower, upper, mean_lower, mean_upper = curve.to_numpy().T
     if isinstance(along, Category):
         name = f"{label}, with its {level} range"
-        return [style.whiskers(x, line, mean_lower, mean_upper, name, colour)]
+        return [style.whiskers(x, predicted, mean_lower, mean_upper, name, colour)]
     in_legend = colour == ORANGE
     bands = [
         style.band(x, low, high, f"{level} for {what}", colour, opacity, showlegend=in_legend)
@@ -40,7 +40,7 @@ def _curve(
         )
         if np.isfinite([low, high]).all()
     ]
-    return [style.line(x, line, label, colour), *bands]
+    return [style.line(x, predicted, label, colour), *bands]
 
 
 def _behind(traces: Traces) -> Traces:
@@ -140,8 +140,8 @@ def split(validation: Validation) -> Figure:
         traces.append(_diagonal(validation.trained.expected, validation.trained.rows.y))
     else:
         rows = effects.along(fit.encoding, x.name)
-        line = validation.solution.expected(rows)
-        trace = style.line(placed(x, rows.x[x.name]), line, "Training line", GREEN)
+        predicted = validation.solution.expected(rows)
+        trace = style.line(placed(x, rows.x[x.name]), predicted, "Training line", GREEN)
         traces.append(
             trace
             | {

@@ -5,6 +5,7 @@ import formulas as excel
 import numpy as np
 import pandas as pd
 import pytest
+from oracles import ols, parts
 from samples import HOSTILE, as_file, hostile_rows, rows
 
 import regression_core as rc
@@ -136,3 +137,23 @@ def test_the_report_stands_alone_and_keeps_text_as_text(y):
     assert not re.search(r"<script>window.hit", html)
     for wanted in (y, "<b>.csv", origin.sha256, "left out of the fit by choice (line 6)", "seed=0"):
         assert wanted in page.text
+
+
+def test_the_script_holds_out_the_same_groups():
+    fit, ran = rc.fit(rows(), "y", ["x"]), {"table": rows()}
+    exec(script(None, fit, validation := rc.validate(fit, group="site")), ran)
+    assert list(ran["validation"].test_rows) == list(validation.test_rows)
+
+
+def test_the_report_leads_with_the_strongest_column_and_holds_its_tables_and_charts():
+    frame, x = rows(), ["w", "x"]
+    validation = rc.validate(rc.fit(frame, "y", x, errors="classical"))
+    html = report(None, validation.fit, validation).decode()
+    text, theirs = Page(html).text, ols("y ~ w + x", frame)
+    train, test = parts(frame, validation)
+    errors = test["y"] - ols("y ~ w + x", train).predict(test)
+    assert text.index("Each rise of 1 in x") < text.index("Each rise of 1 in w")
+    for value in (theirs.bse["x"], theirs.rsquared, theirs.rsquared_adj, errors.abs().mean()):
+        assert f"{value:.4g}" in text
+    for about in (*(f"y against {name}, with the fitted line" for name in x), "Training and test"):
+        assert about in html

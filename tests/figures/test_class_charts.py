@@ -1,10 +1,12 @@
+import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from oracles import logit, parts
 from samples import rows
-from shown import drawn, titles
+from scipy import stats
+from shown import drawn, numbers_in, rounded, titles
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
@@ -51,6 +53,7 @@ def test_each_of_several_classes_has_its_own_curve_and_bar():
     assert_allclose([curve["y"] for curve in curves], wanted.T, rtol=1e-5)
     bars = classes.prediction(fit.model, "x", {"x": 9}, fit)
     assert_allclose(drawn(bars, "")["y"], theirs.predict([[1, 9]])[0], rtol=1e-5)
+    assert numbers_in(bars.data[0].text) == rounded(100 * theirs.predict([[1, 9]])[0], 3)
     assert list(bars.layout.xaxis.ticktext) == list("ABC")
     assert bars.data[0].marker.color == (classes.BLUE, classes.BLUE, classes.GREEN)
 
@@ -69,6 +72,7 @@ def test_the_roc_curve_and_the_thresholds_place_on_it(tested):
     wanted = metrics.roc_curve(won, chance, drop_intermediate=False)[:2]
     assert_allclose(drawn(figure, "ROC curve").T, wanted, atol=1e-12)
     assert_allclose(drawn(figure, "Threshold 0.3"), [[called[~won].mean(), called[won].mean()]])
+    assert titles(figure) == ("False alarms, of the other class", "Found (recall)")
 
 
 def test_calibration_has_observed_shares_over_predicted_probabilities(tested):
@@ -77,3 +81,22 @@ def test_calibration_has_observed_shares_over_predicted_probabilities(tested):
     share, predicted = calibration_curve(won, chance, n_bins=10, strategy="quantile")
     assert_allclose(drawn(figure, figure.data[0].name).T, [predicted, share], rtol=1e-6)
     assert titles(figure) == ("Predicted probability", "Observed share")
+
+
+def test_of_several_classes_each_levels_interval_is_walds_for_its_share():
+    frame = rows(300)
+    figure = classes.effect(rc.fit(frame, "grade", ["site"]), "site")
+    for grade in "ABC":
+        share = frame["grade"].eq(grade).groupby(frame["site"]).mean().to_numpy()
+        margin = stats.norm.ppf(0.975) / np.sqrt(100 * share * (1 - share))
+        odds = share / (1 - share) * np.exp([-margin, margin])
+        assert_allclose(drawn(figure, grade)[["lower", "upper"]].T, odds / (1 + odds), rtol=1e-5)
+
+
+def test_calibration_is_of_the_modelled_class():
+    frame = rows(400)
+    yes, no = (
+        classes.calibration(rc.validate(rc.fit(frame, "won", ["x"], reference={"won": other})))
+        for other in ("no", "yes")
+    )
+    assert_allclose(no.data[0].x, 1 - np.array(yes.data[0].x[::-1]), rtol=1e-6)

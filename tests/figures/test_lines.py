@@ -132,3 +132,18 @@ def test_a_prediction_lies_on_the_line_for_the_values_typed():
     assert_allclose(drawn(figure, "Your prediction").iloc[0], [14, *wanted[["mean", *NEW_Y]]])
     assert_allclose(line["y"], theirs.predict(line.assign(z=2)))
     assert line["x"].max() == 14
+
+
+def test_another_category_is_held_at_its_commonest_level():
+    frame = rows().assign(site=lambda r: r["site"].mask(r.index < 20, "west"))
+    line = drawn(lines.effect(fitted(frame, ["x", "site"]), "x"), "Line")
+    assert_allclose(line["y"], ols("y ~ x + site", frame).predict(line.assign(site="west")))
+
+
+@pytest.mark.parametrize("typed", [{}, {"w": 3}])
+def test_a_predictions_band_is_for_its_own_weight(typed):
+    frame = rows().assign(w=lambda r: 10 * r["w"])
+    figure = lines.prediction(fitted(frame, ["x"], weights="w").model, "x", {"x": 5} | typed, None)
+    band, theirs = drawn(figure, "95% for one new y"), smf.wls("y ~ x", frame, weights=frame["w"])
+    wanted = theirs.fit().get_prediction(band, weights=typed.get("w", frame["w"].median()))
+    assert_allclose(band[LIMITS], wanted.conf_int(obs=True))

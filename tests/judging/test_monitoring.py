@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from samples import as_file, rows
+from scipy import stats
 
 import regression_core as rc
 from regression_core.wording.monitoring import figures, verdict
@@ -68,7 +69,8 @@ def test_it_is_not_called_good_on_too_little():
 def test_the_size_of_the_weights_does_not_change_the_error_reported():
     def error(size):
         old, new = (rows(200, seed).assign(w=lambda r: size * r["w"]) for seed in (0, 1))
-        return rc.monitor(rc.fit(old, "y", X, weights="w").model, new).performance.now
+        found = rc.monitor(rc.fit(old, "y", X, weights="w").model, new).performance
+        return found.now, found.promised
 
     assert error(1_000) == pytest.approx(error(1))
 
@@ -150,3 +152,20 @@ def test_a_model_remembers_what_stood_for_missing(told):
         assert list(model.predict(table)["status"][:2]) == ["missing", "ok"]
     assert model.predict({"x": -200})["status"][0] == "missing"
     assert not rc.monitor(model, frame).alarm
+
+
+@pytest.mark.parametrize("shift", [-2, 2])
+def test_a_drift_is_as_large_as_the_share_of_rows_that_moved(shift):
+    old = rows(600)
+    new = old.assign(x=old["x"] + shift, site=old["site"].replace("east", "west"))
+    drifts = rc.monitor(rc.fit(old, "y", X).model, new).drifts
+    moved = stats.ks_2samp(old["x"], new["x"]).statistic
+    assert moved - 0.05 <= drifts["x"].distance <= moved + 1e-12
+    assert drifts["site"].distance == pytest.approx(1 / 3)
+
+
+def test_the_worst_miss_comes_first():
+    new = rows(200, 1)
+    new.loc[[5, 9, 20], "y"] += [30, -90, 60]
+    seen = rc.monitor(rc.fit(rows(), "y", X).model, new)
+    assert list(seen.performance.far_misses) == [9, 20, 5]

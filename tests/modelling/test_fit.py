@@ -7,6 +7,7 @@ import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from oracles import ols
 from samples import rows
 
 import regression_core as rc
@@ -250,3 +251,15 @@ def test_decimals_are_numbers_and_periods_are_dates():
 def test_rows_to_leave_out_must_be_labels_of_rows(leave_out):
     with pytest.raises(rc.RegressionError, match="index labels"):
         rc.fit(rows(), "y", ["x"], leave_out=leave_out)
+
+
+def test_without_an_intercept_r_squared_is_uncentred():
+    theirs, found = ols("y ~ 0 + x + z", rows()), rc.fit(rows(), "y", ["x", "z"], intercept=False)
+    wanted = [theirs.rsquared, theirs.rsquared_adj]
+    assert [found.metrics["r_squared"], found.metrics["adj_r_squared"]] == pytest.approx(wanted)
+
+
+def test_a_new_row_without_a_weight_has_the_median_one():
+    model = rc.fit(rows().assign(w=lambda r: 10 * r["w"]), "y", ["x"], weights="w").model
+    given = model.predict({"x": 5, "w": 10 * rows()["w"].median()})
+    pd.testing.assert_frame_equal(model.predict({"x": 5}), given)

@@ -146,3 +146,24 @@ def test_separated_classes_always_get_a_fit_that_tells_them_apart(classes):
         fit = rc.fit(frame, "kind", [x, "site", "w"], degree=degree)
         assert "separation" in " ".join(fit.notices)
         assert fit.metrics["accuracy"] > (0.9 if classes == 2 else 0.6)
+
+
+def test_several_classes_are_set_against_their_shares_alone():
+    frame = rows(300)
+    theirs = sm.MNLogit(frame["grade"], sm.add_constant(frame["z"])).fit(disp=False)
+    found = rc.fit(frame, "grade", ["z"]).metrics
+    assert [found["likelihood_ratio_p_value"], found["null_bic"]] == pytest.approx(
+        [theirs.llr_pvalue, 2 * np.log(300) - 2 * theirs.llnull], rel=1e-4
+    )
+
+
+def test_without_an_intercept_the_null_model_has_even_odds():
+    wanted = 1 - logit("won ~ 0 + x", rows()).llf / (120 * np.log(0.5))
+    found = rc.fit(rows(), "won", ["x"], intercept=False).metrics
+    assert found["pseudo_r_squared"] == pytest.approx(wanted)
+
+
+def test_tied_probabilities_count_as_halves_in_the_auc():
+    won = rows()["won"] == "yes"
+    wanted = metrics.roc_auc_score(won, won.groupby(rows()["site"]).transform("mean"))
+    assert rc.fit(rows(), "won", ["site"]).metrics["auc"] == pytest.approx(wanted)

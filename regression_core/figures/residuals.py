@@ -101,7 +101,7 @@ def _normality(fit: Fit) -> list[Figure]:
     ]
 
 
-def _scale_location(fit: Fit) -> Figure:
+def _absolute_residuals(fit: Fit) -> Figure:
     x, title = _fitted(fit)
     cloud = Cloud(fit.source, fit.rows.positions, x, np.abs(fit.rows.weighted(fit.residuals)))
     return _about_zero(cloud, title, "Size of residual", zero=False)
@@ -163,7 +163,7 @@ def of_check(fit: Fit, check: AnyCheck) -> list[Figure]:
         case Independence():
             return [_by_group(fit, check.cluster) if check.cluster else _in_order(fit, check.order)]
         case EqualVariance():
-            return [_scale_location(fit)]
+            return [_absolute_residuals(fit)]
         case Influence():
             return [_influence(fit)]
         case Collinearity():

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -108,3 +109,18 @@ def test_test_residuals_are_actual_less_the_training_fits_prediction():
     predicted = ols("y ~ x", train).predict(test)
     assert_allclose(drawn(cloud, "Rows").T, [predicted, test["y"] - predicted])
     assert_is_histogram(histogram, test["y"] - predicted)
+
+
+def test_residuals_by_their_dates():
+    (figure,) = of_check("independence", rows(), ["x", "day"])
+    points, frame = drawn(figure, "Rows"), rows().assign(days=lambda r: r["day"].dt.day_of_year)
+    assert list(pd.to_datetime(points["x"], unit="ms")) == list(frame["day"])
+    assert_allclose(points["y"], ols("y ~ x + days", frame).resid)
+
+
+def test_groups_stand_in_the_order_of_their_mean_residuals():
+    frame = rows().assign(shop=list("abcdefghijkl") * 10)
+    fit, errors = rc.fit(frame, "y", ["x"], cluster="shop"), ols("y ~ x", frame).resid
+    (figure,) = residuals.of_check(fit, rc.diagnose(fit).checks["independence"])
+    ranks = errors.groupby(frame["shop"]).mean().rank()
+    assert_allclose(drawn(figure, "Rows").T, [frame["shop"].map(ranks), errors])

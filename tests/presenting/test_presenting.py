@@ -4,7 +4,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from oracles import ols
 from samples import rows
+from shown import numbers_in, rounded
 
 import regression_core as rc
 from regression_core.figures.residuals import of_check
@@ -88,3 +90,16 @@ def test_charts_do_not_grow_with_the_rows(y):
     frame = pd.concat([rows(2_000, seed) for seed in range(50)], ignore_index=True)
     figures, _ = everything_shown(rc.fit(frame, y, ["x", "site"]))
     assert max(len(figure.to_json()) for figure in figures) < 120_000
+
+
+def test_the_summary_holds_the_equation_the_panel_the_terms_and_the_meaning():
+    text, theirs = (
+        str(rc.summary(rc.fit(rows(), "y", ["x"], errors="classical"))),
+        ols("y ~ x", rows()),
+    )
+    first, slope = theirs.params
+    (term,) = [line for line in text.splitlines() if line.startswith("x ")]
+    assert f"y = {first:.4g} + {slope:.4g} × x" in text
+    assert re.search(rf"R² +{theirs.rsquared:.4g}", text)
+    assert numbers_in(term) == rounded(list(theirs.summary2().tables[1].loc["x"]), 3)
+    assert f"a rise of {slope:.4g} in y" in text

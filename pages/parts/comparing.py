@@ -10,7 +10,7 @@ from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import tables
 from regression_core.project.pins import side_by_side
 from regression_core.wording.equation import describe
-from regression_core.wording.validation import suggestion
+from regression_core.wording.suggestion import suggestion
 
 ON_THE_SAME_ROWS = (
     "All are refitted on the same rows and folds; a lower error is better. A dash marks figures "

@@ -2,7 +2,6 @@
 
 import math
 
-from regression_core.judging.suggestion import Suggestion
 from regression_core.judging.validation import Validation
 from regression_core.judging.verdict import Verdict
 from regression_core.phrases import counted
@@ -77,26 +76,3 @@ def how_split(validation: Validation) -> str:
     if split.group:
         return f"Whole groups of {split.group} are held out, so that no group is on both sides."
     return f"The test rows are drawn at random, with seed {split.seed}."
-
-
-def suggestion(found: Suggestion, loss: str, described: str) -> list[Message]:
-    leaks = [
-        Message(
-            "warn",
-            f"{name} all but equals y. Use it only if it is known before y is.",
-            "A likely leak.",
-        )
-        for name in found.leaks
-    ]
-    if found.spec is None:
-        text = "No column predicts unseen rows clearly better than a model with no x."
-        return [Message("info", text, "Nothing to suggest."), *leaks]
-    text = f"{described}."
-    if found.test:
-        text += (
-            f" On {counted(int(found.test['n']), 'test row')} that the search never saw, its "
-            f"{score_name(loss)} is {number(found.test[loss])}, against "
-            f"{number(found.baseline[loss])} with no x."
-        )
-    text += " Its p-values will flatter, as its columns were picked for looking good."
-    return [Message("good", text, "Suggested:"), *leaks]

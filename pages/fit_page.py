@@ -1,9 +1,15 @@
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from pages.parts import leaving_out, model_choice, reading, state, widgets
 from pages.parts.text import aside, plain, say
-from regression_core.presenting import presenter_of, tables
+from regression_core.figures import importance
+from regression_core.figures.style import SHORT
+from regression_core.modelling import effects
+from regression_core.modelling.means import Numeric
+from regression_core.presenting import describer_of, ranked_x, tables
 from regression_core.wording.equation import equations
+from regression_core.wording.glossary import HELP
 
 widgets.heading("How does y depend on x?")
 widgets.need_data()
@@ -14,7 +20,7 @@ if reading.questions(*file, state.spec().columns):
 
 with model_choice.ways_out():
     fit = state.fit()
-show = presenter_of(fit.mean)
+show, is_flexible = describer_of(fit), fit.spec.method == "flexible"
 widgets.stats(show.panel(fit))
 with st.container(horizontal=True, vertical_alignment="center"):
     if notices := [*state.set_aside(), *fit.notices]:
@@ -23,13 +29,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     leaving_out.bring_back()
 picture, words = st.columns([3, 2], gap="medium")
 with words:
-    most_terms = max(2, 7 // len(fit.solution.coefficients))
-    lines = equations(fit, most_terms)[:3]
-    st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
-    name = fit.spec.x[0]
+    lines, names = equations(fit, max(2, 7 // len(fit.mean.sides)))[:3], ranked_x(fit)
+    if lines:
+        st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
+    elif len(names) > 1:
+        widgets.chart(importance.columns_that_matter(fit, 5), "first columns")
+    name = names[0]
     if len(fit.spec.x) > 1 or fit.threshold:
         with st.container(horizontal=True):
-            name = widgets.which_x(fit.spec, "Show the effect of")
+            name = widgets.which_x(names, "Show the effect of")
             model_choice.predicted_class(fit)
     say(*show.meaning(fit, name))
     aside([" ".join(show.caveats(fit))])
@@ -50,11 +58,34 @@ def terms() -> None:
         widgets.table(whole_columns, "column tests")
 
 
+def columns() -> None:
+    picture, figures = st.columns([3, 2], gap="medium")
+    with picture:
+        widgets.chart(importance.columns_that_matter(fit, 20), "columns")
+    with figures:
+        widgets.table(tables.importance(fit), "importance", explained=True)
+
+
+def curves() -> None:
+    def draw() -> list[Figure]:
+        return [
+            show.effect_chart(fit, x).update_layout(showlegend=False, height=SHORT)
+            for x in names[:6]
+        ]
+
+    widgets.charts(state.remember("curves", (state.spec(), fit.alpha), draw), "curves")
+
+
+def pairs() -> None:
+    widgets.charts([importance.pair(fit, *pair) for pair in effects.pairs(fit)[:6]], "pairs")
+    aside(["Lines that are not parallel show how one column's effect depends on the other."])
+
+
 def residuals() -> None:
     key = state.spec(), name
     if charts := state.remember("residuals", key, lambda: show.residual_charts(fit, name)):
         widgets.charts(charts, "residuals")
-    aside([show.ABOUT_RESIDUALS])
+    aside([HELP["Residual"]])
 
 
 def summary_figures() -> None:
@@ -64,11 +95,12 @@ def summary_figures() -> None:
     aside(["All from the rows that were fitted. A dash marks what this method does not give."])
 
 
-widgets.tabs(
-    "fit",
-    {
-        "Terms": terms,
-        **({"Residuals": residuals} if show.ABOUT_RESIDUALS else {}),
-        "Full summary": summary_figures,
-    },
-)
+offered = {
+    "Terms": not is_flexible and terms,
+    "Curves": is_flexible and len(names) > 1 and curves,
+    "Pairs": is_flexible and bool(effects.pairs(fit)) and pairs,
+    "Which columns matter": len(names) > 1 and columns,
+    "Residuals": isinstance(fit.mean, Numeric) and residuals,
+    "Full summary": summary_figures,
+}
+widgets.tabs("fit", {label: content for label, content in offered.items() if content})

@@ -2,32 +2,35 @@ import streamlit as st
 
 from pages.parts import batches, fields, models, state, takeaway, widgets
 from pages.parts.text import alert, plain, say
+from regression_core.modelling.inputs import PREDICTED
 from regression_core.modelling.inverse import can_solve, solve_for_x
-from regression_core.presenting import presenter_of
+from regression_core.presenting import presenter_of, ranked_x
+from regression_core.presenting.why import why
 from regression_core.wording import prediction as words
 
 widgets.heading("What is y for this x?")
 model = models.need_model()
 show = presenter_of(model.mean)
+fit = None if state.project().saved_model else state.fit()
+names = ranked_x(fit) if fit else list(model.spec.x)
 inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
 with inputs:
-    given = fields.for_each_x(model)
+    given = fields.for_each_x(model, names)
     models.about(model)
 with answer:
     found = model.predict(given).iloc[0]
     caution = words.caution(model, given, found["status"])
-    if found["status"] in ("ok", "extrapolated"):
+    if found["status"] in PREDICTED:
         stats, sentence = show.prediction(model, found)
         widgets.answer(stats)
         if caution:
             alert(caution)
         else:
             say(sentence)
+        if reasons := why(model, given):
+            widgets.chart(reasons, "why")
         picture = st.container()
-        name = (
-            widgets.which_x(model.spec, "Chart along") if show.CHARTS_ALONG_X else model.spec.x[0]
-        )
-        fit = None if state.project().saved_model else state.fit()
+        name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
         with picture:
             widgets.chart(show.prediction_chart(model, name, given, fit), "prediction")
     elif caution:

@@ -10,7 +10,7 @@ from regression_core.files import replacing
 from regression_core.judging.validation import Validation, validate
 from regression_core.modelling.fit import Fit
 from regression_core.phrases import listed
-from regression_core.presenting import presenter_of
+from regression_core.presenting import describer_of, presenter_of, ranked_x
 from regression_core.presenting.summary import Summary, summary_of
 from regression_core.wording.messages import Message
 
@@ -37,7 +37,8 @@ def chart(subject: Fit | Validation, x: str | None = None) -> Figure:
     ----------
     subject : Fit or Validation
     x : str
-        For a fit: the x to draw along, with the others held. By default the first.
+        For a fit: the x to draw along, with the others held. By default the first, or for a
+        flexible model the one that matters most.
 
     Examples
     --------
@@ -50,7 +51,7 @@ def chart(subject: Fit | Validation, x: str | None = None) -> Figure:
     require(subject, Fit, "the first argument")
     if x not in (None, *subject.spec.x):
         raise RegressionError(f"“{x}” is not an x. Choose among {listed(subject.spec.x)}.")
-    return presenter_of(subject.mean).effect_chart(subject, x or subject.spec.x[0])
+    return describer_of(subject).effect_chart(subject, x or ranked_x(subject)[0])
 
 
 def verdict(subject: Fit | Validation) -> Message:

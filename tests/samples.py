@@ -52,3 +52,12 @@ def hostile_rows(count=60):
 
 def as_file(frame, **style):
     return frame.to_csv(index=False, **style).encode()
+
+
+def hills(count, seed=0):
+    """A wave in a, a product of b and c, a step for one site, and normal noise."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.uniform(-3, 3, (count, 4)), columns=["a", "b", "c", "noise"])
+    frame["site"] = random.choice(["east", "north", "west"], count)
+    truth = 3 * np.sin(frame["a"]) + frame["b"] * frame["c"] / 2 + frame["site"].eq("west")
+    return frame.assign(truth=truth, y=truth + random.normal(size=count))

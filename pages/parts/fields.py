@@ -15,10 +15,18 @@ from regression_core.columns.kinds import dates_of
 from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.wording.numbers import value_of
 
+MOST_IN_VIEW = 12
 
-def for_each_x(model: rc.Model) -> dict[str, Any]:
-    with st.grid(3 if len(model.spec.x) > 5 else 1, min_column_width=140):
-        given = {variable.name: _field(variable) for variable in model.encoding.x}
+
+def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
+    """Of many, the later `names` are folded away."""
+    given, first = {}, names if len(names) <= MOST_IN_VIEW + 3 else names[:MOST_IN_VIEW]
+    grid = st.grid(3 if len(names) > 5 else 1, min_column_width=140)
+    if rest := names[len(first) :]:
+        with st.expander(f"{len(rest)} more columns").grid(3, min_column_width=130):
+            given = {name: _field(model.encoding[name]) for name in rest}
+    with grid:
+        given |= {name: _field(model.encoding[name]) for name in first}
         if (weights := model.spec.weights) and weights not in given:
             value = _typed("weight", weights, model.profile.typical_weight)
             help_text = "This row's weight. A more precise row has a narrower range."

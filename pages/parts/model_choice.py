@@ -13,10 +13,11 @@ import regression_core as rc
 from pages.parts import state
 from pages.parts.text import aside, guarded, plain
 from regression_core.columns.choices import Column
+from regression_core.columns.source import Source
 from regression_core.modelling.means import Logit, Multinomial
-from regression_core.modelling.methods import method_named
-from regression_core.modelling.spec import MAX_DEGREE, Errors, MethodName
+from regression_core.modelling.spec import MAX_DEGREE, Errors
 from regression_core.modelling.variables import Category
+from regression_core.project.kinds import Kind, kinds_for
 from regression_core.project.options import options_of
 from regression_core.wording.equation import errors_label
 from regression_core.wording.glossary import HELP
@@ -24,7 +25,7 @@ from regression_core.wording.overview import column_label
 
 LEVELS = [0.05, 0.01, 0.005, 0.001]
 MOST_INTERACTING = 25
-METHODS = {name: method_named(name).label for name in get_args(MethodName)}
+FAMILIES = {"auto": "As it looks", "linear": "A number", "logistic": "Classes"}
 ERRORS = {name: errors_label(name) for name in get_args(Errors)}
 
 
@@ -73,10 +74,16 @@ def ways_out() -> Iterator[None]:
     st.stop()
 
 
+def _kinds(spec: rc.Spec) -> tuple[dict[str, Kind], Kind]:
+    data = state.dataset().table
+    kinds, kind = state.remember("kinds", spec, partial(kinds_for, spec, Source(data.frame, None)))
+    return {kind.label: kind for kind in kinds}, kind
+
+
 def controls() -> None:
     spec, columns = state.spec(), {column.name: column for column in state.columns()}
     labelled = partial(column_label, state.dataset().table)
-    ys, xs, level, options = st.columns([3, 6, 2, 2.2], vertical_alignment="bottom")
+    ys, xs, models, options = st.columns([3, 5.2, 2.8, 2.2], vertical_alignment="bottom")
     ys.selectbox(
         "Predict (y)", list(columns), format_func=labelled, **state.bound("y", spec.y, _set_y)
     )
@@ -88,17 +95,15 @@ def controls() -> None:
         placeholder="Choose columns",
         **x,
     )
-    alpha = state.project().alpha
-    levels = sorted({*LEVELS, alpha}, reverse=True)
-    level.selectbox(
-        "Significance level",
-        levels,
-        help=HELP["Significance level"],
-        **state.bound("alpha", alpha, lambda new: state.update(alpha=new)),
-    )
+    kinds, kind = _kinds(spec)
+
+    def choose(label: str) -> None:
+        state.set_spec(kinds[label].applied(state.spec()), f"The model is now “{label}”")
+
+    models.selectbox("Model", kinds, help=HELP["Model"], **state.bound("model", kind.label, choose))
     # Not a popover: that closes when its label changes, and comes last for the keyboard.
     is_open = state.chosen("model options", False)
-    in_use = len(spec.options().keys() - {"family", "reference", "leave_out"})
+    in_use = len(spec.options().keys() - {"method", "family", "reference", "leave_out"})
     options.button(
         "Model options" + (f" ({in_use})" if in_use else ""),
         key="model options",
@@ -110,24 +115,25 @@ def controls() -> None:
     )
     if is_open:
         with st.container(border=True):
-            _options(spec, columns)
+            _options(spec, columns, {*kind.options, *spec.options()})
 
 
-def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
+def _options(spec: rc.Spec, columns: dict[str, Column], taken: set[str]) -> None:
+    """Only those that the model takes, or that are in use."""
     used = [columns[name] for name in (spec.y, *spec.x)]
     numbers = [c.name for c in used if c.kind == "number"]
     curvable = [c.name for c in used[1:] if c.kind != "text" and c.name not in spec.categories]
     pairs = [*spec.interactions, *combinations(spec.x[:MOST_INTERACTING], 2)]
-    weights = [c.name for c in columns.values() if c.kind == "number" and c.name != spec.y]
-    shape = st.grid(5, min_column_width=170)
-    estimation = st.grid(6, min_column_width=170, vertical_alignment="bottom")
+    grid = st.grid(6, min_column_width=170, vertical_alignment="bottom")
 
     def curves(spec: rc.Spec, names: list[str]) -> rc.Spec:
         return replace(spec, degree={name: spec.degree.get(name, 2) for name in names})
 
     def several(label: str, among: list[Any], field: str, help: str, **more: Any) -> None:
         offered = list(dict.fromkeys([*among, *getattr(spec, field)]))
-        shape.multiselect(
+        if field not in (*taken, "categories"):
+            return
+        grid.multiselect(
             label, offered, help=help, placeholder="None", select_all=False, **more or _field(field)
         )
 
@@ -155,52 +161,57 @@ def _options(spec: rc.Spec, columns: dict[str, Column]) -> None:
     )
     for name, degree in spec.degree.items():
         edit = _edits(f"degree {name}", degree, partial(_with_degree, name))
-        shape.number_input(plain(f"Degree of {name}"), 2, MAX_DEGREE, **edit)
-    with estimation:
-        st.selectbox(
-            "Method",
-            METHODS,
-            format_func=METHODS.__getitem__,
-            help="The last two resist outliers in y.",
-            **_field("method"),
-        )
+        grid.number_input(plain(f"Degree of {name}"), 2, MAX_DEGREE, **edit)
+    with grid:
+        _estimation(spec, columns, taken)
+
+
+def _estimation(spec: rc.Spec, columns: dict[str, Column], taken: set[str]) -> None:
+    def column(label: str, field: str, among: list[str], help: str) -> None:
+        if field in taken:
+            offered = list(dict.fromkeys([*among, *filter(None, [getattr(spec, field)])]))
+            st.selectbox(label, offered, index=None, placeholder="None", help=help, **_field(field))
+
+    others = [c for c in columns.values() if c.name != spec.y]
+    column(
+        "Weights",
+        "weights",
+        [c.name for c in others if c.kind == "number"],
+        "A row of weight 2 is twice as precise: its variance is half.",
+    )
+    column(
+        "Rows that belong together",
+        "cluster",
+        [c.name for c in others],
+        "Such as the pupils of a school, or a patient's visits: clustered errors.",
+    )
+    if "errors" in taken:
         help_text = (
             "Automatic gives the textbook's figures on sound data, and otherwise allows for what "
             "it finds. HC3 always allows for unequal scatter; Newey-West also for neighbouring "
             "rows being alike."
         )
+        labels = ERRORS.__getitem__
         st.selectbox(
-            "Standard errors",
-            ERRORS,
-            format_func=ERRORS.__getitem__,
-            help=help_text,
-            **_field("errors"),
+            "Standard errors", ERRORS, format_func=labels, help=help_text, **_field("errors")
         )
-        help_text = "A row of weight 2 is twice as precise: its variance is half."
-        offered = list(dict.fromkeys([*weights, *filter(None, [spec.weights])]))
-        st.selectbox(
-            "Weights", offered, index=None, placeholder="None", help=help_text, **_field("weights")
-        )
-        st.selectbox(
-            "Rows that belong together",
-            [name for name in columns if name != spec.y],
-            index=None,
-            placeholder="None",
-            help="Such as the pupils of a school, or a patient's visits: clustered errors.",
-            **_field("cluster"),
-        )
-        families = {"auto": "As it looks", "linear": "A number", "logistic": "Classes"}
-        help_text = "Text, yes/no and 0/1 look like classes."
-        st.selectbox(
-            "Treat y as",
-            families,
-            format_func=families.__getitem__,
-            help=help_text,
-            **_field("family"),
-        )
-        st.checkbox(
-            "Intercept", help="Without it, the line goes through zero.", **_field("intercept")
-        )
+    st.selectbox(
+        "Treat y as",
+        FAMILIES,
+        format_func=FAMILIES.__getitem__,
+        help="Text, yes/no and 0/1 look like classes.",
+        **_field("family"),
+    )
+    alpha = state.project().alpha
+    st.selectbox(
+        "Significance level",
+        sorted({*LEVELS, alpha}, reverse=True),
+        help=HELP["Significance level"],
+        **state.bound("alpha", alpha, lambda new: state.update(alpha=new)),
+    )
+    if "intercept" in taken:
+        help_text = "Without it, the line goes through zero."
+        st.checkbox("Intercept", help=help_text, **_field("intercept"))
 
 
 def textbook_switch(fit: rc.Fit) -> None:

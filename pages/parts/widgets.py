@@ -15,7 +15,6 @@ from pages.parts.shell import go_to, script_of, unseen
 from pages.parts.text import alert, guarded, plain
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.style import CONFIG
-from regression_core.modelling.spec import Spec
 from regression_core.reading.origin import Origin
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
@@ -112,11 +111,11 @@ def answer(items: Sequence[Stat]) -> None:
         place.metric(plain(item.label), plain(item.value), help=plain(item.help), width="content")
 
 
-def which_x(spec: Spec, label: str) -> str:
+def which_x(names: Sequence[str], label: str) -> str:
     """The x that charts and sentences are about."""
-    if len(spec.x) == 1:
-        return spec.x[0]
-    name: str = st.selectbox(label, spec.x, width=210, **state.choice("shown x", spec.x[0], spec.x))
+    if len(names) == 1:
+        return names[0]
+    name: str = st.selectbox(label, names, width=210, **state.choice("shown x", names[0], names))
     return name
 
 

@@ -18,6 +18,7 @@ from regression_core.checks.normality import Normality
 from regression_core.checks.residuals import FEWEST_ROWS, classic_tests, row_measures
 from regression_core.errors import require
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.means import Numeric
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
@@ -60,7 +61,8 @@ class Diagnosis:
         return [check.name for check in self.alarms]
 
     def summary(self) -> Message:
-        checks = self.applicable
+        if not (checks := self.applicable):
+            return Message("info", "This model has no assumptions to check.")
         if faults := [check.fault for check in self.alarms]:
             noun, verb = "check" + "s" * (len(checks) > 1), "fail" + "s" * (len(faults) == 1)
             text = f"{len(faults)} of {len(checks)} {noun} {verb}: {', '.join(faults)}."
@@ -108,6 +110,12 @@ def diagnose(fit: Fit) -> Diagnosis:
 
 @cached
 def _diagnosis(fit: Fit) -> Diagnosis:
+    if isinstance(fit, FlexibleFit):  # which rests on none of these assumptions
+        checks, none = (
+            {kind.name: kind(None) for kind in get_args(AnyCheck)},
+            pd.Series(dtype=float),
+        )
+        return Diagnosis(checks, row_measures(fit), none, dict.fromkeys(TESTS, np.nan), none)
     tests = dict.fromkeys(TESTS, np.nan) | {"condition_number": collinearity.condition_number(fit)}
     doubt = ""
     if isinstance(fit.mean, Numeric):

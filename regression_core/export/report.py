@@ -14,11 +14,12 @@ from plotly.offline import get_plotlyjs
 
 from regression_core.checks.diagnosis import diagnose
 from regression_core.export.script import script
-from regression_core.figures import residuals
+from regression_core.figures import importance, residuals
 from regression_core.figures.style import CONFIG
 from regression_core.judging.validation import Validation
+from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
-from regression_core.presenting import presenter_of, tables
+from regression_core.presenting import describer_of, presenter_of, tables
 from regression_core.reading.origin import Origin
 from regression_core.version import VERSION
 from regression_core.wording.equation import describe, equations
@@ -46,14 +47,15 @@ def report(origin: Origin | None, fit: Fit, validation: Validation | None) -> by
         shown = formatted(frame.reset_index())
         return [list(shown.columns), *shown.to_numpy().tolist()]
 
-    strongest = (
-        fit.column_tests["p_value"].fillna(0).sort_values(kind="stable").index[:MOST_EFFECTS]
-    )
+    about, strongest = describer_of(fit), fit.importance.index[:MOST_EFFECTS]
+    pairs = effects.pairs(fit)[:MOST_EFFECTS] if fit.encoding.fills_gaps else []
     content: dict[str, Any] = {
         "title": describe(fit.spec),
         "effects": {
-            name: (show.meaning(fit, name), show.effect_chart(fit, name)) for name in strongest
+            name: (about.meaning(fit, name), about.effect_chart(fit, name)) for name in strongest
         },
+        "importance": len(fit.spec.x) > 1 and importance.columns_that_matter(fit, 12),
+        "pairs": [importance.pair(fit, *pair) for pair in pairs],
         "equations": equations(fit),
         "column_tests": tables.column_tests(fit),
         "check_summary": diagnosis.summary(),
@@ -82,5 +84,6 @@ def report(origin: Origin | None, fit: Fit, validation: Validation | None) -> by
         "fit": fit,
         "validation": validation,
         "show": show,
+        "about": about,
     }
     return pages.get_template("report.html").render(content | helpers | subjects).encode()

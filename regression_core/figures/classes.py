@@ -46,9 +46,10 @@ def effect(fit: Fit, name: str) -> Figure:
         if isinstance(x, Category):
             traces.append(style.whiskers(across, chances[code], lower, upper, label, colour))
         else:
+            has_band = is_binary and not np.isnan(lower).all()
             range_name = f"{confidence(alpha)} range"
             traces.append(
-                style.band(across, lower, upper, range_name, colour, 0.2, showlegend=is_binary)
+                style.band(across, lower, upper, range_name, colour, 0.2, showlegend=has_band)
             )
             dash = "solid" if code < len(style.PALETTE) else "dash"
             traces.append(style.line(across, chances[code], label, colour, dash))

@@ -30,19 +30,22 @@ class Cloud:
     def is_dense(self) -> bool:
         return len(self.y) > MOST_POINTS
 
+    def drawable(self) -> "Cloud":
+        """Without the rows that have no place, such as those with a gap in x."""
+        has_x = self.x >= 0 if isinstance(self.along, Category) else np.isfinite(self.x)
+        if (shown := has_x & np.isfinite(self.y)).all():
+            return self
+        return Cloud(self.source, self.positions[shown], self.x[shown], self.y[shown], self.along)
+
     @quietly
     def traces(
         self, name: str = "Rows", colour: str = BLUE, keep: Any = ()
     ) -> list[dict[str, Any]]:
         """`keep` are places in this cloud that stay as points however dense it is."""
+        if (drawable := self.drawable()) is not self:
+            return drawable.traces(name, colour)
         if not self.is_dense:
             return [self.points(np.arange(len(self.y)), name, colour)]
-        shown = np.isfinite(self.y) & np.isfinite(self.x)
-        if not shown.all():
-            finite = Cloud(
-                self.source, self.positions[shown], self.x[shown], self.y[shown], self.along
-            )
-            return finite.traces(name, colour)
         across: Floats
         if isinstance(self.along, Category):
             # Three cells for each level, of which the middle one is filled.

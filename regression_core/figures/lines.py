@@ -29,7 +29,7 @@ def _curve(
     x, level = placed(along, curve.index.to_numpy()), confidence(alpha)
     predicted, lower, upper, mean_lower, mean_upper = curve.to_numpy().T
     if isinstance(along, Category):
-        name = f"{label}, with its {level} range"
+        name = label if np.isnan(mean_lower).all() else f"{label}, with its {level} range"
         return [style.whiskers(x, predicted, mean_lower, mean_upper, name, colour)]
     in_legend = colour == ORANGE
     bands = [
@@ -86,7 +86,7 @@ def effect(fit: Fit, name: str) -> Figure:
             of_level = effects.along(encoding, name, {by.name: code}, weight)
             traces += curve(of_level, f"{by.name} {level}", style.colour_of(code))
     else:
-        label = fit.method.label if fit.method.resists_outliers else "Line"
+        label = "Line" if spec.method == "least_squares" else fit.method.label
         traces += curve(rows, "Mean" if isinstance(x, Category) else label)
     if fit.method.resists_outliers:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
@@ -130,7 +130,8 @@ def split(validation: Validation) -> Figure:
 
     def cloud(part: Scored) -> Cloud:
         across = part.expected if others else part.rows.x[x.name]
-        return Cloud(fit.source, part.rows.positions, across, part.rows.y, None if others else x)
+        along = None if others else x
+        return Cloud(fit.source, part.rows.positions, across, part.rows.y, along).drawable()
 
     traces = [
         *cloud(validation.trained).traces("Training rows"),

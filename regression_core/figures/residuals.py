@@ -39,6 +39,7 @@ def _about_zero(
     trend: bool = True,
     zero: bool = True,
 ) -> Figure:
+    cloud = cloud.drawable()
     traces = cloud.traces(colour=colour)
     traces[-1]["showlegend"] = cloud.is_dense
     if zero:

@@ -53,9 +53,10 @@ def calibration(validation: Validation) -> pd.DataFrame:
 
 def shares_along(fit: Fit, name: str, codes: list[int]) -> dict[int, pd.DataFrame]:
     """The share of each of these classes among the fitted rows, in bins of one x."""
-    x = fit.rows.x[name]
+    rows = fit.rows.where(fit.encoding[name].admits(fit.rows.x[name]))
+    x = rows.x[name]
     bins = x if isinstance(fit.encoding[name], Category) else _equal_bins(x, 20)
-    return {code: _means(x, fit.rows.y == code, bins) for code in codes}
+    return {code: _means(x, rows.y == code, bins) for code in codes}
 
 
 def _equal_bins(x: Floats, most: int) -> Integers:

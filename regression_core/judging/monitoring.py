@@ -10,7 +10,7 @@ from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError, require
 from regression_core.judging.drift import Drift, drift_of, more_often
 from regression_core.judging.performance import Performance, performance_of
-from regression_core.modelling.inputs import Status, read_cells
+from regression_core.modelling.inputs import PREDICTED, Status, read_cells
 from regression_core.modelling.model import Model
 from regression_core.modelling.variables import Category
 from regression_core.phrases import counted, listed
@@ -88,7 +88,7 @@ def monitor(model: Model, data: Data) -> Monitoring:
     """
     require(model, Model, "the first argument")
     source, status, profile = Source.of(data), model.predict(data)["status"], model.profile
-    count, predicted = len(status), int(status.isin(["ok", "extrapolated"]).sum())
+    count, predicted = len(status), int(status.isin(PREDICTED).sum())
     if not predicted and not status.eq("unknown_category").any():
         raise RegressionError(
             "None of these rows has all the x that the model needs. Check the file."
@@ -110,14 +110,23 @@ def monitor(model: Model, data: Data) -> Monitoring:
         performance = performance_of(model, scorable, source)
         if len(scorable) < predicted:
             notices.append(f"{counted(predicted - len(scorable))} had no usable “{model.spec.y}”.")
-    offered = profile.rows + profile.incomplete
-    kept = predicted / count / (profile.rows / offered)
-    broken = kept < 0.5 or (
-        kept < 1 - SMALLEST_LOSS
-        and more_often(lost, count, profile.incomplete, offered) < FEED_LEVEL
+    # A model that fills gaps in predicts every row, so each x is also looked at alone.
+    then = {name: sum(own.counts) for name, own in profile.distributions.items()}
+    kept = [(predicted, profile.rows), *((count - unusable[x], then[x]) for x in unusable)]
+    broken = any(
+        _is_broken(now, count, was, profile.rows + profile.incomplete) for now, was in kept
     )
     shares = float(status.eq("extrapolated").mean()), lost / count
     return Monitoring(model, source, *shares, broken, unusable, performance, drifts, (*notices,))
+
+
+def _is_broken(now: int, of_now: int, then: int, of_then: int) -> bool:
+    """Whether far fewer of the rows are usable than were."""
+    kept = now / of_now / (then / of_then)
+    if kept >= 1 - SMALLEST_LOSS:
+        return False
+    is_clear = more_often(of_now - now, of_now, of_then - then, of_then) < FEED_LEVEL
+    return is_clear or (kept < 0.5 and then == of_then)
 
 
 def _renamed(model: Model, source: Source) -> list[str]:

@@ -206,8 +206,8 @@ def _train(fit: Fit, training: Sample, way_out: str) -> Solution:
 
 
 def _score(fit: Fit, solution: Solution, training: Sample, rows: Rows) -> Scored:
-    known = np.ones(len(rows), dtype=bool)
-    for category in fit.encoding.categories:
+    known, is_strict = np.ones(len(rows), dtype=bool), not fit.encoding.fills_gaps
+    for category in fit.encoding.categories * is_strict:
         # The last two places stand for the negative codes, of levels that only left-out rows have.
         seen = np.zeros(len(category.levels) + 2, dtype=bool)
         for block in training.blocks:
@@ -215,7 +215,7 @@ def _score(fit: Fit, solution: Solution, training: Sample, rows: Rows) -> Scored
         known &= seen[rows.x[category.name]]
     if fit.usable is not fit.rows:
         known &= fit.mean.y.admits(rows.y) if isinstance(fit.mean, Classes) else True
-        for number in fit.encoding.numbers:
+        for number in fit.encoding.numbers * is_strict:
             known &= number.admits(rows.x[number.name])
     rows = rows.where(known)
     return Scored(rows, solution.expected(rows))

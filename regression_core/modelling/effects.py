@@ -7,16 +7,20 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regression_core.arrays import Floats, quietly
+from regression_core.arrays import Floats, quietly, thinned
+from regression_core.cache import cached
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.noises import Noise
-from regression_core.modelling.rows import Rows
+from regression_core.modelling.rows import SCREENED, Rows, at_random
 from regression_core.modelling.solution import Solution
-from regression_core.modelling.variables import Category, Number
+from regression_core.modelling.terms import Pair
+from regression_core.modelling.variables import Category, Number, Variable
 
 # Past this many levels, their lines are told by their average.
 MOST_LINES = 6
+# A pair is worth showing if it has this share of the variation in the sum of the terms.
+SMALLEST_PAIR = 0.002
 
 
 def along(
@@ -27,7 +31,7 @@ def along(
     if isinstance(variable, Category):
         grid: np.ndarray = np.arange(len(variable.levels))
     else:
-        value = held.get(name, variable.typical)
+        value = np.nan_to_num(held.get(name, variable.typical), nan=variable.typical)
         spaced = np.geomspace if variable.log else np.linspace
         grid = spaced(min(variable.low, value), max(variable.high, value), 120)
     return at(encoding, name, grid, held).with_extra("weights", weight)
@@ -39,6 +43,32 @@ def at(encoding: Encoding, name: str, values: np.ndarray, held: Mapping[str, flo
     return Rows.without_y(x | {name: values})
 
 
+def few_values(fit: Fit, x: Variable, count: int) -> np.ndarray:
+    """The commonest levels, or quantiles over the middle nine tenths of a number's rows."""
+    values = thinned(fit.rows.x[x.name], SCREENED)
+    values = values[x.admits(values)]
+    if isinstance(x, Category):
+        counts = np.bincount(values, minlength=len(x.levels))
+        return np.sort(np.argsort(-counts, kind="stable")[:count])
+    found = np.unique(
+        np.quantile([*values, x.typical], np.linspace(0.05, 0.95, count), method="nearest")
+    )
+    return found if len(found) > 1 else np.array([x.low, x.high])
+
+
+@cached
+def pairs(fit: Fit) -> list[tuple[Variable, ...]]:
+    """The pairs of x that matter, by how much their term varies, largest first."""
+    design = fit.encoding.design(fit.rows[at_random(len(fit.rows))])
+    variances = {
+        term.variables: np.var(fit.solution.coefficients[:, span] @ design[span], axis=1).sum()
+        for term, span in fit.encoding.spans.items()
+    }
+    least = SMALLEST_PAIR * sum(variances.values())
+    found = [x for x, variance in variances.items() if len(x) == 2 and variance > least]
+    return sorted(found, key=lambda x: -variances[x])
+
+
 def curve(solution: Solution, noise: Noise, rows: Rows, name: str, alpha: float) -> pd.DataFrame:
     """The prediction columns for made-up rows, indexed by the x that they run along."""
     names, found = solution.mean.prediction_names, solution.predictions(noise, rows, alpha)
@@ -48,7 +78,8 @@ def curve(solution: Solution, noise: Noise, rows: Rows, name: str, alpha: float)
 def partner(encoding: Encoding, name: str) -> Category | None:
     """A category that this number interacts with, so that each level has a line of its own."""
     if isinstance(encoding[name], Number):
-        for other in (variable for term in encoding.terms_of(name) for variable in term.variables):
+        pairs = [term for term in encoding.terms_of(name) if isinstance(term, Pair)]
+        for other in (variable for term in pairs for variable in term.variables):
             if isinstance(other, Category):
                 return other
     return None

@@ -32,13 +32,17 @@ def variable_of(
 ) -> Variable:
     if isinstance(cells, Labels):
         return _category(column, Labels(cells.names, cells.codes[which]), spec)
-    return _number(column, cells[which], spec)
+    values = cells[which]
+    return _number(
+        column, values[np.isfinite(values)] if spec.method == "flexible" else values, spec
+    )
 
 
 def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
     name, is_date = str(column.name), kind_of(column) == "date"
-    low, high, log = float(values.min()), float(values.max()), name in spec.log
-    if low == high:
+    low, high = float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
+    log = name in spec.log
+    if low >= high:
         raise _constant(name)
     if name in spec.reference:
         raise RegressionError(f"“{name}” has no levels, so it takes no reference level.")
@@ -63,18 +67,23 @@ def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
 def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
     name, counts = str(column.name), labels.counts()
     levels = tuple(labels.names[i] for i in np.flatnonzero(counts))
-    if len(levels) == 1:
+    # To the flexible model a gap is a level too, so "yes or blank" is a column that varies.
+    has_gaps = spec.method == "flexible" and counts.sum() < len(labels.codes)
+    if len(levels) + has_gaps < 2:
         raise _constant(name, "class" if name == spec.y else "value")
     if name == spec.y and (len(levels) > MAX_CLASSES or is_identifier(len(levels), counts.sum())):
         raise RegressionError(
             f"“{name}” has {len(levels):,} different labels in {counted(counts.sum())}. A y can "
             f"have up to {MAX_CLASSES} classes, each with several rows. Choose another y."
         )
-    if kind_of(column) == "text" and is_identifier(len(levels), counts.sum()):
+    if kind_of(column) == "text" and len(levels) > 1 and is_identifier(len(levels), counts.sum()):
         raise RegressionError(
             f"“{name}” is an identifier: nearly every row has its own label, so nothing can be "
             "learned from it. Take it out of x."
         )
+    if len(levels) > MAX_LEVELS and spec.method == "flexible":
+        counts[np.argsort(-counts, kind="stable")[MAX_LEVELS:]] = 0
+        levels = tuple(labels.names[i] for i in np.flatnonzero(counts))
     if len(levels) > MAX_LEVELS:
         raise RegressionError(
             f"“{name}” has {len(levels):,} levels, and the limit is {MAX_LEVELS}. Merge the rare "
@@ -105,7 +114,11 @@ def mean_of(y: Variable, spec: Spec) -> Mean:
     if isinstance(y, Number):
         centre = float(y.transformed(y.typical)) if spec.intercept else 0.0
         return LogLine(y, centre) if y.log else Line(y, centre)
-    if spec.weights or spec.errors in ("hc3", "hac") or spec.method != "least_squares":
+    if (
+        spec.weights
+        or spec.errors in ("hc3", "hac")
+        or spec.method not in ("least_squares", "flexible")
+    ):
         raise RegressionError(
             f"“{spec.y}” holds classes, and weights, robust errors and resistant lines are for a "
             "y that is a number. Put those options back to their defaults."
@@ -117,6 +130,8 @@ def encoding_of(
     x: list[Variable], mean: Mean, spec: Spec, rows: Rows
 ) -> tuple[Encoding, list[str]]:
     """With a notice for each reference level that is not the usual one."""
+    if spec.method == "flexible":  # which chooses its own terms
+        return Encoding(tuple(x), (Intercept(),)), []
     main: dict[str, Powers | Levels] = {}
     notices = []
     for variable in x:

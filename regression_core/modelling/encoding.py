@@ -7,7 +7,7 @@ import numpy as np
 
 from regression_core.arrays import Floats
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.terms import Intercept, Levels, Term
+from regression_core.modelling.terms import Intercept, Levels, Powers, Term
 from regression_core.modelling.terms.base import Spans
 from regression_core.modelling.variables import Category, Number, Variable
 
@@ -37,6 +37,16 @@ class Encoding:
         return [variable for variable in self.x if isinstance(variable, Category)]
 
     @property
+    def time(self) -> Number | None:
+        """A date among the x, or else a year."""
+        times = [number for number in self.numbers if number.is_time]
+        return min(times, key=lambda number: number.kind != "date", default=None)
+
+    @property
+    def fills_gaps(self) -> bool:
+        return self.terms[-1].fills_gaps
+
+    @property
     def levels(self) -> dict[str, Levels]:
         """The terms that have a reference level, by column."""
         return {term.column.name: term for term in self.terms if isinstance(term, Levels)}
@@ -48,7 +58,7 @@ class Encoding:
     @property
     def is_straight_line(self) -> bool:
         """Whether the design is an intercept and one slope on a number."""
-        return self.intercept and self.width == 2 and not self.categories
+        return self.intercept and self.width == 2 and isinstance(self.terms[1], Powers)
 
     @cached_property
     def spans(self) -> Spans:

@@ -14,6 +14,7 @@ from regression_core.columns.source import Source
 from regression_core.modelling import inference
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import CovarianceKind, Test
+from regression_core.modelling.importance import permutation_importance
 from regression_core.modelling.inputs import Conventions
 from regression_core.modelling.means import Classes, Logit, Mean, Numeric
 from regression_core.modelling.methods import Method, method_named
@@ -43,6 +44,8 @@ class Fit:
         Figures of the whole fit, such as `r_squared` and `rmse`.
     column_tests : DataFrame
         By x: `f`, `df` and `p_value` for all of its terms together.
+    importance : Series
+        By x, largest first: how much the RMSE or log loss rises when its values are shuffled.
     errors : str
         The covariance in use: "classical", "hc3", "hc4", "hac", "serial" or "cluster".
     notices : tuple of str
@@ -192,6 +195,14 @@ class Fit:
         return pd.DataFrame(tests, pd.Index(self.spec.x, name="column"), ["f", "df", "p_value"])
 
     @property
+    def importance(self) -> pd.Series:
+        return self._importance().copy()
+
+    @cached
+    def _importance(self) -> pd.Series:
+        return permutation_importance(self.solution, self.rows)
+
+    @property
     def references(self) -> dict[str, int]:
         """The reference level of each category, y included, as a place among its levels."""
         of_y = {self.spec.y: self.mean.reference} if isinstance(self.mean, Classes) else {}
@@ -199,7 +210,10 @@ class Fit:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        names, notices = self.encoding.names, list(self.row_notices)
+        return (*self.row_notices, *self._term_notices(), *filter(None, [self.uncertainty.notice]))
+
+    def _term_notices(self) -> list[str]:
+        names, notices = self.encoding.names, []
         if repeats := sorted(set(range(len(names))) - set(self.factor.kept)):
             notices.append(
                 f"Left out, as nothing is new in {'it' if len(repeats) == 1 else 'them'} after "
@@ -218,7 +232,7 @@ class Fit:
             )
         if self.is_exact:
             notices.append("The fit is exact, so its p-values and intervals only show rounding.")
-        return (*notices, *filter(None, [self.uncertainty.notice]))
+        return notices
 
     @property
     @cached
@@ -235,9 +249,11 @@ class Fit:
         reference = {
             variable.name: variable.levels[self.references[variable.name]]
             for variable in (*self.encoding.x, self.mean.y)
-            if isinstance(variable, Category) and variable.name in self.spec.reference
+            if isinstance(variable, Category)
+            if variable.name in self.spec.reference.keys() & self.references.keys()
         }
         spec = replace(self.spec, family=self.mean.FAMILY, reference=reference, leave_out=())
         conventions = Conventions.of(self.source, spec.columns)
-        parts = self.solution, self.noise, self.profile
+        # Without the rows that a solution which chose its terms has kept.
+        parts = Solution.of(self.encoding, self.mean, self.solution), self.noise, self.profile
         return Model(spec, self.notices, conventions, *parts, self.alpha)

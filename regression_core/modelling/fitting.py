@@ -10,6 +10,7 @@ from regression_core.columns.kinds import Label
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError, naming_unknown_options
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.prepare import prepare, too_few_rows
 from regression_core.modelling.sample import Sample
@@ -70,7 +71,9 @@ def fit(
         "auto" gives the textbook's p-values and intervals where the data is sound, and otherwise
         allows for what it finds. "classical" is R's `lm` or `glm` throughout. "hc3" and "hac"
         (Newey-West) fix the coefficients' covariance only.
-    method : {"least_squares", "huber", "median_median"}
+    method : {"least_squares", "flexible", "huber", "median_median"}
+        "flexible" finds its own curves, pairs and scale of y, and uses rows with gaps too. The
+        last two resist outliers.
     leave_out : list
         Index labels of rows that leave the fit, but not its validation.
     alpha : float
@@ -99,7 +102,7 @@ def fit_spec(data: Data | Source, spec: Spec) -> Fit:
     spec.check()
     source = Source.of(data)
     prepared = prepare(source, spec)
-    encoding, mean, rows = prepared.encoding, prepared.mean, prepared.fitted
+    spec, encoding, mean, rows = prepared.spec, prepared.encoding, prepared.mean, prepared.fitted
     sample = Sample(encoding, mean.target, encoding.blocks(rows))
     if sample.residual_df < 1:
         raise too_few_rows(len(rows), encoding.width, prepared.notices)
@@ -108,4 +111,5 @@ def fit_spec(data: Data | Source, spec: Spec) -> Fit:
     sample = replace(sample, blocks=encoding.blocks(rows))
     uncertainty = Uncertainty(spec, source, solution, sample, rows)
     parts = prepared.usable, rows, sample, uncertainty.solution, uncertainty
-    return Fit(spec, source, *parts, prepared.notices)
+    kind = FlexibleFit if spec.method == "flexible" else Fit
+    return kind(spec, source, *parts, prepared.notices)

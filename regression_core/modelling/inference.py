@@ -9,6 +9,8 @@ from regression_core.modelling.estimate import Test
 from regression_core.modelling.qr import Factor
 from regression_core.modelling.solution import Solution
 
+TERM_COLUMNS = ["estimate", "std_error", "statistic", "p_value", "lower", "upper"]
+
 
 def plain_columns(encoding: Encoding, factor: Factor) -> Floats:
     """M, for which (the kept terms in the user's own units) = (the kept design) · M."""
@@ -27,16 +29,11 @@ def term_table(solution: Solution, factor: Factor, alpha: float) -> pd.DataFrame
     errors[:, np.isin(kept, solution.separating)] = np.nan
     estimate, error = estimates.ravel(), errors.ravel()
     margin = covariance.critical_value(alpha) * error
-    columns = {
-        "estimate": estimate,
-        "std_error": error,
-        "statistic": estimate / error,
-        "p_value": covariance.p_values(estimate / error),
-        "lower": estimate - margin,
-        "upper": estimate + margin,
-    }
+    statistic = estimate / error
+    p_value = covariance.p_values(statistic)
+    columns = estimate, error, statistic, p_value, estimate - margin, estimate + margin
     names = solution.mean.term_names([solution.encoding.names[i] for i in kept])
-    return pd.DataFrame(columns, index=pd.Index(names, name="term"))
+    return pd.DataFrame(np.column_stack(columns), pd.Index(names, name="term"), TERM_COLUMNS)
 
 
 def column_test(solution: Solution, factor: Factor, name: str) -> Test:

@@ -19,10 +19,14 @@ class Status(IntEnum):
     """A row has the highest status of any of its cells. From MISSING on there is no prediction."""
 
     OK = 0
-    EXTRAPOLATED = 1
-    MISSING = 2
-    UNKNOWN_CATEGORY = 3
-    INVALID = 4
+    FILLED_IN = 1
+    EXTRAPOLATED = 2
+    MISSING = 3
+    UNKNOWN_CATEGORY = 4
+    INVALID = 5
+
+
+PREDICTED = [status.name.lower() for status in Status if status < Status.MISSING]
 
 
 @dataclass(frozen=True)

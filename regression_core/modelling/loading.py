@@ -66,7 +66,7 @@ def _is_consistent(model: Model) -> bool:
         and all(_is_counted(variable, model) for variable in encoding.x)
         and all(part.is_sound for part in (mean, *terms))
         and model.noise.is_sound({variable.name: variable for variable in encoding.x})
-        and len(terms) == len(encoding.spans) <= encoding.width <= MAX_TERMS
+        and len(terms) == len(encoding.spans) <= encoding.width <= MAX_TERMS * len(mean.sides)
         and Intercept() not in terms[1:]
         and all({t.first, t.second} <= encoding.spans.keys() for t in terms if isinstance(t, Pair))
     ):
@@ -75,7 +75,7 @@ def _is_consistent(model: Model) -> bool:
     return (
         model.solution.coefficients.shape == shape
         and (
-            spec.method == "median_median"
+            spec.method in ("median_median", "flexible")
             if covariance.root is None
             else len(covariance.root) == shape[0] * shape[1]
         )
@@ -87,7 +87,7 @@ def _is_consistent(model: Model) -> bool:
 def _is_sound(variable: Variable) -> bool:
     if isinstance(variable, Category):
         count = len(variable.levels)
-        return len(set(map(str, variable.levels))) == count > max(variable.typical, 1)
+        return len(set(map(str, variable.levels))) == count > variable.typical
     largest = LATEST_DAY if variable.kind == "date" else LARGEST
     return (
         -largest <= variable.low <= variable.typical <= variable.high <= largest
@@ -101,6 +101,7 @@ def _is_counted(variable: Variable, model: Model) -> bool:
     bins = len(variable.levels) if isinstance(variable, Category) else len(seen.cuts) + 1
     return (
         len(seen.counts) == bins
-        and sum(seen.counts) == model.profile.rows
+        and 0 < sum(seen.counts) <= model.profile.rows
+        and (model.encoding.fills_gaps or sum(seen.counts) == model.profile.rows)
         and list(seen.cuts) == sorted(set(seen.cuts))
     )

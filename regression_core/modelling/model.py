@@ -136,6 +136,11 @@ class Model:
             given = np.array(np.nan) if name is None else numbers_of(source.column(name))
             is_weight = (given > 0) & np.isfinite(given)
             rows = rows.with_extra("weights", np.where(is_weight, given, usual))
+        if self.encoding.fills_gaps:
+            # A row with no x at all is a blank line, and stays without a prediction.
+            is_blank = np.all(np.equal(statuses, Status.MISSING), axis=0)
+            for own in statuses:
+                own[(own >= Status.MISSING) & (own < Status.INVALID) & ~is_blank] = Status.FILLED_IN
         return rows, reduce(np.maximum, statuses)
 
     @quietly

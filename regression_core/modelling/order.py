@@ -48,9 +48,8 @@ def orders_of(source: Source, solution: Solution, rows: Rows) -> Iterator[Order]
 
 
 def _by_date(others: pd.DataFrame, solution: Solution, rows: Rows) -> Order | None:
-    for x in sorted(solution.encoding.numbers, key=lambda x: x.kind != "date"):
-        if x.is_time:
-            return Order(x.name, rows.x[x.name])
+    if x := solution.encoding.time:
+        return Order(x.name, rows.x[x.name])
     for name, column in _times(others):
         times = pd.Series(values_of(column)[rows.positions])
         if times.isna().mean() <= LARGEST_UNDATED:

@@ -21,11 +21,7 @@ class Piecewise:
         return len(self.knots) == len(self.values) > 0 and bool(np.all(np.diff(self.knots) > 0))
 
     def __call__(self, x: Floats) -> Floats:
-        # As a sum of ramps, which on unsorted rows is quicker than looking each row's piece up.
-        knots = np.array(self.knots)
-        ramps = np.clip(x, knots[:-1, None], knots[1:, None])
-        ramps -= knots[:-1, None]
-        return np.asarray(self.values[0] + np.diff(self.values) / np.diff(knots) @ ramps)
+        return np.asarray(np.interp(x, self.knots, self.values))
 
 
 def knots_of(x: Floats, count: int) -> Floats:

@@ -20,13 +20,17 @@ from regression_core.modelling.means import Mean
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Role, Spec
 from regression_core.modelling.variables import Category, Variable
-from regression_core.phrases import counted
+from regression_core.phrases import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`usable` are the complete rows; `fitted` are those less the ones that the user left out."""
+    """`usable` are the complete rows; `fitted` are those less the ones that the user left out.
 
+    `spec` lacks any x that the flexible model passed over.
+    """
+
+    spec: Spec
     encoding: Encoding
     mean: Mean
     usable: Rows
@@ -41,7 +45,8 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     extra_cells = {role: _extra(role, columns[name]) for role, name in spec.extras.items()}
     by_name = {spec.extras[role]: held for role, held in extra_cells.items()}
     extras = {r: c.codes if isinstance(c, Labels) else c for r, c in extra_cells.items()}
-    usable, notices = complete_rows(cells | by_name, len(source.frame))
+    needed = {spec.y: cells[spec.y]} if spec.method == "flexible" else cells
+    usable, notices = complete_rows(needed | by_name, len(source.frame))
     if (weights := extras.get("weights")) is not None and (
         zeros := int(np.sum(usable & (weights == 0)))
     ):
@@ -54,14 +59,27 @@ def prepare(source: Source, spec: Spec) -> Prepared:
         raise too_few_rows(count, 1 + len(spec.x), notices)
 
     which = slice(None) if count == len(fitted) else fitted
-    *x, y = [variable_of(columns[name], cells[name], which, spec) for name in names]
+    x, refusals = [], []
+    for name in spec.x:
+        try:
+            x.append(variable_of(columns[name], cells[name], which, spec))
+        except RegressionError:
+            refusals.append(name)
+            if spec.method != "flexible" or len(refusals) == len(spec.x):
+                raise
+    if refusals:
+        notices.append(f"Passed over, as nothing can be learned from them: {listed(refusals)}.")
+        spec = spec.on_columns(spec.y, [variable.name for variable in x])
+    y = variable_of(columns[spec.y], cells[spec.y], which, spec)
     values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
     rows = Rows(values, values.pop(y.name), np.arange(len(usable)), extras).where(usable)
     mean, learned_from = mean_of(y, spec), rows.where(fitted[usable])
     if spec.cluster and not np.ptp(learned_from.extras["cluster"]):
         raise RegressionError(f"“{spec.cluster}” forms only one group. Choose another column.")
     encoding, references = encoding_of(x, mean, spec, learned_from)
-    return Prepared(encoding, mean, rows, learned_from, (*source.notices, *notices, *references))
+    return Prepared(
+        spec, encoding, mean, rows, learned_from, (*source.notices, *notices, *references)
+    )
 
 
 def too_few_rows(rows: int, terms: int, notices: list[str] | tuple[str, ...]) -> RegressionError:
@@ -71,7 +89,7 @@ def too_few_rows(rows: int, terms: int, notices: list[str] | tuple[str, ...]) ->
     )
 
 
-def _is_categorical(column: pd.Series, spec: Spec) -> bool:
+def is_categorical(column: pd.Series, spec: Spec) -> bool:
     """Whether a column enters as labels. For y, that makes the model logistic."""
     if column.name != spec.y:
         return column.name in spec.categories or kind_of(column) == "text"
@@ -94,7 +112,7 @@ def _only_0_and_1(values: Floats) -> bool:
 def _cells(column: pd.Series, spec: Spec) -> Floats | Labels:
     if column.name == spec.y and kind_of(column) == "date":
         raise RegressionError(f"“{spec.y}” holds dates, which can be an x but not y.")
-    if _is_categorical(column, spec):
+    if is_categorical(column, spec):
         return Labels.of(column)
     if kind_of(column) == "text" and pd.api.types.infer_dtype(column) != "boolean":
         raise RegressionError(

@@ -8,7 +8,7 @@ from regression_core.arrays import Floats, Matrix, sweep
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
 from regression_core.modelling.rows import Rows, squared_lengths
-from regression_core.modelling.solution import Solution
+from regression_core.modelling.solution import Chosen, Solution
 from regression_core.modelling.variables import Category, Variable
 
 BINS = 20
@@ -16,7 +16,10 @@ BINS = 20
 
 @dataclass(frozen=True)
 class Distribution:
-    """Rows in each level; for numbers, rows up to and including each cut, then the rest."""
+    """Rows in each level; for numbers, rows up to and including each cut, then the rest.
+
+    The rows with a gap are not counted.
+    """
 
     counts: tuple[int, ...]
     cuts: tuple[float, ...] = ()
@@ -24,8 +27,10 @@ class Distribution:
     @classmethod
     def of(cls, variable: Variable, values: np.ndarray) -> "Distribution":
         if isinstance(variable, Category):
-            return cls(tuple(np.bincount(values, minlength=len(variable.levels)).tolist()))
-        ordered = np.sort(values)
+            return cls(
+                tuple(np.bincount(values[values >= 0], minlength=len(variable.levels)).tolist())
+            )
+        ordered = np.sort(values[np.isfinite(values)])
         cuts = np.unique(ordered[np.arange(1, BINS) * len(ordered) // BINS])
         # A cut at the largest value would tell nothing; one just below it parts a 0/1 column.
         below_largest = ordered[np.searchsorted(ordered, ordered[-1]) - 1]
@@ -53,23 +58,31 @@ class Profile:
 
     @classmethod
     def of(cls, solution: Solution, factor: Factor, rows: Rows, incomplete: int) -> "Profile":
-        encoding, losses = solution.encoding, solution.fitting_losses(rows)
-        terms, x = len(factor.kept) * len(solution.coefficients), encoding.x
-        whitener = _whitener(encoding, factor)
-        distances = sweep(
-            lambda block: squared_lengths(whitener @ encoding.design(block)).max(),
-            encoding.blocks(rows),
-        )
+        encoding, mean, x = solution.encoding, solution.mean, solution.encoding.x
+        whitener: Floats
+        if isinstance(solution, Chosen):
+            checked, whitener, furthest = solution.checked, np.zeros((1, encoding.width)), 0.0
+            losses = checked.weighted(checked.weighted(mean.losses(checked.y, solution.left_out)))
+            promised = float(losses.mean())
+        else:
+            losses, whitener = solution.fitting_losses(rows), _whitener(encoding, factor)
+            terms = len(factor.kept) * len(solution.coefficients)
+            promised = mean.loss_on_new_rows(float(losses.mean()), terms, len(rows))
+            distances = sweep(
+                lambda block: squared_lengths(whitener @ encoding.design(block)).max(),
+                encoding.blocks(rows),
+            )
+            furthest = float(max(distances))
         distributions = sweep(lambda variable: Distribution.of(variable, rows.x[variable.name]), x)
         return cls(
             rows=len(rows),
             incomplete=incomplete,
-            promised_loss=solution.mean.loss_on_new_rows(float(losses.mean()), terms, len(rows)),
+            promised_loss=promised,
             loss_spread=float(np.std(losses / losses.mean())) if losses.any() else 0.0,
             typical_weight=typical_weight(rows),
             distributions={v.name: found for v, found in zip(x, distributions, strict=True)},
             whitener=whitener,
-            furthest=float(max(distances)) * (1 + 1e-6) + 1e-9,
+            furthest=furthest * (1 + 1e-6) + 1e-9,
         )
 
 

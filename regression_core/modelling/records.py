@@ -34,9 +34,11 @@ def fields_of(record: Record) -> Record:
     x = {column["name"]: column for column in record["x"]}
 
     def with_columns(term: Any) -> Any:
+        if isinstance(term, list):
+            return list(map(with_columns, term))
         if not isinstance(term, dict):
             return term
         return {k: x[item] if k == "column" else with_columns(item) for k, item in term.items()}
 
-    encoding = {"x": record["x"], "terms": list(map(with_columns, record["terms"]))}
+    encoding = {"x": record["x"], "terms": with_columns(record["terms"])}
     return record | {"solution": {"encoding": encoding} | {k: record[k] for k in _OF_THE_SOLUTION}}

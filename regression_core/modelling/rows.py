@@ -33,6 +33,14 @@ class Rows:
         x = {name: np.broadcast_to(values, count) for name, values in x.items()}
         return cls(x, np.broadcast_to(0, count), np.arange(count))
 
+    @classmethod
+    def joined(cls, blocks: Sequence["Rows"]) -> "Rows":
+        def join(part: Callable[["Rows"], Mapping[Any, NDArray[Any]]]) -> dict[Any, NDArray[Any]]:
+            return {key: np.concatenate([part(b)[key] for b in blocks]) for key in part(blocks[0])}
+
+        y, positions = join(lambda b: {"y": b.y, "positions": b.positions}).values()
+        return cls(join(lambda b: b.x), y, positions, join(lambda b: b.extras))
+
     def __len__(self) -> int:
         return len(self.positions)
 

@@ -76,3 +76,11 @@ class Solution(Estimate):
             return np.where(np.isnan(lower), np.nan, (lower <= block.y) & (block.y <= upper))
 
         return float(self._by_row(inside, rows).mean())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Chosen(Solution):
+    """A solution that chose its own terms, with what some of its rows get when each is left out."""
+
+    checked: Rows
+    left_out: Floats

@@ -10,7 +10,7 @@ from regression_core.phrases import listed
 
 Family = Literal["auto", "linear", "logistic"]
 Errors = Literal["auto", "classical", "hc3", "hac"]
-MethodName = Literal["least_squares", "huber", "median_median"]
+MethodName = Literal["least_squares", "flexible", "huber", "median_median"]
 # The options that name a further column for each row to carry.
 Role = Literal["weights", "cluster"]
 
@@ -85,6 +85,18 @@ class Spec:
             reference={name: level for name, level in self.reference.items() if name in kept},
         )
 
+    def by_method(self, method: MethodName) -> "Spec":
+        """With another method, less the options that it does not take."""
+        if method == "flexible":
+            names = "family", "categories", "leave_out", *self.extras
+            kept = {name: getattr(self, name) for name in names}
+            reference = {name: level for name, level in self.reference.items() if name == self.y}
+            return Spec(self.y, self.x, method=method, reference=reference, **kept)
+        if method == "least_squares":
+            return replace(self, method=method)
+        errors = "auto" if self.errors in ("hc3", "hac") else self.errors
+        return replace(self, method=method, errors=errors, weights=None, cluster=None)
+
     def check(self) -> None:
         if not self.x:
             raise RegressionError("Choose at least one x column.")
@@ -102,7 +114,13 @@ class Spec:
             raise RegressionError("Each of the interactions must be a pair of different x columns.")
         self._check_named_columns()
         is_fixed = self.errors in ("hc3", "hac")
-        if self.method != "least_squares" and (self.weights or self.cluster or is_fixed):
+        if self.method == "flexible":
+            if self.degree or self.log or self.interactions or is_fixed or not self.intercept:
+                raise RegressionError(
+                    "The flexible model finds its own curves, logarithms and pairs, has an "
+                    "intercept, and gives no standard errors. Drop those options."
+                )
+        elif self.method != "least_squares" and (self.weights or self.cluster or is_fixed):
             raise RegressionError(
                 "A line that resists outliers weighs the rows itself, so it takes no weights, no "
                 "groups of rows and no HC3 or Newey-West errors. Use least squares, or drop those."

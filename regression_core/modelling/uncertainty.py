@@ -11,7 +11,8 @@ from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.covariances.serial import serial_covariance
 from regression_core.modelling.departures import Departures
 from regression_core.modelling.estimate import Covariance
-from regression_core.modelling.means import Line, Logit, LogLine, Multinomial, Numeric
+from regression_core.modelling.flexible.noise import noise_of
+from regression_core.modelling.means import Line, Logit, LogLine, Multinomial, Numeric, Smeared
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.noises import (
     Categorical,
@@ -26,7 +27,7 @@ from regression_core.modelling.noises.learning import empirical_noise
 from regression_core.modelling.qr import FULL_LEVERAGE
 from regression_core.modelling.rows import Rows, at_random, squared_lengths
 from regression_core.modelling.sample import Sample
-from regression_core.modelling.solution import Solution
+from regression_core.modelling.solution import Chosen, Solution
 from regression_core.modelling.spec import Spec
 
 FEWEST_ERRORS = 5
@@ -46,7 +47,7 @@ class Uncertainty:
     @property
     def _has_residuals(self) -> bool:
         """Those of an exact fit are rounding, which would look like anything."""
-        return isinstance(self.textbook.mean, Numeric) and not self.sample.is_exact
+        return isinstance(self.textbook.mean, Line | LogLine) and not self.sample.is_exact
 
     @property
     @cached
@@ -103,6 +104,9 @@ class Uncertainty:
                 return Categorical()
             case Line() | LogLine():
                 return self._noise_of_a_number()
+            case Smeared():
+                assert isinstance(self.textbook, Chosen)
+                return noise_of(self.textbook)
 
     def _noise_of_a_number(self) -> Noise:
         resists, found = method_named(self.spec.method).resists_outliers, self.departures

@@ -11,17 +11,15 @@ from plotly.graph_objects import Figure
 
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.means import Line, Logit, LogLine, Mean, Multinomial
+from regression_core.modelling.flexible.fit import FlexibleFit
+from regression_core.modelling.means import Line, Logit, LogLine, Mean, Multinomial, Smeared
 from regression_core.modelling.model import Model
-from regression_core.presenting import classes, linear
+from regression_core.presenting import classes, flexible, linear
 from regression_core.wording.messages import Message, Stat
 
 
-class Presenter(Protocol):
-    # How to read the residual charts; empty where the family has none.
-    ABOUT_RESIDUALS: str
-    # Whether the chart of a prediction runs along one x.
-    CHARTS_ALONG_X: bool
+class Describer(Protocol):
+    """What a fit says."""
 
     def panel(self, fit: Fit) -> list[Stat]:
         """The few figures that come first."""
@@ -39,6 +37,13 @@ class Presenter(Protocol):
 
     def residual_charts(self, fit: Fit, name: str) -> list[Figure]: ...
 
+
+class Presenter(Protocol):
+    """How a family's tests and predictions are shown."""
+
+    # Whether the chart of a prediction runs along one x.
+    CHARTS_ALONG_X: bool
+
     def verdict(self, validation: Validation) -> tuple[Message, list[str]]:
         """The verdict, and the sentences that qualify it."""
 
@@ -55,9 +60,21 @@ class Presenter(Protocol):
     ) -> Figure: ...
 
 
-def presenter_of(mean: Mean) -> Presenter:
+class _Family(Describer, Presenter, Protocol): ...
+
+
+def describer_of(fit: Fit) -> Describer:
+    return flexible if isinstance(fit, FlexibleFit) else presenter_of(fit.mean)
+
+
+def presenter_of(mean: Mean) -> _Family:
     match mean:
-        case Line() | LogLine():
+        case Line() | LogLine() | Smeared():
             return linear
         case Logit() | Multinomial():
             return classes
+
+
+def ranked_x(fit: Fit) -> list[str]:
+    """In the user's own order, unless the model is one that ranks them itself."""
+    return list(fit.importance.index if isinstance(fit, FlexibleFit) else fit.spec.x)

@@ -22,7 +22,6 @@ from regression_core.wording.numbers import confidence, number, percent
 # Where always guessing is right this often, accuracy says little.
 LOPSIDED = 0.7
 
-ABOUT_RESIDUALS = ""
 CHARTS_ALONG_X = False
 
 effect_chart = charts.effect
@@ -31,14 +30,17 @@ split_chart = charts.confusion
 
 
 def panel(fit: Fit) -> list[Stat]:
+    test = "likelihood ratio" if fit.errors == "classical" else "Wald test"
+    return [tables.overall_test(fit, test), *scores(fit), tables.rows_used(fit)]
+
+
+def scores(fit: Fit) -> list[Stat]:
     metrics = fit.metrics
     at = "" if fit.threshold in (None, 0.5) else f" (threshold {fit.threshold:g})"
     return [
-        tables.overall_test(fit, "likelihood ratio" if fit.errors == "classical" else "Wald test"),
         Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
         Stat(f"Accuracy on these rows{at}", percent(metrics["accuracy"]), HELP["Accuracy"]),
         Stat("Always guessing", percent(metrics["baseline_accuracy"]), HELP["Always guessing"]),
-        tables.rows_used(fit),
     ]
 
 

@@ -9,6 +9,7 @@ from regression_core.figures import lines, residuals
 from regression_core.judging.validation import Validation
 from regression_core.judging.verdict import verdict_of
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.methods import method_named
 from regression_core.modelling.model import Model
 from regression_core.presenting import tables
 from regression_core.wording import meaning as words
@@ -18,9 +19,6 @@ from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import ABSENT, confidence, number, span
 
-ABOUT_RESIDUALS = (
-    "A residual is actual less fitted. They should lie level about zero, with no shape."
-)
 CHARTS_ALONG_X = True
 
 effect_chart = lines.effect
@@ -30,17 +28,18 @@ terms = tables.terms
 
 
 def panel(fit: Fit) -> list[Stat]:
-    metrics, note = fit.metrics, scale_note(fit.spec)
     is_one_slope = len(fit.factor.kept) - fit.spec.intercept == 1
     test = "slope" if is_one_slope else "F test" if fit.solution.covariance.df else "Wald test"
-    # Weights have no natural size, so the error is told for a row of the median weight.
-    weight = fit.typical_weight
+    return [tables.overall_test(fit, test), *scores(fit), tables.rows_used(fit)]
+
+
+def scores(fit: Fit) -> list[Stat]:
+    metrics, note = fit.metrics, scale_note(fit.spec)
     centred = "" if fit.spec.intercept else ", uncentred"
     return [
-        tables.overall_test(fit, test),
         Stat(f"R²{centred}{note}", number(metrics["r_squared"]), HELP["R²"]),
-        Stat(f"RMSE{note}", number(metrics["rmse"] / math.sqrt(weight)), HELP["RMSE"]),
-        tables.rows_used(fit),
+        # Weights have no natural size, so the error is told for a row of the median weight.
+        Stat(f"RMSE{note}", number(metrics["rmse"] / math.sqrt(fit.typical_weight)), HELP["RMSE"]),
     ]
 
 
@@ -102,13 +101,8 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
         else span(found[f"{kind}lower"], found[f"{kind}upper"])
         for kind in ("", "mean_")
     )
-    centre = (
-        "median"
-        if spec.y in spec.log
-        else "average"
-        if spec.method == "least_squares"
-        else "typical"
-    )
+    resists = method_named(spec.method).resists_outliers
+    centre = "median" if spec.y in spec.log else "typical" if resists else "average"
     sentence = f"For rows like this one, the {centre} value of {spec.y} is about {value}."
     if new == ABSENT:
         sentence += " This method gives no range for a single new row."
@@ -123,4 +117,4 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
         Stat(f"{level} range for one new y", new, HELP["Range for one new y"]),
         Stat(f"{level} range for the line", line, HELP["Range for the line"]),
     ]
-    return stats, sentence
+    return [stat for stat in stats if stat.value != ABSENT], sentence

@@ -6,7 +6,7 @@ from html import escape
 import pandas as pd
 
 from regression_core.modelling.fit import Fit
-from regression_core.presenting import presenter_of, tables
+from regression_core.presenting import describer_of, ranked_x, tables
 from regression_core.wording.equation import describe, equations
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import formatted
@@ -41,10 +41,10 @@ def aligned(stats: list[Stat]) -> list[str]:
 
 
 def summary_of(fit: Fit) -> Summary:
-    show = presenter_of(fit.mean)
+    show = describer_of(fit)
     frames = [
         formatted(frame) for frame in (show.terms(fit), tables.column_tests(fit)) if len(frame)
     ]
-    sentences = [*show.meaning(fit, fit.spec.x[0]), *show.caveats(fit), *fit.notices]
+    sentences = [*show.meaning(fit, ranked_x(fit)[0]), *show.caveats(fit), *fit.notices]
     head = [[describe(fit.spec)], equations(fit, 12), aligned(show.panel(fit))]
-    return Summary([*head, *frames, sentences])
+    return Summary([*filter(None, head), *frames, sentences])

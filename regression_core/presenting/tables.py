@@ -44,11 +44,15 @@ def terms(fit: Fit) -> pd.DataFrame:
     return _with_evidence(table.rename_axis("Term"), fit)
 
 
+def importance(fit: Fit) -> pd.DataFrame:
+    return fit.importance.rename_axis("Column").to_frame("Importance")
+
+
 def column_tests(fit: Fit) -> pd.DataFrame:
     """One test for each column that has levels or several terms."""
     tests = fit.column_tests
     is_category = tests.index.isin([x.name for x in fit.encoding.categories])
-    tests = tests[is_category | (tests["df"] > 1)]
+    tests = tests[(is_category | (tests["df"] > 1)) & (not fit.encoding.fills_gaps)]
     statistic = (
         {"F": tests["f"]} if fit.solution.covariance.df else {"Wald χ²": tests["f"] * tests["df"]}
     )

@@ -31,7 +31,7 @@ def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
         "cluster": f"the grouping by “{spec.cluster}”",
         "intercept": "the line through zero",
         "errors": f"the {errors_label(spec.errors)} errors",
-        "method": f"the {method_named(spec.method).label} line",
+        "method": f"the {method_named(spec.method).label} model",
         "leave_out": f"the choice of {counted(len(spec.leave_out))} to leave out",
     }
     plain = vars(Spec(spec.y, spec.x))

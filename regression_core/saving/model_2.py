@@ -20,7 +20,7 @@ class Spec(Part):
     cluster: str | None
     intercept: bool
     errors: Literal["auto", "classical", "hc3", "hac"]
-    method: Literal["least_squares", "huber", "median_median"]
+    method: Literal["least_squares", "flexible", "huber", "median_median"]
     leave_out: tuple[()]
 
 
@@ -70,6 +70,30 @@ class Pair(Part):
     second: Powers | Levels
 
 
+class Axis(Part):
+    column: str
+    knots: list[float]
+
+
+class Smooth(Part):
+    kind: Literal["smooth"]
+    axes: Annotated[list[Axis], Field(min_length=1, max_length=2)]
+    table: Matrix
+
+
+class Piecewise(Part):
+    knots: list[float]
+    values: list[float]
+
+
+class Smeared(Part):
+    kind: Literal["smeared"]
+    y: Number
+    centre: float
+    power: float
+    inverse_link: Piecewise
+
+
 class Line(Part):
     kind: Literal["line", "log_line"]
     y: Number
@@ -99,11 +123,6 @@ class Normal(Part):
     kind: Literal["normal"]
     sd: Annotated[float, Field(ge=0, lt=1e150)]
     df: Annotated[Count, Field(gt=0)]
-
-
-class Piecewise(Part):
-    knots: list[float]
-    values: list[float]
 
 
 class Empirical(Part):
@@ -157,9 +176,9 @@ class Model(Part):
     conventions: Conventions
     x: list[Annotated[Number | Category, BY_KIND]]
     terms: Annotated[
-        list[Annotated[Intercept | Powers | Levels | Pair, BY_KIND]], Field(min_length=1)
+        list[Annotated[Intercept | Powers | Levels | Pair | Smooth, BY_KIND]], Field(min_length=1)
     ]
-    mean: Annotated[Line | Logit | Multinomial, BY_KIND]
+    mean: Annotated[Line | Smeared | Logit | Multinomial, BY_KIND]
     coefficients: Matrix
     covariance: Covariance
     separating: list[Count]

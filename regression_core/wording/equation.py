@@ -3,6 +3,7 @@
 import numpy as np
 
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.spec import Errors, Spec
 from regression_core.phrases import counted
@@ -23,6 +24,8 @@ def errors_label(name: Errors) -> str:
 
 def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
     """One for y, or one for each class against the reference."""
+    if isinstance(fit, FlexibleFit):
+        return []
     kept, factors = (
         fit.factor.kept,
         [name for term in fit.encoding.terms for name in term.factors()],
@@ -67,12 +70,14 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
     x = [*map(named, spec.x), *(f"{first} × {second}" for first, second in spec.interactions)]
     if len(x) > most_columns:
         x[most_columns - 1 :] = [f"and {len(x) - most_columns + 1} more"]
+    method = method_named(spec.method)
     extras = {
         "no intercept": not spec.intercept,
         f"weighted by {spec.weights}": spec.weights,
         f"{errors_label(spec.errors)} errors": spec.errors != "auto",
         f"grouped by {spec.cluster}": spec.cluster,
-        f"{method_named(spec.method).label} line": spec.method != "least_squares",
+        f"{method.label} line": method.resists_outliers,
+        "flexible model": spec.method == "flexible",
         f"{counted(len(spec.leave_out))} left out": spec.leave_out,
     }
     return "; ".join([f"{named(spec.y)} from {', '.join(x)}", *filter(extras.get, extras)])

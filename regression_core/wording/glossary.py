@@ -76,6 +76,16 @@ HELP = GLOSSARY | {
         "Classical errors throughout, as Excel and R's lm give them. They assume independent "
         "errors in one even bell, and are too sure where the data says otherwise."
     ),
+    "Importance": (
+        "Permutation importance: how much the error rises when a column's values are shuffled "
+        "among the rows. Columns that overlap share their credit."
+    ),
+    "Residual": "A residual is actual less fitted. They should lie about zero, with no shape.",
+    "Power of y": "The scale on which the curves add up: 1 is y itself, and 0 its logarithm.",
+    "Model": (
+        "A line is least squares. Flexible finds its own curves and pairs (a generalised additive "
+        "model), and uses rows with gaps. The lines that resist outliers are Huber's and Tukey's."
+    ),
     "Test share": "The share of the rows that is hidden from the fit, and then predicted.",
     "Seed": "Picks the random test rows. If another seed changes the verdict, it was luck.",
     "Threshold": (

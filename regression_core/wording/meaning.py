@@ -58,12 +58,16 @@ def _of_levels(fit: Fit, x: Category, holding: str) -> str:
             for code in others
         )
         return f"In {x.name}, compared with “{x.levels[reference]}”{holding}, {steps}."
-    # Extremes picked from many levels get no interval, which would look surer than it is.
+    return of_extremes(fit, x)
+
+
+def of_extremes(fit: Fit, x: Category) -> str:
+    """Picked from many levels, they get no interval, which would look surer than it is."""
     line = fit.solution.expected(effects.along(fit.encoding, x.name))
     lowest, highest = (
         f"{number(line[i])} for “{x.levels[i]}”" for i in (line.argmin(), line.argmax())
     )
-    holding = holding and ", with the other columns at typical values"
+    holding = _holding(fit, x.name, is_additive=False)
     return (
         f"Over the {len(line)} levels of {x.name}{holding}, the expected {fit.spec.y} "
         f"runs from {lowest} to {highest}."
@@ -202,7 +206,8 @@ def of_a_class(fit: Fit, name: str) -> str:
     if isinstance(x, Category):
         rows = effects.along(fit.encoding, name)
     else:
-        ends = np.quantile(thinned(fit.rows.x[name], 10_001), [0.1, 0.9], method="lower")
+        values = thinned(fit.rows.x[name], 10_001)
+        ends = np.quantile(values[x.admits(values)], [0.1, 0.9], method="lower")
         ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
         rows = effects.at(fit.encoding, name, ends, {})
     chances = fit.solution.expected(rows)

@@ -25,6 +25,8 @@ def verdict(seen: Monitoring) -> Message:
         where = ", ".join(f"“{x}” ({seen.unusable[x]:,})" for x in worst if seen.unusable[x])
         text = f"They have a blank cell, an unreadable one or a new label in {where}."
         title = f"{percent(seen.unpredicted)} of the rows cannot be predicted."
+        if seen.model.encoding.fills_gaps:
+            title = "Many rows had to be filled in."
         return Message("bad", f"{text} Check the file.", title)
     if not seen.alarm and (judged := now.n if now else seen.n) < FEWEST_TEST_ROWS:
         return Message("info", f"Only {counted(judged)} could be checked.", "Too few rows to say.")

@@ -16,6 +16,9 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
     if status == "ok":
         return None
     values, numbers = model.held(given), model.encoding.numbers
+    if status == "filled_in":
+        blank = [name for name in model.spec.x if given[name] is None]
+        return Message("info", f"This allows for {listed(blank)} being blank.")
     if status == "missing":
         blank = [name for name in model.spec.x if given[name] is None]
         if not blank:
@@ -31,7 +34,7 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
     outside = [
         f"{x.name} ran from {value_of(x, x.low)} to {value_of(x, x.high)}"
         for x in numbers
-        if not x.low <= values[x.name] <= x.high
+        if values[x.name] < x.low or values[x.name] > x.high
     ]
     reason = (
         f"In the data, {' and '.join(outside)}."

@@ -90,10 +90,14 @@ def test_a_reference_level_that_is_filtered_out_waits_for_its_rows():
 
 @pytest.mark.parametrize(
     ("label", "value", "button"),
-    [("Logarithms", ["z"], "Drop the logarithm"), ("Method", "median_median", "Drop the Median")],
+    [
+        ("Logarithms", ["z"], "Drop the logarithm"),
+        ("Model", "Median-median line", "Drop the Median"),
+    ],
 )
 def test_a_refused_model_offers_to_drop_each_option(label, value, button):
-    visitor = on_fit(rows()).set("From (x)", ["x", "z"]).click("Model options").set(label, value)
+    visitor = on_fit(rows()).set("From (x)", ["z"]).click("Model options").set(label, value)
+    visitor.set("From (x)", ["x", "z"])
     assert visitor.click("Model options").app.error
     assert visitor.click(button).metrics["Rows used"] == "120"
 

@@ -29,7 +29,7 @@ def test_the_journey_shows_statsmodels_figures_and_choices_survive():
     frame = rows()
     theirs, visitor = smf.ols("y ~ x", frame).fit(), on_fit(frame)
     assert visitor.metrics["R²"] == f"{theirs.rsquared:.4g}"
-    visitor.set("Significance level", 0.01)
+    visitor.click("Model options").set("Significance level", 0.01)
     assert f"99% interval {theirs.conf_int(0.01)[0]['x']:.4g} to" in visitor.text
     assert "On 48 test rows" in visitor.go("validate").set("Test share", 40).text
     visitor.go("predict").set("x", 7.0)
@@ -68,7 +68,9 @@ def test_a_rerun_repeats_nothing(monkeypatch):
     monkeypatch.setattr(
         "regression_core.project.workspace.read_table", lambda *_, **__: pytest.fail("read again")
     )
-    visitor.set("x", 3.0).go("fit").set("Significance level", 0.001).go("validate").go("upload")
+    visitor.set("x", 3.0).go("fit").click("Model options").set("Significance level", 0.001).go(
+        "validate"
+    ).go("upload")
     assert "99.9% range for the line" in visitor.go("predict").metrics
 
 

@@ -25,6 +25,8 @@ MODELS = [
     ("y", ["x", "z"], {"method": "huber", "alpha": 0.01}),
     ("won", ["x", "site"], {"reference": {"won": "yes"}}),
     ("grade", ["x", "y"], {}),
+    ("y", ["x", "site", "day"], {"method": "flexible"}),
+    ("won", ["x", "site"], {"method": "flexible"}),
 ]
 
 

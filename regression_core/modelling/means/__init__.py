@@ -6,7 +6,8 @@ from regression_core.modelling.means.log_line import LogLine
 from regression_core.modelling.means.logit import Logit
 from regression_core.modelling.means.multinomial import Multinomial
 from regression_core.modelling.means.numeric import Numeric
+from regression_core.modelling.means.smeared import Smeared
 
-__all__ = ["Classes", "Line", "LogLine", "Logit", "Mean", "Multinomial", "Numeric"]
+__all__ = ["Classes", "Line", "LogLine", "Logit", "Mean", "Multinomial", "Numeric", "Smeared"]
 
-Mean = Line | LogLine | Logit | Multinomial
+Mean = Line | LogLine | Smeared | Logit | Multinomial

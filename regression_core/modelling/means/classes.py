@@ -49,7 +49,7 @@ class Classes(BaseMean):
 
     @property
     def is_sound(self) -> bool:
-        return self.reference < len(self.y.levels)
+        return max(self.reference, 1) < len(self.y.levels)
 
     @staticmethod
     def target(rows: Rows) -> Floats:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from regression_core.arrays import Floats
 from regression_core.modelling.means.numeric import Numeric
 
 
@@ -14,12 +13,3 @@ class Line(Numeric):
     @property
     def is_sound(self) -> bool:
         return not self.y.log
-
-    def scaled(self, y: Floats) -> Floats:
-        return y - self.centre
-
-    def unscaled(self, scaled: Floats) -> Floats:
-        return scaled + self.centre
-
-    def formulas(self, sums: list[str]) -> dict[str, str]:
-        return {self.y.name: f"{self.centre!r}+{sums[0]}"}

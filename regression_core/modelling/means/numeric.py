@@ -1,6 +1,5 @@
 """What the means of a number share."""
 
-from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,11 +24,14 @@ class Numeric(BaseMean):
     LOSS = "rmse"
     LEAST_LOSS_SPREAD = 2**0.5
 
-    @abstractmethod
-    def scaled(self, y: Floats) -> Floats: ...
+    def scaled(self, y: Floats) -> Floats:
+        return y - self.centre
 
-    @abstractmethod
-    def unscaled(self, scaled: Floats) -> Floats: ...
+    def unscaled(self, scaled: Floats) -> Floats:
+        return scaled + self.centre
+
+    def formulas(self, sums: list[str]) -> dict[str, str]:
+        return {self.y.name: f"{self.centre!r}+{sums[0]}"}
 
     @property
     def sides(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Noise that carries over in time: beyond the fitted dates, y strays ever further."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -46,6 +46,10 @@ class Drifting(BaseNoise):
         return cls(
             inside, time, ends, offsets, float(np.median(np.diff(dates))), GAIN * float(rate)
         )
+
+    def from_the_line(self) -> "Drifting":
+        """For a mean that itself ends where the series left off."""
+        return replace(self, offsets=(0.0, 0.0))
 
     def is_sound(self, x: Mapping[str, Variable]) -> bool:
         is_number = isinstance(x.get(self.time), Number)

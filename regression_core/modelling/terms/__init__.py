@@ -4,7 +4,8 @@ from regression_core.modelling.terms.intercept import Intercept
 from regression_core.modelling.terms.levels import Levels
 from regression_core.modelling.terms.pair import Pair
 from regression_core.modelling.terms.powers import Powers
+from regression_core.modelling.terms.smooth import Smooth
 
-__all__ = ["Intercept", "Levels", "Pair", "Powers", "Term"]
+__all__ = ["Intercept", "Levels", "Pair", "Powers", "Smooth", "Term"]
 
-Term = Intercept | Powers | Levels | Pair
+Term = Intercept | Powers | Levels | Pair | Smooth

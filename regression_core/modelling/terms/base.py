@@ -15,6 +15,9 @@ Spans = Mapping["BaseTerm", range]
 
 
 class BaseTerm(ABC):
+    # Whether it has a value for a gap and for a new label.
+    fills_gaps = False
+
     @property
     @abstractmethod
     def variables(self) -> tuple[Variable, ...]:

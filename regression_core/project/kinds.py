@@ -1,0 +1,55 @@
+"""The kinds of model in the Model box, in plain words, and which of them suit a y and its x."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from regression_core.columns.kinds import kind_of
+from regression_core.columns.source import Source
+from regression_core.modelling.prepare import is_categorical
+from regression_core.modelling.spec import MethodName, Spec
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    suits: Callable[[Spec, Source], bool]
+    is_of: Callable[[Spec], bool]
+    applied: Callable[[Spec], Spec]
+    # The options that it takes, besides those that say what the columns are.
+    options: tuple[str, ...]
+
+
+def _has_classes(spec: Spec, source: Source) -> bool:
+    return is_categorical(source.column(spec.y), spec)
+
+
+def _is_number(spec: Spec, source: Source) -> bool:
+    return not _has_classes(spec, source)
+
+
+def _has_one_number(spec: Spec, source: Source) -> bool:
+    is_alone = len(spec.x) == 1 and spec.x[0] not in spec.categories
+    return is_alone and kind_of(source.column(spec.x[0])) != "text" and _is_number(spec, source)
+
+
+def _by_method(
+    label: str, method: MethodName, suits: Callable[[Spec, Source], bool], *options: str
+) -> Kind:
+    return Kind(label, suits, lambda s: s.method == method, lambda s: s.by_method(method), options)
+
+
+_SHAPE = "degree", "log", "interactions", "intercept"
+KINDS = [
+    _by_method("Line", "least_squares", _is_number, *_SHAPE, "errors", "weights", "cluster"),
+    _by_method("Logistic curve", "least_squares", _has_classes, *_SHAPE, "cluster"),
+    _by_method("Flexible", "flexible", lambda *_: True, "weights", "cluster"),
+    _by_method("Line that resists outliers", "huber", _is_number, *_SHAPE),
+    _by_method("Median-median line", "median_median", _has_one_number, "log"),
+]
+
+
+def kinds_for(spec: Spec, source: Source) -> tuple[list[Kind], Kind]:
+    """Those that suit, and the present one, which is among them even if it no longer does."""
+    suited = [kind for kind in KINDS if kind.suits(spec, source)]
+    present = next(kind for kind in (*suited, *KINDS) if kind.is_of(spec))
+    return suited if present in suited else [*suited, present], present

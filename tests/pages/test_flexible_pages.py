@@ -1,0 +1,36 @@
+import pytest
+from samples import hills, rows
+from visitor import on_fit
+
+import regression_core as rc
+
+X = ["noise", "a", "b", "c", "site"]
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "kinds"),
+    [
+        ("y", ["x"], ["Line", "Flexible", "Line that resists outliers", "Median-median line"]),
+        ("y", ["x", "z"], ["Line", "Flexible", "Line that resists outliers"]),
+        ("won", ["x"], ["Logistic curve", "Flexible"]),
+    ],
+)
+def test_the_model_box_lists_what_suits(y, x, kinds):
+    assert on_fit(rows()).set("Predict (y)", y).set("From (x)", x).widget("Model").options == kinds
+
+
+def test_the_flexible_model_works_on_every_page_and_says_what_it_dropped():
+    frame = hills(400).drop(columns="truth")
+    visitor = on_fit(frame).set("Predict (y)", "y").set("From (x)", X).click("Model options")
+    visitor.set("Curves", ["a"]).set("Model", "Flexible")
+    assert "the curve in “a”" in visitor.text
+    fit = rc.fit(frame, "y", X, method="flexible")
+    assert visitor.metrics["RMSE"] == f"{fit.metrics['rmse']:.4g}"
+    assert visitor.widget("Show the effect of").value == "a"
+    for tab in ("Pairs", "Which columns matter", "Residuals", "Full summary"):
+        assert not visitor.open("tabs fit", tab).app.error
+    visitor.go("validate")
+    for tab in [tab.label for tab in visitor.app.tabs]:
+        assert not visitor.open("tabs validate", tab).app.error
+    assert "allows for “b” being blank" in visitor.go("predict").set("b", None).text
+    assert "too long for a formula" in visitor.open("tabs predict", "Save and export").text

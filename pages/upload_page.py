@@ -35,14 +35,14 @@ def columns() -> None:
 
 
 def correlation() -> None:
-    found = state.remember("correlations", None, lambda: correlations(state.dataset().table))
+    y = state.spec().y
+    found = state.remember("correlations", y, lambda: correlations(state.dataset().table, y))
     if len(found) < 2:
         say("Correlations need two number columns that vary.")
         return
     widgets.chart(correlation_map(found), "correlations")
-    limit = (
-        f" The first {MOST_CORRELATED} columns are shown." if len(found) == MOST_CORRELATED else ""
-    )
+    shown = f"“{y}” and the columns closest to it" if y in found else "the first"
+    limit = f" At most {MOST_CORRELATED} are shown: {shown}." * (len(found) == MOST_CORRELATED)
     aside([f"Pearson's r: near 1 or -1, a pair lies close to a straight line.{limit}"])
 
 

@@ -1,7 +1,6 @@
-"""Which columns can be y or x, and which to open on."""
+"""Which columns can be y or x."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,28 +72,6 @@ def _column(source: Source, name: str) -> Column:
     is_serial = is_named_as_serial(name) and np.all(sample % 1 == 0)
     names_rows = kind == "number" and bool(counts_up or is_serial)
     return Column(name, kind, distinct, names_rows, is_time)
-
-
-def opening_choice(columns: Sequence[Column]) -> tuple[str, str] | None:
-    """y and x: the last number against the first number or date, else the best there is."""
-    usable = [
-        column
-        for column in columns
-        if column.is_predictor
-        or column.is_held_up
-        or (column.kind == "number" and column.distinct > 1)
-    ]
-    outcomes = [column for column in reversed(usable) if column.kind != "date"]
-    if len(usable) < 2 or not outcomes:
-        return None
-
-    def rank(column: Column) -> tuple[bool, bool]:
-        """A column that waits on a question is most often a number, so it comes before text."""
-        return column.kind == "text" and not column.is_held_up, column.is_held_up
-
-    y = min(outcomes, key=lambda c: (c.names_rows, rank(c), c.is_time))
-    others = [column for column in usable if column is not y]
-    return y.name, min(others, key=lambda c: (rank(c), c.names_rows)).name
 
 
 def commonest_labels(column: pd.Series) -> list[Label]:

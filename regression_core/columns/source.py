@@ -59,6 +59,11 @@ class Source:
     def take(self, positions: Integers) -> "Source":
         return Source(self.frame.iloc[positions], self.table)
 
+    def sample(self, most: int) -> "Source":
+        """Rows drawn at random, in their order, and the same ones each time."""
+        rows = len(self.frame)
+        return self.take(np.sort(np.random.default_rng(0).choice(rows, min(rows, most), False)))
+
     def lines(self, positions: Integers) -> pd.Index:
         """The file's own lines for these rows; for a DataFrame, their index labels."""
         labels = self.frame.index[positions]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.arrays import Floats, quietly, sweep
+from regression_core.columns.association import SAMPLE, explained
 from regression_core.columns.kinds import Kind, Label, kind_of, values_of
 from regression_core.columns.source import Data, Source
 
@@ -78,8 +79,16 @@ def _quantile(ordered: Floats, share: float) -> float:
 
 
 @quietly
-def correlations(data: Data) -> pd.DataFrame:
-    """Pearson's r between the first number columns that vary, each pair on its complete rows."""
+def correlations(data: Data, y: str | None = None) -> pd.DataFrame:
+    """Pearson's r between number columns that vary, each pair on its complete rows.
+
+    Of too many, it is y and those that go most closely with it, or with no y the first.
+    """
     numbers = Source.of(data).frame.select_dtypes("number")
-    varying = numbers.loc[:, numbers.min() < numbers.max()].iloc[:, :MOST_CORRELATED]
-    return varying.corr()
+    varying = numbers.loc[:, numbers.min() < numbers.max()]
+    if y in varying and varying.shape[1] > MOST_CORRELATED:
+        sample = Source.of(varying).sample(SAMPLE).frame
+        target = values_of(sample[y])
+        shares = sample.apply(lambda x: np.inf if x.name == y else explained(target, values_of(x)))
+        varying = varying.loc[:, shares.rank(method="first", ascending=False) <= MOST_CORRELATED]
+    return varying.iloc[:, :MOST_CORRELATED].corr()

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from regression_core.columns.choices import Column, opening_choice
+from regression_core.columns.choices import Column
+from regression_core.columns.opening import opening_choice
 from regression_core.errors import RegressionError, Result
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
@@ -52,14 +53,19 @@ class Dataset:
 
 
 def spec_on(columns: Sequence[Column], own: Spec | None) -> Spec | None:
-    """As much of the user's spec as these columns allow, or else the one to open on."""
+    """As much of the user's spec as these columns allow, if they allow any."""
     names = {column.name for column in columns}
     if own and names.issuperset(own.columns):
         return own
     if own and own.y in names and (x := [name for name in own.x if name in names]):
         gone: dict[str, Any] = {role: None for role, c in own.extras.items() if c not in names}
         return replace(own.on_columns(own.y, x), **gone)
-    opening = opening_choice(columns)
+    return None
+
+
+def opening_spec(dataset: Dataset, columns: Sequence[Column]) -> Spec | None:
+    """Chosen on the whole file, so that a filter changes the rows and not the question."""
+    opening = opening_choice(dataset.whole, columns)
     return Spec(opening[0], opening[1:]) if opening else None
 
 

@@ -9,7 +9,7 @@ from visitor import PAGES, on_fit
 import regression_core as rc
 from regression_core.columns.choices import columns_of
 from regression_core.presenting import presenter_of
-from regression_core.project.applying import Dataset, fit_on, spec_on
+from regression_core.project.applying import Dataset, fit_on, opening_spec, spec_on
 from regression_core.project.value import Project
 
 
@@ -71,7 +71,9 @@ def test_a_random_walk_meets_no_exception_and_no_stale_figure(seed):
         if visitor.page == "fit" and visitor.metrics and project.spec:
             origin = project.origin
             whole = rc.read_table(visitor.workspace.contents[origin.sha256], **origin.options)
-            table = Dataset.of(origin, whole).table
-            fresh = fit_on(table, spec_on(columns_of(table), project.spec))
+            dataset = Dataset.of(origin, whole)
+            columns = columns_of(dataset.table)
+            spec = spec_on(columns, project.spec) or opening_spec(dataset, columns)
+            fresh = fit_on(dataset.table, spec)
             wanted = [stat.value for stat in presenter_of(fresh.mean).panel(fresh)]
             assert [m.value.replace("\\", "") for m in visitor.app.metric][: len(wanted)] == wanted

@@ -10,7 +10,7 @@ from regression_core.checks.diagnosis import Diagnosis
 from regression_core.columns.choices import Column, columns_of
 from regression_core.judging.splits import default_columns
 from regression_core.judging.validation import Validation
-from regression_core.project.applying import Dataset, fit_on, passed_over, spec_on
+from regression_core.project.applying import Dataset, fit_on, opening_spec, passed_over, spec_on
 from regression_core.project.value import Split
 from regression_core.reading.origin import Origin
 
@@ -59,8 +59,13 @@ def columns() -> list[Column]:
     return remember("columns", None, partial(columns_of, dataset().table))
 
 
+def _in_effect(own: rc.Spec | None) -> rc.Spec | None:
+    opening = partial(opening_spec, dataset(), columns())
+    return spec_on(columns(), own) or remember("opening", None, opening)
+
+
 def spec() -> rc.Spec:
-    if (found := spec_on(columns(), project().spec)) is None:
+    if (found := _in_effect(project().spec)) is None:
         dataset().table.require_settled(dataset().table.frame.columns)
         raise rc.RegressionError(
             "A fit needs two columns that vary, and this file has fewer. Check on Upload that it "
@@ -122,7 +127,7 @@ def validation() -> Validation:
 
 def validation_before() -> Validation:
     """The model before the last one-click change, on the present split."""
-    before = spec_on(columns(), workspace().changes[-1].before.spec)
+    before = _in_effect(workspace().changes[-1].before.spec)
     assert before is not None
     return _validated("validation before", before, _as_set(fit_of(before, "fit before")))
 

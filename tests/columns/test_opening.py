@@ -1,0 +1,65 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from samples import rows
+
+from regression_core.columns.association import cells_of, explained
+from regression_core.columns.choices import columns_of
+from regression_core.columns.opening import opening_choice
+
+NOISE = np.random.default_rng(1).normal(size=(4, 120))
+
+
+def opens_on(frame):
+    return opening_choice(frame, columns_of(frame))
+
+
+@pytest.mark.parametrize("x", ["x", "site"])
+def test_what_a_column_explains_is_adjusted_r_squared(x):
+    frame = rows()
+    frame.loc[:9, x] = None
+    found = explained(cells_of(frame["y"]), cells_of(frame[x]))
+    assert found == pytest.approx(smf.ols(f"y ~ {x}", frame).fit().rsquared_adj)
+
+
+def test_row_numbers_identifiers_codes_and_years_are_passed_over():
+    frame = rows()[["z", "x", "site", "y"]].rename(columns={"y": "length"}).sort_values("length")
+    frame.insert(0, "", range(1, 121))
+    frame.insert(1, "name", [f"P{i}" for i in range(120)])
+    frame = frame.assign(year=2020 + frame.index % 3, patient_id=frame.index * 7, same=1)
+    assert opens_on(frame.assign(area_code=frame["length"] // 2)) == ("length", "x")
+    assert opens_on(pd.DataFrame({"dose": [1, 2, 3], "y": [2, 4, 7]})) == ("y", "dose")
+
+
+def test_y_is_no_flag_no_batch_number_and_no_column_made_from_another():
+    frame = rows()[["x", "y"]].set_axis(["depth", "growth"], axis=1)
+    frame = frame.assign(depthsq=frame["depth"] ** 2, tank=frame.index // 6, ok=frame.index % 2)
+    assert opens_on(frame)[0] == "growth"
+
+
+def test_a_name_that_says_outcome_comes_before_the_last_column():
+    frame = rows()[["y", "won", "x", "z"]].rename(columns={"y": "SalePrice"})
+    assert opens_on(frame) == ("SalePrice", "x")
+    assert opens_on(frame.rename(columns={"won": "Outcome"}))[0] == "Outcome"
+
+
+def test_x_is_the_best_short_of_a_copy_of_y():
+    frame = rows()[["z", "x", "y"]].assign(y=lambda r: r["y"] + 4 * NOISE[0])
+    copies = {"inches": frame["y"] / 2.54, "scaled": np.exp(frame["y"] / 4)}
+    assert opens_on(frame.assign(**copies)) == ("y", "x")
+    parts = frame.assign(teen_births=frame["y"] + 3 * NOISE[1], all_births=frame["y"])
+    assert opens_on(parts.drop(columns="y")) == ("all_births", "x")
+
+
+def test_a_close_fit_is_no_copy_where_nothing_else_bears_on_y():
+    frame = rows()[["z", "x"]].assign(signal=lambda r: 3 * r["x"] + NOISE[0] / 100)
+    assert opens_on(frame) == ("signal", "x")
+
+
+def test_a_series_opens_on_its_date_unless_another_column_moves_with_it():
+    walk, days = 100 + NOISE[0].cumsum(), pd.date_range("2024-01-01", periods=120)
+    frame = pd.DataFrame({"Date": days, "High": walk + 1, "Close": walk})
+    frame["Volume"] = walk + 3 * NOISE[1]
+    assert opens_on(frame) == ("Close", "Date")
+    assert opens_on(rows()) == ("y", "x")

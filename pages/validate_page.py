@@ -1,8 +1,12 @@
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from pages.parts import assumptions, comparing, splitting, state, widgets
-from pages.parts.text import alert, aside, guarded, say
+from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import presenter_of, tables
+from regression_core.presenting.judgement import Judgement
 from regression_core.wording.equation import describe
 from regression_core.wording.validation import how_split
 
@@ -16,24 +20,44 @@ show = presenter_of(fit.mean)
 
 def headline() -> None:
     validation = state.validation()
-    verdict, notes = show.verdict(validation)
-    alert(verdict)
+    top = st.container()
     picture, figures = st.columns([3, 2], gap="medium")
+    with picture:
+        widgets.chart(show.split_chart(validation), "split")
     with figures:
         if fit.threshold:
             splitting.threshold(fit)
         widgets.table(tables.scoreboard(validation), "scores", explained=True)
-        say(*notes)
-        aside(
-            [
-                f"{describe(fit.spec)}. {how_split(validation)}",
-                *validation.notices,
-                *fit.row_notices,
-            ]
-        )
-        widgets.way_on("Predict", "Make a prediction")
-    with picture:
-        widgets.chart(show.split_chart(validation), "split")
+    # Last, so that the picture and the scores never wait for it.
+    judged = state.judgement()
+    with top:
+        verdict(judged)
+    with figures:
+        if judged.this_split:
+            say(judged.this_split)
+        aside([*validation.notices, *fit.row_notices])
+        assumptions.last_change()
+
+
+def verdict(judged: Judgement) -> None:
+    words, step = st.columns([3, 1], gap="medium", vertical_alignment="center")
+    with words:
+        alert(replace(judged.verdict, text=f"{judged.verdict.text} {judged.advice}"))
+    with step:
+        if remedy := judged.remedy:
+            click = partial(state.apply, remedy.label, remedy.spec)
+            st.button(plain(remedy.label), "remedy", type="primary", on_click=click, wrap=True)
+            aside([judged.why])
+        elif state.validation().finding in ("overfits", "no_better", "extreme_rows"):
+            widgets.way_on("Fit", "Change the model")
+        else:
+            widgets.way_on("Predict", "Make a prediction")
+
+
+def about() -> None:
+    validation = state.validation()
+    way = [how_split(validation)] * (state.test_rows().way != "random")
+    aside([f"{describe(fit.spec)}.", *show.verdict(validation)[1], *way])
 
 
 def test_rows() -> None:
@@ -46,7 +70,8 @@ def test_rows() -> None:
 with guarded():
     headline()
 contents = {
-    "Assumptions": assumptions.checks,
+    "This split": about,
+    "Checks": assumptions.checks,
     "Test errors": test_rows,
     "Cross-validation": comparing.folds,
     "Compare models": comparing.pinned,

@@ -1,4 +1,4 @@
-"""The checks, the remedy for each that fails, and what the last remedy changed."""
+"""The checks, and what the last remedy changed."""
 
 from functools import partial
 
@@ -12,19 +12,10 @@ from regression_core.presenting import tables
 
 def checks() -> None:
     fit, diagnosis = state.fit(), state.diagnosis()
-    last_change()
     for check in diagnosis.applicable:
         outcome = check.outcome()
         title = f"{widgets.MARKS[outcome.tone]} **{check.title}**: {outcome.title.lower()}."
-        if not check.is_alarm:
-            st.markdown(f"{title} {plain(outcome.text)}", help=check.harm)
-            continue
-        finding, fixes = st.columns([3, 2], gap="medium", vertical_alignment="center")
-        finding.markdown(f"{title} {plain(outcome.text)} {check.harm}")
-        with fixes.container(horizontal=True):
-            for remedy in check.remedies(fit):
-                click = partial(state.apply, remedy.label, remedy.spec)
-                st.button(plain(remedy.label), f"{check.name} {remedy.label}", on_click=click)
+        st.markdown(f"{title} {plain(outcome.text)}", help=check.harm)
     plots = {check.name: check.title for check in diagnosis.applicable}
     plots["classic"] = "Classic statistics"
     chosen = state.choice("plot", next(iter(diagnosis.failed), None), plots)

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import assumptions, state, widgets
+from pages.parts import state, widgets
 from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import tables
 from regression_core.project.pins import side_by_side
@@ -71,7 +71,6 @@ def _pin(place: int, pin: rc.Spec, refusal: str | None) -> None:
 
 
 def suggested() -> None:
-    assumptions.last_change()
     fit, share, how = state.fit(), state.test_share(), state.split()
     key = state.spec(), share, how
     if not state.holds("suggestion", key):

@@ -20,8 +20,9 @@ from regression_core.errors import require
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.means import Numeric
+from regression_core.phrases import joined
 from regression_core.wording.glossary import HELP
-from regression_core.wording.messages import Message, Stat
+from regression_core.wording.messages import Message, Stat, Tone
 from regression_core.wording.numbers import number, p_value
 
 AnyCheck = Linearity | Normality | Independence | EqualVariance | Influence | Collinearity
@@ -64,16 +65,15 @@ class Diagnosis:
         if not (checks := self.applicable):
             return Message("info", "This model has no assumptions to check.")
         if faults := [check.fault for check in self.alarms]:
-            noun, verb = "check" + "s" * (len(checks) > 1), "fail" + "s" * (len(faults) == 1)
-            text = f"{len(faults)} of {len(checks)} {noun} {verb}: {', '.join(faults)}."
-            return Message("warn", text)
+            return Message("warn", f"The checks find {joined(faults)}.")
         if (passed := sum(check.passed is True for check in checks)) == len(checks):
             alone = "The one check that applies passes."
             return Message("good", f"All {passed} checks pass." if passed > 1 else alone)
         allowed = sum(bool(check.allowance) for check in checks)
         rest = {"allowed for": allowed, "cannot tell": len(checks) - passed - allowed}
+        tone: Tone = "info" if rest["cannot tell"] else "good"
         told = ", ".join(f"{count} {what}" for what, count in rest.items() if count)
-        return Message("info", f"No check fails: {passed} passed, {told}.")
+        return Message(tone, f"No check fails: {passed} passed, {told}.")
 
     def classic(self) -> list[Stat]:
         """The statistics of a textbook summary, less those that this model has none of."""

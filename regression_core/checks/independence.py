@@ -86,7 +86,8 @@ class Independence(Check):
         spec = fit.spec
         if self.cluster:
             together = replace(spec, cluster=self.cluster, errors="auto", method="least_squares")
-            yield Remedy(f"Rows of the same {self.cluster} belong together", together)
+            label = f"Rows of the same {self.cluster} belong together"
+            yield Remedy(label, together, is_question=True)
         elif spec.errors != "auto":
             yield Remedy("Allow for it", replace(spec, errors="auto"))
         elif spec.method == "least_squares":

@@ -58,4 +58,5 @@ class Influence(Check):
                 yield Remedy("Use the median-median line", line)
         top = fit.rows.positions[most_influential(fit, 1)]
         without = replace(spec, leave_out=(*spec.leave_out, *fit.source.frame.index[top].tolist()))
-        yield Remedy(f"Leave out line {fit.source.lines(top)[0]}", without)
+        unit = "line" if fit.source.table else "row"
+        yield Remedy(f"Leave out {unit} {fit.source.lines(top)[0]}", without)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from regression_core.wording.numbers import p_equals, percent
 
 SMALLEST_SHARE = 0.01
 HIGHEST_DEGREE = 4
+MOST_CROSSED_TERMS = 5
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,26 @@ class Linearity(Check):
         if degree < HIGHEST_DEGREE and spec.method != "median_median":
             label = f"Add a curve in {x.name}" if degree == 1 else f"Bend {x.name} once more"
             yield Remedy(label, replace(spec, degree={**spec.degree, x.name: degree + 1}))
-        yield from logarithm(spec, x)
-        yield from logarithm(spec, fit.solution.numeric.y)
+            if degree == 1:
+                cubic = replace(spec, degree={**spec.degree, x.name: 3})
+                yield Remedy(f"Add an S-shaped curve in {x.name}", cubic)
+        y = fit.solution.numeric.y
+        yield from logarithm(spec, y)
+        for of_x in logarithm(spec, x):
+            yield of_x
+            for both in logarithm(of_x.spec, y):
+                yield replace(both, label=f"Take the logs of {y.name} and {x.name}")
+        yield from _interactions(fit)
+
+
+def _interactions(fit: Fit) -> Iterator[Remedy]:
+    """Among the strongest columns: one whose effect depends on another also looks like a bend."""
+    spec, tests = fit.spec, fit.column_tests
+    strongest = tests["f"][tests["df"] <= MOST_CROSSED_TERMS].nlargest(3).index
+    for a, b in combinations(strongest, 2):
+        if {a, b} not in map(set, spec.interactions):
+            crossed = replace(spec, interactions=(*spec.interactions, (a, b)))
+            yield Remedy(f"Let the effect of {b} depend on {a}", crossed)
 
 
 def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:

@@ -11,7 +11,8 @@ from regression_core.checks.residuals import most_influential
 from regression_core.figures import style
 from regression_core.figures.cloud import Cloud
 from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, placed
-from regression_core.judging.validation import Scored, Validation
+from regression_core.judging.holdout import Scored
+from regression_core.judging.validation import Validation
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model

@@ -1,6 +1,6 @@
 """Several models of one y, side by side on the same rows and folds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import reduce
 
 import numpy as np
@@ -47,14 +47,8 @@ def compare(
         raise RegressionError("Compare models of the same y, fitted to the same data.")
     if order is None and group is None:
         order, group = next(filter(any, map(default_columns, fits.values())), (None, None))
-    shared = reduce(
-        lambda a, b: np.intersect1d(a, b, assume_unique=True),
-        [fit.usable.positions for fit in fits.values()],
-    )
     first, rows = next(iter(fits.values())), {}
-    for name, fit in fits.items():
-        if len(fit.usable) > len(shared):
-            fit = fit_spec(fit.source.take(shared), fit.spec)
+    for name, fit in zip(fits, on_shared_rows(list(fits.values())), strict=True):
         loss, metrics = fit.mean.LOSS, fit.metrics
         scores = cross_validate(fit, folds, seed, order=order or False, group=group)[loss]
         comparable = 1 if _scale(fit) == _scale(first) else np.nan
@@ -67,6 +61,17 @@ def compare(
             "log10_bayes_factor": comparable * (metrics["null_bic"] - metrics["bic"]) / np.log(100),
         }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+
+def on_shared_rows(fits: list[Fit]) -> Iterator[Fit]:
+    """Each fit, made again if it has rows that another cannot use."""
+    shared = reduce(
+        lambda a, b: np.intersect1d(a, b, assume_unique=True),
+        [fit.usable.positions for fit in fits],
+    )
+    for fit in fits:
+        is_wider = len(fit.usable) > len(shared)
+        yield fit_spec(fit.source.take(shared), fit.spec) if is_wider else fit
 
 
 def _subject(fit: Fit) -> tuple[object, ...]:

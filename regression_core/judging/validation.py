@@ -8,22 +8,15 @@ import pandas as pd
 from regression_core.arrays import Floats, quietly
 from regression_core.cache import Cache, cached
 from regression_core.errors import RegressionError
+from regression_core.judging.holdout import Scored, score, train
 from regression_core.judging.splits import Arrangement, Order, Split, arrangement
+from regression_core.judging.verdict import Finding, Verdict, verdict_of
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Mean
-from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.uncertainty import Uncertainty
 from regression_core.phrases import counted
-
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """Rows, and what a training fit expects of each."""
-
-    rows: Rows
-    expected: Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +27,9 @@ class Validation:
     ----------
     train, test, baseline : dict
         Scores in y's own units. The baseline uses no x, and is scored on the test rows.
+    finding : str
+        The verdict in a word, from many splits of this kind: "holds", "overfits", "no_better",
+        "too_few", "extreme_rows", "left_out", "changed", "season" or "groups_differ".
     test_rows : Index
     notices : tuple of str
     confusion : DataFrame or None
@@ -75,6 +71,14 @@ class Validation:
     @property
     def baseline(self) -> dict[str, float]:
         return self._scores(self.fit.mean)[2]
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.fit, self.split)
+
+    @property
+    def finding(self) -> Finding:
+        return self.verdict.finding
 
     @property
     def test_rows(self) -> pd.Index:
@@ -143,9 +147,9 @@ def validate(
     arranged = arrangement(fit, Split.of(fit, seed, order, group))
     size = arranged.test_size(test_share)
     training = fit.sample.of(arranged.training(0, size))
-    solution = _train(fit, training, "Lower the test share")
-    tested = _score(fit, solution, training, arranged.rows[:size])
-    trained = _score(fit, solution, training, arranged.rows[size:])
+    solution = train(fit, training, "Lower the test share")
+    tested = score(fit, solution, training, arranged.rows[:size])
+    trained = score(fit, solution, training, arranged.rows[size:])
     if not len(tested.rows):
         raise RegressionError(
             "No test row can be scored: each has a level that no training row has. Split another "
@@ -189,33 +193,7 @@ def cross_validate(
 def _score_fold(fit: Fit, arranged: Arrangement, start: int, stop: int) -> dict[str, float]:
     training = fit.sample.of(arranged.training(start, stop))
     way_out = "Use fewer folds" if arranged.split.order else "Use more folds"
-    tested = _score(fit, _train(fit, training, way_out), training, arranged.rows[start:stop])
+    tested = score(fit, train(fit, training, way_out), training, arranged.rows[start:stop])
     if not len(tested.rows):
         return {"n": 0, fit.mean.LOSS: np.nan}
     return fit.mean.scores(tested.rows.y, tested.expected)
-
-
-def _train(fit: Fit, training: Sample, way_out: str) -> Solution:
-    if not (rows := len(training)) or training.residual_df < 1 or not len(training.factor.kept):
-        raise RegressionError(
-            f"This split leaves too few rows: {counted(rows, 'training row')} for "
-            f"{counted(len(fit.factor.kept), 'term')}. {way_out}, or use fewer x columns."
-        )
-    # The full fit is only where the search starts: the answer is the training rows' own.
-    return fit.method.solve(fit.mean, training, fit.solution)
-
-
-def _score(fit: Fit, solution: Solution, training: Sample, rows: Rows) -> Scored:
-    known, is_strict = np.ones(len(rows), dtype=bool), not fit.encoding.fills_gaps
-    for category in fit.encoding.categories * is_strict:
-        # The last two places stand for the negative codes, of levels that only left-out rows have.
-        seen = np.zeros(len(category.levels) + 2, dtype=bool)
-        for block in training.blocks:
-            seen[block.x[category.name]] = True
-        known &= seen[rows.x[category.name]]
-    if fit.usable is not fit.rows:
-        known &= fit.mean.y.admits(rows.y) if isinstance(fit.mean, Classes) else True
-        for number in fit.encoding.numbers * is_strict:
-            known &= number.admits(rows.x[number.name])
-    rows = rows.where(known)
-    return Scored(rows, solution.expected(rows))

@@ -1,75 +1,143 @@
-"""What a validation amounts to, allowing for the luck of a small test set."""
+"""Whether a model predicts unseen rows, and if not, why. It is judged once, on many splits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats, quietly
-from regression_core.judging.validation import Validation
+from regression_core.arrays import Floats, Integers
+from regression_core.cache import cached
+from regression_core.judging.resampling import Resampled, gain, resample
+from regression_core.judging.seasons import Season, missed_season
+from regression_core.judging.splits import Split
+from regression_core.modelling.fit import Fit
 
 FEWEST_TEST_ROWS = 10
-# The test score over the training score, and the share of the baseline's loss saved, that matter.
-OVERFIT_RATIO, SEVERE_RATIO = 1.2, 2
-SMALLEST_GAIN, CLEAR_GAIN, NEARLY_ALL = 0.01, 0.1, 0.99
-ROWS_FOR_A_TERM = 15
+# The test score over the training score that matters: at random, and on later rows or new groups.
+OVERFIT_RATIO, CHANGE_RATIO = 1.2, 1.5
+# Shares of the baseline's loss saved.
+SMALLEST_GAIN, CLEAR_GAIN, NEARLY_ALL = 0.01, 0.1, 0.999
+ROWS_FOR_A_TERM, WIGGLY_DEGREE = 15, 3
+# An extreme row has this many times the others' mean loss: three SDs, for a number.
+EXTREME = 9
 
-Finding = Literal["holds", "overfits", "no_better", "too_few"]
+Finding = Literal[
+    "holds",
+    "overfits",
+    "no_better",
+    "too_few",
+    "extreme_rows",
+    "left_out",
+    "changed",
+    "season",
+    "groups_differ",
+]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
-    """`lower` and `upper` bound the test score that endless test rows would give."""
+    """`tested` lacks the rows that the finding `blames`, which are places in the data."""
 
     finding: Finding
-    lower: float
-    upper: float
+    tested: Resampled
+    blames: Integers
+    season: Season | None = None
 
 
-@quietly
-def verdict_of(validation: Validation) -> Verdict:
-    mean, alpha, tested = validation.fit.mean, validation.fit.alpha, validation.tested
-    losses = mean.losses(tested.rows.y, tested.expected)
-    average = losses.mean()
-    # The mean loss is taken as a scaled chi-square with the losses' own spread. That is exact for
-    # normal errors, and wider for heavier tails.
-    spread = max(mean.LEAST_LOSS_SPREAD, float(np.std(losses / average)) if average else 0)
-    df = 2 * len(losses) / spread**2
-    limits = average * df / special.chdtri(df, np.array([alpha / 2, 1 - alpha / 2]))
-    gain, margin = _gain(losses, mean.losses(tested.rows.y, validation.baseline_expected), alpha)
-    finding: Finding = "too_few"
-    if len(losses) >= FEWEST_TEST_ROWS:
-        if gain < NEARLY_ALL and _falls_off(validation, df):
-            finding = "overfits"
-        elif gain >= SMALLEST_GAIN and gain > margin:
-            finding = "holds"
-        elif gain < SMALLEST_GAIN or gain + margin < CLEAR_GAIN:
-            finding = "no_better"
-    return Verdict(finding, *map(mean.loss_as_score, limits))
+def verdict_of(fit: Fit, split: Split) -> Verdict:
+    return _verdict(fit, replace(split, seed=0), fit.alpha)
 
 
-def _falls_off(validation: Validation, test_df: float) -> bool:
-    """Whether a good training score gives way to a worse test score, by more than luck."""
-    fit, split, mean = validation.fit, validation.split, validation.fit.mean
-    parts = validation.train, validation.test, validation.baseline
-    train, test, baseline = (scores[mean.LOSS] for scores in parts)
-    if not OVERFIT_RATIO * train < min(test, baseline):
+@cached
+def _verdict(fit: Fit, split: Split, _alpha: float) -> Verdict:
+    every = _resampled(fit, split)
+    kept = every.without(fit.left_out.positions)
+    finding, nobody = _finding(fit, split, kept), every.positions[:0]
+    if len(kept) < FEWEST_TEST_ROWS:
+        return Verdict(finding, kept, nobody)
+
+    def holds_well(tested: Resampled) -> bool:
+        return _finding(fit, split, tested) == "holds" and not is_weak(tested)
+
+    if holds_well(kept) and not holds_well(every):
+        return Verdict("left_out", kept, np.setdiff1d(every.positions, kept.positions))
+    if not holds_well(kept) and not (finding == "overfits" and _is_wiggly(fit)):
+        for share in (1 / 3, 1 / 2):
+            blamed = kept.positions[extreme_rows(kept.losses, share)]
+            if holds_well(rest := kept.without(blamed)):
+                return Verdict("extreme_rows", rest, blamed)
+    season = missed_season(fit, split.order) if split.order else None
+    if season and finding != "overfits" and not (finding == "changed" and kept.bias > season.share):
+        finding = "season"
+    return Verdict(finding, every if holds_well(kept) else kept, nobody, season)
+
+
+def _resampled(fit: Fit, split: Split) -> Resampled:
+    """Kept for another significance level. Random splits have a slot of their own."""
+    return fit.cache.get((resample, split == Split()), split, partial(resample, fit, split))
+
+
+def is_weak(tested: Resampled) -> bool:
+    return bool(tested.losses.sum() > (1 - CLEAR_GAIN) * tested.baseline.sum())
+
+
+def _finding(fit: Fit, split: Split, tested: Resampled) -> Finding:
+    if len(tested) < FEWEST_TEST_ROWS:
+        return "too_few"
+    saved, margin = gain(tested.losses, tested.baseline, fit.alpha)
+    if saved < NEARLY_ALL and not fit.is_exact:
+        if not (split.order or split.group):
+            if _overfits(fit, tested):
+                return "overfits"
+        elif _falls_off(fit, tested):
+            is_wiggly = fit.spec.degree.get(split.order or "", 1) >= WIGGLY_DEGREE
+            if is_wiggly or (_has_room(fit) and _overfits(fit, _resampled(fit, Split()))):
+                return "overfits"
+            return "changed" if split.order else "groups_differ"
+    if saved >= SMALLEST_GAIN and saved > margin:
+        return "holds"
+    return "too_few" if saved >= SMALLEST_GAIN and saved + margin >= CLEAR_GAIN else "no_better"
+
+
+def term_count(fit: Fit) -> int:
+    return len(fit.factor.kept) * len(fit.mean.sides)
+
+
+def _is_wiggly(fit: Fit) -> bool:
+    return max(fit.spec.degree.values(), default=1) >= WIGGLY_DEGREE
+
+
+def _has_room(fit: Fit) -> bool:
+    """Whether there are terms enough to follow noise. One slope has none to spare."""
+    is_crowded = term_count(fit) * ROWS_FOR_A_TERM > len(fit.rows)
+    return len(fit.factor.kept) > 1 + fit.encoding.intercept and (is_crowded or _is_wiggly(fit))
+
+
+def _overfits(fit: Fit, tested: Resampled) -> bool:
+    """Whether much of what the training rows promise is lost on random others."""
+    if not (_has_room(fit) and len(tested)):
         return False
-    trained, tested = validation.trained, validation.tested
-    before = mean.losses(trained.rows.y, trained.expected).mean()
-    after = mean.losses(tested.rows.y, tested.expected).mean()
-    alone = mean.losses(tested.rows.y, validation.baseline_expected).mean()
-    matters = split.order or test > SEVERE_RATIO * train or after - before > CLEAR_GAIN * alone
-    rows, terms = len(trained.rows), len(validation.sample.factor.kept) * len(mean.sides)
-    chance = special.fdtrc(test_df, 2 * rows / mean.LEAST_LOSS_SPREAD**2, after / before)
-    # A few terms on many random rows have little room to overfit, so luck must be ruled out harder.
-    has_room = split.order or split.group or terms * ROWS_FOR_A_TERM > rows
-    return bool(matters and chance < fit.alpha / (1 if has_room else 50))
+    before, after, alone = tested.training_loss, tested.losses.mean(), tested.baseline.mean()
+    train, test, baseline = map(fit.mean.loss_as_score, (before, after, alone))
+    matters = after - before > CLEAR_GAIN * alone or (_is_wiggly(fit) and test > 2 * train)
+    return bool(matters and OVERFIT_RATIO * train < min(test, baseline))
 
 
-def _gain(losses: Floats, baseline: Floats, alpha: float) -> tuple[float, float]:
-    """The share of the baseline's loss that the model saves, and its margin of error."""
-    ratio = losses.mean() / baseline.mean()
-    error = np.std(losses - ratio * baseline) / baseline.mean() / np.sqrt(len(losses) - 1)
-    return float(1 - ratio), float(special.stdtrit(len(losses) - 1, 1 - alpha) * error)
+def _falls_off(fit: Fit, tested: Resampled) -> bool:
+    """Whether later rows or new groups are predicted much worse, by more than luck."""
+    mean, before, after = fit.mean, tested.training_loss, tested.losses.mean()
+    df = 2 * np.array([len(tested), tested.training_rows]) / mean.LEAST_LOSS_SPREAD**2
+    is_clear = special.fdtrc(df[0], df[1], after / before) < fit.alpha / 10
+    return bool(is_clear and mean.loss_as_score(after) > CHANGE_RATIO * mean.loss_as_score(before))
+
+
+def extreme_rows(losses: Floats, share: float = 0.5) -> Integers:
+    """The places of the few rows, if there are any, that make up this share of the loss."""
+    most = min(max(3, len(losses) // 100), len(losses) // 4)
+    worst = np.argpartition(-losses, most)[:most]
+    worst = worst[np.argsort(-losses[worst])]
+    worst = worst[losses[worst] > EXTREME * np.delete(losses, worst).mean()]
+    enough = np.cumsum(losses[worst]) >= share * losses.sum()
+    return np.asarray(worst[: enough.argmax() + 1 if enough.any() else 0])

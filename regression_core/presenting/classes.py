@@ -8,11 +8,11 @@ from regression_core.arrays import quietly
 from regression_core.figures import classes as charts
 from regression_core.judging import class_scores
 from regression_core.judging.validation import Validation
-from regression_core.judging.verdict import verdict_of
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Logit
 from regression_core.modelling.model import Model
 from regression_core.presenting import tables
+from regression_core.presenting.judgement import judgement_of
 from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
 from regression_core.wording.glossary import HELP
@@ -82,10 +82,7 @@ def residual_charts(fit: Fit, name: str) -> list[Figure]:
 
 
 def verdict(validation: Validation) -> tuple[Message, list[str]]:
-    found = verdict_of(validation)
-    notes = [
-        validation_words.score_range(validation, found),
-    ]
+    notes = [validation_words.score_range(validation)]
     if (guessing := validation.baseline["accuracy"]) >= LOPSIDED:
         rarest = class_scores.by_class(validation).query("n > 0").sort_values("n").iloc[0]
         notes.insert(
@@ -93,7 +90,7 @@ def verdict(validation: Validation) -> tuple[Message, list[str]]:
             f"Do not go by accuracy alone: always guessing gets {percent(guessing)}. Of the rarest "
             f"class, “{rarest.name}”, the model finds {percent(rarest['recall'])}.",
         )
-    return validation_words.verdict(validation, found, "guessing by shares"), notes
+    return judgement_of(validation).in_full(), notes
 
 
 def test_charts(validation: Validation) -> list[Figure]:

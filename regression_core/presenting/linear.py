@@ -7,11 +7,11 @@ from plotly.graph_objects import Figure
 
 from regression_core.figures import lines, residuals
 from regression_core.judging.validation import Validation
-from regression_core.judging.verdict import verdict_of
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.model import Model
 from regression_core.presenting import tables
+from regression_core.presenting.judgement import judgement_of
 from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
 from regression_core.wording.equation import scale_note
@@ -76,12 +76,8 @@ def residual_charts(fit: Fit, name: str) -> list[Figure]:
 
 
 def verdict(validation: Validation) -> tuple[Message, list[str]]:
-    found = verdict_of(validation)
-    notes = [
-        validation_words.score_range(validation, found),
-        *validation_words.coverage(validation),
-    ]
-    return validation_words.verdict(validation, found, "the mean"), notes
+    notes = [validation_words.score_range(validation), *validation_words.coverage(validation)]
+    return judgement_of(validation).in_full(), notes
 
 
 def test_charts(validation: Validation) -> list[Figure]:

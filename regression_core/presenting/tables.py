@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from regression_core.checks.diagnosis import diagnose
 from regression_core.checks.residuals import most_influential, row_measures
-from regression_core.judging.validation import Validation
+from regression_core.judging.comparison import on_shared_rows
+from regression_core.judging.validation import Validation, validate
 from regression_core.modelling.fit import Fit
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
@@ -113,15 +115,28 @@ def comparison(compared: pd.DataFrame) -> pd.DataFrame:
 
 
 def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
-    """What a change did to the test score, the p-value and the checks."""
-    loss = after.fit.mean.LOSS
+    """What a change did to the test score and the checks, on the rows that both models can use."""
+    fits = before.fit, after.fit
+    if not np.array_equal(before.fit.usable.positions, after.fit.usable.positions):
+        # Each of the two is refitted on the same rows, and so is split in the same way.
+        split, key = after.split, before.fit.spec
+        shared = after.fit.cache.get(on_shared_rows, key, lambda: list(on_shared_rows(list(fits))))
+        how: dict[str, Any] = {"order": split.order or False, "group": split.group}
+        before, after = (validate(fit, after.test_share, split.seed, **how) for fit in shared)
+    rows = before.test_rows.intersection(after.test_rows)
+    found = [check.name for check in diagnose(before.fit).alarms]
 
     def row(validation: Validation) -> dict[str, object]:
-        fit = validation.fit
+        mean, tested, diagnosis = validation.fit.mean, validation.tested, diagnose(validation.fit)
+        losses = mean.losses(tested.rows.y, tested.expected)[validation.test_rows.isin(rows)]
+        # A check that no longer applies has not been passed.
+        unknown = [check for name in found if (check := diagnosis.checks[name]).passed is None]
+        faults = [check.fault for check in diagnosis.alarms]
+        faults += [f"not checked for {check.fault}" for check in unknown]
         return {
-            f"Test {score_name(loss)}": validation.test[loss],
-            "p-value": fit.p_values[0],
-            "Faults found": ", ".join(check.fault for check in diagnose(fit).alarms) or "none",
+            f"Test {score_name(mean.LOSS)}": mean.loss_as_score(float(losses.mean())),
+            "p-value": validation.fit.p_values[0],
+            "Faults found": ", ".join(faults) or "none",
         }
 
     return pd.DataFrame([row(before), row(after)], pd.Index(["Before", "After"], name="Model"))

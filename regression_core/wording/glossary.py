@@ -87,7 +87,7 @@ HELP = GLOSSARY | {
         "model), and uses rows with gaps. The lines that resist outliers are Huber's and Tukey's."
     ),
     "Test share": "The share of the rows that is hidden from the fit, and then predicted.",
-    "Seed": "Picks the random test rows. If another seed changes the verdict, it was luck.",
+    "Seed": "Picks the random test rows. The scores move with it; the verdict does not.",
     "Threshold": (
         "The probability past which the class is predicted. Lower it to miss fewer, raise it for "
         "fewer false alarms. Predict uses it too."

@@ -1,12 +1,10 @@
-"""A validation's verdict, and which rows it rests on."""
+"""A validation's scores, and which rows they rest on."""
 
 import math
 
+from regression_core.judging.luck import score_limits
 from regression_core.judging.validation import Validation
-from regression_core.judging.verdict import Verdict
-from regression_core.phrases import counted
-from regression_core.wording.messages import Message
-from regression_core.wording.numbers import confidence, number, percent, span
+from regression_core.wording.numbers import confidence, percent, span
 
 SCORES = {
     "n": "Rows",
@@ -24,38 +22,9 @@ def score_name(key: str) -> str:
     return SCORES[key] if SCORES[key].isupper() else SCORES[key].lower()
 
 
-def verdict(validation: Validation, found: Verdict, baseline: str) -> Message:
-    """`baseline` names what predicts with no x: the mean, or the classes' shares."""
-    loss = validation.fit.mean.LOSS
-    train, test, base = (
-        number(scores[loss]) for scores in (validation.train, validation.test, validation.baseline)
-    )
-    rows = counted(int(validation.test["n"]), "test row")
-    scored = f"On {rows} the {score_name(loss)} is {test}"
-    if found.finding == "holds":
-        text = f"{scored}, against {train} in training and {base} for {baseline}."
-        return Message("good", text, "It holds up.")
-    if found.finding == "no_better":
-        text = f"{scored}, and {baseline} alone gives {base}."
-        return Message("bad", text, f"It is no better than {baseline}.")
-    if found.finding == "too_few":
-        text = f"{scored}, against {base} for {baseline}, but luck could explain that."
-        return Message(
-            "info", f"{text} Raise the test share, or cross-validate.", "Too few test rows to say."
-        )
-    text = f"{scored}, against only {train} in training."
-    if validation.split.order:
-        return Message(
-            "warn",
-            f"{text} The pattern of earlier rows does not carry on.",
-            "It overfits the past.",
-        )
-    return Message("warn", f"{text} Try fewer columns or a lower degree.", "It overfits.")
-
-
-def score_range(validation: Validation, found: Verdict) -> str:
+def score_range(validation: Validation) -> str:
     level, name = confidence(validation.fit.alpha), score_name(validation.fit.mean.LOSS)
-    limits = span(found.lower, found.upper)
+    limits = span(*score_limits(validation))
     return f"Allowing for luck, the test {name} could be {limits} ({level} range)."
 
 

@@ -9,7 +9,6 @@ from samples import rows
 from sklearn.model_selection import KFold, train_test_split
 
 import regression_core as rc
-from regression_core.judging.verdict import verdict_of
 
 
 def rmse(formula, train, test):
@@ -116,31 +115,6 @@ def test_a_level_unseen_in_training_is_counted_not_scored():
 def test_a_hopeless_split_is_refused(how, named):
     with pytest.raises(rc.RegressionError, match=named):
         rc.validate(rc.fit(rows(), "y", ["x"]), **how)
-
-
-def findings(make, x, share=0.3, tries=60):
-    verdicts = [verdict_of(rc.validate(rc.fit(make(seed), "y", x), share)) for seed in range(tries)]
-    return pd.Series([verdict.finding for verdict in verdicts]).value_counts(
-        normalize=True
-    ), verdicts
-
-
-def test_a_sound_line_holds_up_and_its_range_holds_the_true_error():
-    shares, verdicts = findings(lambda seed: rows(60, seed), ["x", "z", "site"], tries=200)
-    assert shares["holds"] >= 0.93
-    assert np.mean([verdict.lower < 1.06 < verdict.upper for verdict in verdicts]) >= 0.9
-
-
-def test_noise_is_no_better_than_the_mean_and_many_terms_overfit():
-    assert findings(lambda seed: rows(400, seed), ["w"])[0]["no_better"] >= 0.85
-
-    def wide(seed):
-        return pd.DataFrame(np.random.default_rng(seed).normal(size=(60, 31))).rename(
-            columns={30: "y"}
-        )
-
-    assert findings(wide, range(30))[0]["overfits"] >= 0.9
-    assert findings(lambda seed: rows(20, seed), ["x"], tries=5)[0]["too_few"] == 1
 
 
 def test_ordered_labels_keep_their_order_and_other_text_says_that_it_is_alphabetical():

@@ -31,7 +31,7 @@ def test_the_journey_shows_statsmodels_figures_and_choices_survive():
     assert visitor.metrics["R²"] == f"{theirs.rsquared:.4g}"
     visitor.click("Model options").set("Significance level", 0.01)
     assert f"99% interval {theirs.conf_int(0.01)[0]['x']:.4g} to" in visitor.text
-    assert "On 48 test rows" in visitor.go("validate").set("Test share", 40).text
+    assert visitor.go("validate").set("Test share", 40).app.table[0].value["Test"].iloc[0] == "48"
     visitor.go("predict").set("x", 7.0)
     assert visitor.metrics["Predicted y"] == f"{theirs.params @ [1, 7]:.4g}"
     assert "This extrapolates" in visitor.set("x", 70.0).text
@@ -112,7 +112,8 @@ def test_a_suggested_model_is_tested_on_the_rows_that_it_was_promised_on():
     frame = rows(300).assign(y=lambda r: r["y"] + r["day"].dt.day_of_year / 20)
     visitor = on_fit(frame).go("validate").open("tabs validate", "Suggest a model").click("Suggest")
     promised = visitor.text.partition("its RMSE is ")[2].partition(",")[0]
-    assert f"test rows the RMSE is {promised}," in visitor.click("Use this model").text
+    scores = visitor.click("Use this model").app.table[0].value
+    assert scores.set_index("Score")["Test"]["RMSE"] == promised
 
 
 def test_a_remedy_shows_before_and_after_and_can_be_undone():

@@ -32,6 +32,7 @@ from pages.parts.state.results import diagnosis as diagnosis
 from pages.parts.state.results import fit as fit
 from pages.parts.state.results import has_data as has_data
 from pages.parts.state.results import holds as holds
+from pages.parts.state.results import judgement as judgement
 from pages.parts.state.results import model as model
 from pages.parts.state.results import model_key as model_key
 from pages.parts.state.results import origin as origin

@@ -10,6 +10,7 @@ from regression_core.checks.diagnosis import Diagnosis
 from regression_core.columns.choices import Column, columns_of
 from regression_core.judging.splits import default_columns
 from regression_core.judging.validation import Validation
+from regression_core.presenting.judgement import Judgement, judgement_of
 from regression_core.project.applying import Dataset, fit_on, opening_spec, passed_over, spec_on
 from regression_core.project.value import Split
 from regression_core.reading.origin import Origin
@@ -123,6 +124,11 @@ def _validated(slot: str, asked: rc.Spec, fitted: rc.Fit) -> Validation:
 
 def validation() -> Validation:
     return _validated("validation", spec(), fit())
+
+
+def judgement() -> Judgement:
+    key = spec(), test_share(), split(), project().alpha
+    return remember("judgement", key, partial(judgement_of, validation()), "Judging")
 
 
 def validation_before() -> Validation:

@@ -1,5 +1,6 @@
 """Whether a model predicts unseen rows, and if not, why. It is judged once, on many splits."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -9,10 +10,12 @@ from scipy import special
 
 from regression_core.arrays import Floats, Integers
 from regression_core.cache import cached
+from regression_core.errors import RegressionError
 from regression_core.judging.resampling import Resampled, gain, resample
 from regression_core.judging.seasons import Season, missed_season
 from regression_core.judging.splits import Split
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
 
 FEWEST_TEST_ROWS = 10
 # The test score over the training score that matters: at random, and on later rows or new groups.
@@ -64,10 +67,14 @@ def _verdict(fit: Fit, split: Split, _alpha: float) -> Verdict:
     if holds_well(kept) and not holds_well(every):
         return Verdict("left_out", kept, np.setdiff1d(every.positions, kept.positions))
     if not holds_well(kept) and not (finding == "overfits" and _is_wiggly(fit)):
-        for share in (1 / 3, 1 / 2):
-            blamed = kept.positions[extreme_rows(kept.losses, share)]
-            if holds_well(rest := kept.without(blamed)):
-                return Verdict("extreme_rows", rest, blamed)
+        for blamed in _suspects(kept):
+            # Refitted, as such rows also spoil the predictions of all the others.
+            with suppress(RegressionError):
+                others = fit.source.take(np.setdiff1d(fit.usable.positions, blamed))
+                refitted = fit_spec(others, fit.spec)
+                rest = resample(refitted, split).without(refitted.left_out.positions)
+                if holds_well(rest):
+                    return Verdict("extreme_rows", rest, blamed)
     season = missed_season(fit, split.order) if split.order else None
     if season and finding != "overfits" and not (finding == "changed" and kept.bias > season.share):
         finding = "season"
@@ -133,11 +140,23 @@ def _falls_off(fit: Fit, tested: Resampled) -> bool:
     return bool(is_clear and mean.loss_as_score(after) > CHANGE_RATIO * mean.loss_as_score(before))
 
 
+def _suspects(tested: Resampled) -> list[Integers]:
+    """Extreme rows to do without: the fewest that matter, and then all of them."""
+    fewest, every = extreme_rows(tested.losses, 1 / 3), _outlying(tested.losses)
+    counts = {len(fewest), len(every)} if len(fewest) else set()
+    return [tested.positions[every[:count]] for count in sorted(counts)]
+
+
 def extreme_rows(losses: Floats, share: float = 0.5) -> Integers:
     """The places of the few rows, if there are any, that make up this share of the loss."""
+    worst = _outlying(losses)
+    enough = np.cumsum(losses[worst]) >= share * losses.sum()
+    return worst[: enough.argmax() + 1 if enough.any() else 0]
+
+
+def _outlying(losses: Floats) -> Integers:
+    """The worst first."""
     most = min(max(3, len(losses) // 100), len(losses) // 4)
     worst = np.argpartition(-losses, most)[:most]
     worst = worst[np.argsort(-losses[worst])]
-    worst = worst[losses[worst] > EXTREME * np.delete(losses, worst).mean()]
-    enough = np.cumsum(losses[worst]) >= share * losses.sum()
-    return np.asarray(worst[: enough.argmax() + 1 if enough.any() else 0])
+    return np.asarray(worst[losses[worst] > EXTREME * np.delete(losses, worst).mean()])

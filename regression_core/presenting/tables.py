@@ -115,7 +115,7 @@ def comparison(compared: pd.DataFrame) -> pd.DataFrame:
 
 
 def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
-    """What a change did to the test score and the checks, on the rows that both models can use."""
+    """What a change did to the test score, the p-value and the checks, on the same rows."""
     fits = before.fit, after.fit
     if not np.array_equal(before.fit.usable.positions, after.fit.usable.positions):
         # Each of the two is refitted on the same rows, and so is split in the same way.

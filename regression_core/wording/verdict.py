@@ -57,7 +57,7 @@ def verdict(validation: Validation) -> Message:
             return Message("warn", f"{error} {falls}: {terms} follow the noise.", "It overfits.")
         case "extreme_rows" | "left_out":
             which = "extreme row" if found.finding == "extreme_rows" else "left-out row"
-            text = f"Apart from {_named(fit, found.blames)}, its error on {rows} is {against}."
+            text = f"Without {_named(fit, found.blames)}, its error on {rows} is {against}."
             title = f"It holds up, but for {counted(len(found.blames), which)}."
             return Message("warn", text, title)
         case "changed":

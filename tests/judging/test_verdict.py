@@ -86,12 +86,13 @@ def test_one_extreme_test_row_is_named_with_its_share_of_the_error():
     assert f"left out of the fit are still scored: {blame}" in rc.verdict(without).text
 
 
-def test_a_typing_error_is_blamed_before_and_after_it_is_left_out():
+@pytest.mark.parametrize("column", ["x", "y"])
+def test_a_slipped_decimal_point_is_blamed_before_and_after_it_is_left_out(column):
     frame = rows(60)
-    frame.loc[7, "y"] *= 3
+    frame.loc[7, column] *= 100
     for leave_out, finding in (([], "extreme_rows"), ([7], "left_out")):
         found = rc.validate(rc.fit(frame, "y", ["x"], leave_out=leave_out))
-        assert (found.finding, "Apart from row 7," in rc.verdict(found).text) == (finding, True)
+        assert (found.finding, "Without row 7," in rc.verdict(found).text) == (finding, True)
 
 
 @pytest.mark.parametrize("count", [30, 120])

@@ -79,9 +79,9 @@ def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path)
     expect(page.locator(".js-plotly-plot .scatterlayer .point")).to_have_count(120)
 
     go(page, "Validate")
-    expect(page.get_by_text("On 24 test rows")).to_be_visible()
+    expect(page.get_by_role("cell", name="24", exact=True).first).to_be_visible()
     page.get_by_role("slider", name="Test share").press("End")
-    expect(page.get_by_text("On 60 test rows")).to_be_visible()
+    expect(page.get_by_role("cell", name="60", exact=True).first).to_be_visible()
 
     def predicts(page):
         page.get_by_label("x", exact=True).fill("7")

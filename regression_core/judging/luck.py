@@ -46,7 +46,7 @@ def oddity(validation: Validation) -> Oddity | None:
     train, test, nobody = validation.train, validation.test, rows.positions[:0]
     is_worse = test[fit.mean.LOSS] > CHANGE_RATIO * train[fit.mean.LOSS] and saved < NEARLY_ALL
     r_squared = test.get("r_squared", np.nan)
-    has_fallen = r_squared < max(train.get("r_squared", 0) - NOTICEABLE, -NOTICEABLE)
+    has_fallen = r_squared < np.fmax(train.get("r_squared", 0) - NOTICEABLE, -NOTICEABLE)
     belies = verdict.finding == "holds" and (saved < 0 or r_squared < 0)
     if fit.is_exact or not (is_worse or has_fallen or belies):
         is_lucky = verdict.finding in ("no_better", "overfits") and saved > NOTICEABLE + max(
@@ -60,7 +60,7 @@ def oddity(validation: Validation) -> Oddity | None:
         return Oddity("extreme_rows", rows.positions[worst], losses[worst].sum() / losses.sum())
     is_expected = verdict.finding in ("overfits", "changed", "season", "groups_differ", "no_better")
     # R² falls as the error grows or as y's spread shrinks, and the greater of the two is named.
-    growth = max(test[fit.mean.LOSS] / train[fit.mean.LOSS], CHANGE_RATIO)
+    growth = max(np.divide(test[fit.mean.LOSS], train[fit.mean.LOSS]), CHANGE_RATIO)
     if (has_fallen or r_squared < 0) and growth * rows.y.std() < validation.trained.rows.y.std():
         return Oddity("narrow", nobody)
     return Oddity("finding" if is_expected else "unlucky", nobody)

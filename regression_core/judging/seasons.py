@@ -28,17 +28,18 @@ class Season:
 def missed_season(fit: Fit, column: str) -> Season | None:
     """The strongest season of this column, if it holds dates and one matters."""
     cells = fit.source.column(column)
-    if kind_of(cells) != "date" or not isinstance(fit.mean, Numeric):
+    if kind_of(cells) != "date" or not isinstance(fit.mean, Numeric) or fit.is_exact:
         return None
     days = values_of(cells)[fit.rows.positions]
     known = np.isfinite(days)
     dates = pd.DatetimeIndex(dates_of(days[known]))
     errors, seasons = pd.Series(fit.residuals[known], dates), []
     for name, step in STEPS.items():
-        # Tested from step to step, as a slow drift would also make some months higher than others.
+        share, p_value = _explained(errors, name)
+        # Also from step to step, as a slow drift would make some months higher than others too.
         changes = errors.groupby(dates.to_period(step)).mean().diff().iloc[1:]
-        if _explained(changes, name)[1] < LEVEL:
-            seasons.append(Season(name, _explained(errors, name)[0]))
+        if max(p_value, _explained(changes, name)[1]) < LEVEL:
+            seasons.append(Season(name, share))
     strongest = max(seasons, key=lambda season: round(season.share, 6), default=None)
     return strongest if strongest and strongest.share >= SMALLEST_SHARE else None
 

@@ -100,8 +100,9 @@ def _finding(fit: Fit, split: Split, tested: Resampled) -> Finding:
                 return "overfits"
         elif _falls_off(fit, tested):
             is_wiggly = fit.spec.degree.get(split.order or "", 1) >= WIGGLY_DEGREE
-            if is_wiggly or (_has_room(fit) and _overfits(fit, _resampled(fit, Split()))):
-                return "overfits"
+            with suppress(RegressionError):  # a class of one row cannot be split at random
+                if is_wiggly or (_has_room(fit) and _overfits(fit, _resampled(fit, Split()))):
+                    return "overfits"
             return "changed" if split.order else "groups_differ"
     if saved >= SMALLEST_GAIN and saved > margin:
         return "holds"

@@ -35,7 +35,9 @@ def verdict(validation: Validation) -> Message:
         return Message("info", text, "Too few rows to say.")
     baseline = "guessing" if isinstance(fit.mean, Classes) else "the mean"
     loss, alone = tested.losses.mean(), tested.baseline.mean()
-    test, train, base = map(fit.mean.loss_as_score, (loss, tested.training_loss, alone))
+    test, train, base = np.array(
+        [*map(fit.mean.loss_as_score, (loss, tested.training_loss, alone))]
+    )
     rows = "later rows" if split.order else "new groups" if split.group else "unseen rows"
     where = f"Over {tested.splits} splits, its" if tested.splits > 1 else "Its"
     error = f"{where} error on {rows} is"
@@ -115,9 +117,11 @@ def this_split(validation: Validation) -> str:
 
 def _than(ratio: float, other: str) -> str:
     """One error over another."""
+    if ratio >= 1e6:
+        return f"far more than {other}"
     if ratio >= 2:
         return f"{number(ratio, 2)} times as large as {other}"
-    if abs(ratio - 1) < SAME:
+    if np.isnan(ratio) or abs(ratio - 1) < SAME:
         return f"the same as {other}"
     change = "over 99%" if ratio < 0.01 else f"{abs(1 - ratio):.0%}"
     return f"{change} {'less' if ratio < 1 else 'more'} than {other}"

@@ -117,7 +117,8 @@ def test_a_season_is_named(freq, period, name):
     assert f"A pattern by {name} makes up {share:.0%}" in rc.verdict(found).text
 
 
-def test_a_random_walk_has_no_season():
+def test_neither_noise_nor_a_random_walk_has_a_season():
+    assert "season" not in findings(lambda seed: series(noise(seed, 25), "D"), ["t"], tries=150)
     assert "season" not in findings(lambda seed: series(noise(seed, 800).cumsum(), "D"), ["t"])
 
 
@@ -136,3 +137,10 @@ def test_a_test_r_squared_below_zero_never_stands_unexplained_beside_a_line_that
         said = rc.verdict(found).text.partition("This split's test R² is ")[2]
         assert found.finding == "holds"
         assert float(said.split()[0].strip(",:")) == pytest.approx(found.test["r_squared"], 1e-3)
+
+
+@pytest.mark.parametrize("y", [np.arange(48.0), np.r_[np.zeros(47), 5], np.r_[5, np.zeros(47)]])
+def test_errors_of_zero_are_put_into_words_and_make_no_season(y):
+    found = rc.validate(rc.fit(series(y, "D"), "y", ["t"]))
+    assert found.finding != "season"
+    assert not {"nan", "∞", "—"} & set(str(rc.verdict(found)).replace("%", " ").split())

@@ -20,6 +20,8 @@ MAX_LEVELS = 500
 MAX_CLASSES = 20
 
 _YEAR_WORD = re.compile(r"(?<![a-z])(year|yr|jahr|ann[ée]e|a[ñn]o|anno|jaar)(?![a-z])", re.I)
+# When a thing was made or born describes it, and is not when it was observed.
+_OF_ORIGIN = re.compile(r"built|blt|remod|renovat|birth|born|found|construct|baujahr", re.I)
 _YEAR_NAME = re.compile(r"(model[ _.]?)?(year|yr)", re.I)
 
 
@@ -98,7 +100,9 @@ def is_identifier(distinct: int, rows: int) -> bool:
 
 
 def is_year(name: str, values: Floats) -> bool:
-    """Whether these finite numbers are calendar years, going by their values and their name."""
+    """Whether these finite numbers are years of observation, by their values and their name."""
+    if _OF_ORIGIN.search(name):
+        return False
     sample = np.unique(thinned(values, 10_000))
     low, high, whole = sample[0], sample[-1], bool(np.all(sample % 1 == 0))
     if _YEAR_NAME.fullmatch(name) and whole and low >= 0 and high < 100:

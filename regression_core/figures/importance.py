@@ -31,9 +31,9 @@ def columns_that_matter(fit: Fit, most: int) -> Figure:
 
 
 def why(moves: pd.Series, title: str, most: int = 7) -> Figure:
-    """The largest of what each x adds, and the rest together."""
+    """The largest of what each x adds, and the rest together, less trifles."""
     moves = moves[moves.abs().sort_values(ascending=False, kind="stable").index]
-    moves = moves[moves != 0]
+    moves = moves[moves.abs() > moves.abs().max() / 100]
     if len(moves) > most:
         rest = pd.Series({f"{len(moves) - most + 1} others": moves.iloc[most - 1 :].sum()})
         moves = pd.concat([moves.iloc[: most - 1], rest])

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from regression_core.modelling.means import Smeared
 from regression_core.arrays import Floats, quietly, thinned
 from regression_core.cache import cached
 from regression_core.modelling.encoding import Encoding
@@ -93,7 +94,13 @@ def partial_residuals(fit: Fit, name: str) -> Floats:
         return rows.y
     held = {v.name: np.broadcast_to(v.typical, len(rows)) for v in fit.encoding.x}
     typical = replace(rows, x=held | {name: rows.x[name] for name in free})
-    return fit.solution.numeric.unscaled(fit.solution.fitted(typical) + fit.residuals)
+    mean, line, residuals = fit.solution.numeric, fit.solution.fitted(typical), fit.residuals
+    if isinstance(mean, Smeared) and mean.power < 1:
+        # On a lower power of y, errors grow with the prediction, so they move with it.
+        residuals = residuals * np.where(fit.expected > 0, line / fit.expected, 1) ** (
+            1 - mean.power
+        )
+    return mean.unscaled(line + residuals)
 
 
 @dataclass(frozen=True)

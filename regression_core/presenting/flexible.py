@@ -16,8 +16,8 @@ from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import number, value_of
 
-# An x whose importance is under this share of the first's is said to add nothing.
-NOTHING = 0.002
+# An x whose importance is under this share of the first's is said to add little.
+NOTHING = 0.02
 
 
 def panel(fit: Fit) -> list[Stat]:
@@ -37,7 +37,7 @@ def residual_charts(fit: Fit, name: str) -> list[Figure]:
 
 def meaning(fit: Fit, name: str) -> list[str]:
     if not fit.importance[name] > NOTHING * fit.importance.max():
-        return [f"The predictions are as good without {name}."]
+        return [f"The predictions are about as good without {name}."]
     x = fit.encoding[name]
     if isinstance(fit.mean, Classes):
         told = [words.of_a_class(fit, name)]

@@ -62,6 +62,7 @@ def test_by_time_each_fold_is_predicted_from_earlier_rows_only():
         ("year", 70, True),
         ("years", 0, False),
         ("kg", 2500, False),
+        ("Year Built", 1990, False),
     ],
 )
 def test_a_year_is_held_out_whole_and_latest_first(name, first, is_time):

@@ -122,7 +122,7 @@ def test_the_folds_and_the_accuracy_follow_the_threshold():
 def test_a_refit_keeps_a_saved_models_level_and_threshold():
     saved = rc.fit(rows(), "won", "x", alpha=0.01, threshold=0.3).model.to_json()
     visitor = Visitor().go("monitor").upload(saved).upload(as_file(rows(80))).click("Refit on")
-    assert visitor.go("fit").widget("Significance").value == 0.01
+    assert visitor.go("fit").click("Model options").widget("Significance").value == 0.01
     assert visitor.go("validate").widget("Threshold").value == 0.3
 
 

@@ -44,7 +44,7 @@ def test_the_bars_are_ranked_and_the_sentences_tell_the_curve(fit):
     highest, lowest = map(float, re.findall(r"near (-?[\d.]+)\.", told))
     assert (highest, lowest) == pytest.approx((np.pi / 2, -np.pi / 2), abs=0.3)
     assert "Where a is blank" in told
-    assert show.meaning(fit, "noise") == ["The predictions are as good without noise."]
+    assert show.meaning(fit, "noise") == ["The predictions are about as good without noise."]
     assert show.meaning(fit, "b")[-1] == "How much it matters depends on “c”."
     assert show.panel(fit)[0].value == "4 of 5"
 

@@ -29,7 +29,7 @@ def likeliest_cluster(fit: Fit) -> tuple[str, float, float] | None:
     for name, groups, is_number in _candidates(fit, rows.positions):
         if scores is None:
             jacobian, residuals = fit.solution.linearised(rows)
-            inverse = fit.factor.inverse()
+            inverse = fit.tangent.factor.inverse()
             # The residuals stand for the intercept.
             slopes = inverse[_slopes(fit)] @ inverse.T @ jacobian
             scores = np.vstack([residuals, slopes * residuals]) / np.abs(residuals).max()

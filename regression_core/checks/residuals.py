@@ -37,9 +37,9 @@ def row_measures(fit: Fit) -> pd.DataFrame:
     index = fit.source.frame.index[fit.rows.positions]
     if not isinstance(fit.mean, Numeric) or isinstance(fit, FlexibleFit):
         return pd.DataFrame(np.nan, index, ROW_MEASURES)
-    inverse, terms = fit.factor.inverse(), len(fit.factor.kept)
-    df = fit.sample.residual_df
-    sd = np.nan if fit.is_exact or fit.method.resists_outliers else fit.sample.residual_sd
+    inverse, df = fit.tangent.factor.inverse(), fit.tangent.residual_df
+    terms = inverse.shape[1]
+    sd = np.nan if fit.is_exact or fit.method.resists_outliers else fit.tangent.residual_sd
 
     def of_block(block: Rows) -> Floats:
         jacobian, residuals = fit.solution.linearised(block)

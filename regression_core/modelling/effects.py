@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regression_core.modelling.means import Smeared
 from regression_core.arrays import Floats, quietly, thinned
 from regression_core.cache import cached
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.means import Smeared
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import SCREENED, Rows, at_random
 from regression_core.modelling.solution import Solution

@@ -99,6 +99,11 @@ class Fit:
         return self.sample.factor
 
     @property
+    def tangent(self) -> Sample:
+        """Its factor is the weighted Jacobian's at the solution; `factor` is the design's."""
+        return self.uncertainty.tangent
+
+    @property
     def threshold(self) -> float | None:
         return self.mean.threshold if isinstance(self.mean, Logit) else None
 
@@ -168,7 +173,7 @@ class Fit:
     @property
     def is_exact(self) -> bool:
         """Whether the residuals are only rounding, so that tests on them mean nothing."""
-        return isinstance(self.mean, Numeric) and self.sample.is_exact
+        return isinstance(self.mean, Numeric) and self.tangent.is_exact
 
     @property
     def plain_columns(self) -> Floats:

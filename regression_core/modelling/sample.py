@@ -80,3 +80,24 @@ class Sample:
     def is_exact(self) -> bool:
         """Whether the least-squares residuals are only rounding."""
         return self.factor.rss <= 1e-26 * self.total_squares
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tangent(Sample):
+    """The least-squares problem that stands in for a curved mean near some coefficients.
+
+    Its factor is that of the weighted Jacobian, and its solution is one Gauss-Newton step on.
+    """
+
+    # A block's Jacobian and residuals at those coefficients, both weighted.
+    linearised: Callable[[Rows], tuple[Floats, Floats]]
+    coefficients: Floats
+
+    @property
+    @cached
+    def factor(self) -> Factor:
+        return Factor.of(merge(sweep(self.r_of, self.blocks)))
+
+    def r_of(self, block: Rows) -> Floats:
+        jacobian, residuals = self.linearised(block)
+        return r_factor(np.vstack([jacobian, self.coefficients @ jacobian + residuals]))

@@ -64,9 +64,7 @@ class Solution(Estimate):
 
     def linearised(self, block: Rows) -> tuple[Floats, Floats]:
         """For a number: the Jacobian and the residuals, both weighted."""
-        mean, design = self.numeric, self.encoding.design(block)
-        residuals = mean.residuals(self, block, design)
-        return block.weighted(mean.jacobian(self, design)), block.weighted(residuals)
+        return self.numeric.linearised(self, block, self.encoding.design(block))
 
     def coverage(self, noise: Noise, rows: Rows, alpha: float) -> float:
         """For a number: the share of rows inside their prediction interval, or NaN if none."""

@@ -45,14 +45,19 @@ class Uncertainty:
     cache: Cache = field(default_factory=Cache)
 
     @property
+    @cached
+    def tangent(self) -> Sample:
+        return self.textbook.mean.tangent(self.sample, self.textbook)
+
+    @property
     def _has_residuals(self) -> bool:
         """Those of an exact fit are rounding, which would look like anything."""
-        return isinstance(self.textbook.mean, Line | LogLine) and not self.sample.is_exact
+        return isinstance(self.textbook.mean, Line | LogLine) and not self.tangent.is_exact
 
     @property
     @cached
     def _sandwich(self) -> Sandwich:
-        return method_named(self.spec.method).sandwich(self.textbook, self.sample, self.rows)
+        return method_named(self.spec.method).sandwich(self.textbook, self.tangent, self.rows)
 
     @property
     @cached
@@ -83,7 +88,7 @@ class Uncertainty:
             return own
         if self.spec.cluster:
             return clustered(
-                self.textbook, self.rows, self.sample.residual_sd**2 if is_number else 1
+                self.textbook, self.rows, self.tangent.residual_sd**2 if is_number else 1
             )
         found = self.departures
         if not (found.unequal_variance or found.serial):
@@ -113,7 +118,9 @@ class Uncertainty:
         is_free = self.spec.errors != "classical" and self._has_residuals
         if not (is_free and (found or resists) and (noise := self._empirical())):
             return (
-                Unstated() if resists else Normal(self.sample.residual_sd, self.sample.residual_df)
+                Unstated()
+                if resists
+                else Normal(self.tangent.residual_sd, self.tangent.residual_df)
             )
         if not (order := found.serial) or order.column not in self.spec.x:
             return noise
@@ -123,7 +130,7 @@ class Uncertainty:
     def _empirical(self) -> Empirical | None:
         solution, sd, some = (
             self.solution,
-            self.sample.residual_sd,
+            self.tangent.residual_sd,
             self.rows[at_random(len(self.rows))],
         )
         leverage = squared_lengths(self._sandwich.linearised(some)[0])

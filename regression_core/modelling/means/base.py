@@ -48,6 +48,10 @@ class BaseMean(ABC):
     def estimate(self, sample: Sample, start: Estimate | None) -> Estimate:
         """By maximum likelihood, with the textbook's covariance."""
 
+    def tangent(self, sample: Sample, estimate: Estimate) -> Sample:
+        """The least-squares problem whose factor gives the covariances, leverage and checks."""
+        return sample
+
     @abstractmethod
     def metrics(self, sample: Sample, estimate: Estimate) -> dict[str, float]: ...
 

@@ -1,6 +1,7 @@
 """What the means of a number share."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.means.base import BaseMean
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.sample import Sample
+from regression_core.modelling.sample import Sample, Tangent
 from regression_core.modelling.variables import Number
 
 
@@ -23,6 +24,8 @@ class Numeric(BaseMean):
     FAMILY = "linear"
     LOSS = "rmse"
     LEAST_LOSS_SPREAD = 2**0.5
+    # Whether the weighted Jacobian is the weighted design, whatever the coefficients.
+    IS_LINEAR: ClassVar[bool] = True
 
     def scaled(self, y: Floats) -> Floats:
         return y - self.centre
@@ -60,6 +63,22 @@ class Numeric(BaseMean):
 
     def residuals(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
         return self.target(rows) - self.fitted(estimate, design)
+
+    def linearised(self, estimate: Estimate, rows: Rows, design: Floats) -> tuple[Floats, Floats]:
+        """The Jacobian and the residuals, both weighted."""
+        residuals = self.residuals(estimate, rows, design)
+        return rows.weighted(self.jacobian(estimate, design)), rows.weighted(residuals)
+
+    def tangent(self, sample: Sample, estimate: Estimate) -> Sample:
+        if self.IS_LINEAR:
+            return sample
+        return Tangent(
+            sample.encoding,
+            sample.target,
+            sample.blocks,
+            linearised=lambda rows: self.linearised(estimate, rows, sample.encoding.design(rows)),
+            coefficients=estimate.coefficients[0],
+        )
 
     def estimate(self, sample: Sample, start: Estimate | None) -> Estimate:
         factor = sample.factor
@@ -100,8 +119,8 @@ class Numeric(BaseMean):
         return self.unscaled(self.fitted(estimate, design))
 
     def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
-        residuals = rows.weighted(rows.weighted(self.residuals(estimate, rows, design)))
-        return self.jacobian(estimate, design) * residuals
+        jacobian, residuals = self.linearised(estimate, rows, design)
+        return jacobian * residuals
 
     def baseline(self, sample: Sample, rows: int) -> Floats:
         return np.broadcast_to(sum(block.y.sum() for block in sample.blocks) / len(sample), rows)

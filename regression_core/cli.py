@@ -9,7 +9,7 @@ import click
 
 from regression_core.command.streams import fail, spell_out_missing_signs
 from regression_core.errors import RegressionError
-from regression_core.modelling.spec import Errors, Family, MethodName
+from regression_core.modelling.spec import CurveName, Errors, Family, MethodName
 from regression_core.version import VERSION
 
 Command = Callable[..., Any]
@@ -99,6 +99,7 @@ model_options = _together(
     click.option("--intercept/--no-intercept", default=True),
     click.option("--errors", type=click.Choice(get_args(Errors))),
     click.option("--method", type=click.Choice(get_args(MethodName))),
+    click.option("--curve", type=click.Choice(get_args(CurveName)), help="A named curve of one x."),
     click.option("--alpha", type=float, help="The significance level.  [default: 0.05]"),
 )
 split_options = _together(

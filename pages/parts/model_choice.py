@@ -103,7 +103,7 @@ def controls() -> None:
     models.selectbox("Model", kinds, help=HELP["Model"], **state.bound("model", kind.label, choose))
     # Not a popover: that closes when its label changes, and comes last for the keyboard.
     is_open = state.chosen("model options", False)
-    in_use = len(spec.options().keys() - {"method", "family", "reference", "leave_out"})
+    in_use = len(spec.options().keys() - {"method", "curve", "family", "reference", "leave_out"})
     options.button(
         "Model options" + (f" ({in_use})" if in_use else ""),
         key="model options",

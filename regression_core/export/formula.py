@@ -18,7 +18,7 @@ def formulas(model: Model) -> dict[str, str]:
     """A formula for y, or one for each class's probability. A blank or new label gives #N/A."""
     sheet = Sheet(cells_of(model))
     columns = [column for term in model.encoding.terms for column in term.expressions(sheet)]
-    sums = [_sum(equation, columns) for equation in model.solution.coefficients.tolist()]
+    sums = [model.mean.expression(line, columns) for line in model.solution.coefficients.tolist()]
     known = "*".join(map(sheet.is_known, model.encoding.x))
     found = {name: f"=IF({known},{y},NA())" for name, y in model.mean.formulas(sums).items()}
     if max(map(len, found.values())) > LONGEST_FORMULA:
@@ -27,12 +27,3 @@ def formulas(model: Model) -> dict[str, str]:
             "Score a file with it instead, or use fewer terms."
         )
     return found
-
-
-def _sum(coefficients: list[float], columns: list[str]) -> str:
-    products = (
-        f"{coefficient:+}" + (column and f"*{column}")
-        for coefficient, column in zip(coefficients, columns, strict=True)
-        if coefficient
-    )
-    return f"({''.join(products).removeprefix('+') or 0})"

@@ -13,8 +13,9 @@ from regression_core.columns.kinds import (
     kind_of,
 )
 from regression_core.errors import RegressionError
+from regression_core.modelling.curves.choosing import curve_encoding, curve_of
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.means import Line, Logit, LogLine, Mean, Multinomial
+from regression_core.modelling.means import Curve, Line, Logit, LogLine, Mean, Multinomial
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.terms import Intercept, Levels, Pair, Powers, Term
@@ -111,6 +112,8 @@ def _constant(name: str, noun: str = "value") -> RegressionError:
 
 
 def mean_of(y: Variable, spec: Spec) -> Mean:
+    if spec.curve:
+        return curve_of(y, spec.curve, spec)
     if isinstance(y, Number):
         centre = float(y.transformed(y.typical)) if spec.intercept else 0.0
         return LogLine(y, centre) if y.log else Line(y, centre)
@@ -132,6 +135,8 @@ def encoding_of(
     """With a notice for each reference level that is not the usual one."""
     if spec.method == "flexible":  # which chooses its own terms
         return Encoding(tuple(x), (Intercept(),)), []
+    if isinstance(mean, Curve):
+        return curve_encoding(x[0], mean, rows), []
     main: dict[str, Powers | Levels] = {}
     notices = []
     for variable in x:

@@ -9,12 +9,13 @@ from regression_core.arrays import quietly
 from regression_core.columns.kinds import Label
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError, naming_unknown_options
+from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.prepare import prepare, too_few_rows
 from regression_core.modelling.sample import Sample
-from regression_core.modelling.spec import Errors, Family, MethodName, Spec, check_share
+from regression_core.modelling.spec import CurveName, Errors, Family, MethodName, Spec, check_share
 from regression_core.modelling.uncertainty import Uncertainty
 
 Names = Hashable | Iterable[Hashable]
@@ -37,6 +38,7 @@ def fit(
     intercept: bool = True,
     errors: Errors = "auto",
     method: MethodName = "least_squares",
+    curve: CurveName | None = None,
     leave_out: Names = (),
     alpha: float = 0.05,
     threshold: float = 0.5,
@@ -74,6 +76,8 @@ def fit(
     method : {"least_squares", "flexible", "huber", "median_median"}
         "flexible" finds its own curves, pairs and scale of y, and uses rows with gaps too. The
         last two resist outliers.
+    curve : {"exponential", "power", "saturation", "plateau", "growth", "dose_response"}
+        A named curve of one x, by least squares in y's own units. It needs no starting values.
     leave_out : list
         Index labels of rows that leave the fit, but not its validation.
     alpha : float
@@ -111,5 +115,5 @@ def fit_spec(data: Data | Source, spec: Spec) -> Fit:
     sample = replace(sample, blocks=encoding.blocks(rows))
     uncertainty = Uncertainty(spec, source, solution, sample, rows)
     parts = prepared.usable, rows, sample, uncertainty.solution, uncertainty
-    kind = FlexibleFit if spec.method == "flexible" else Fit
+    kind = FlexibleFit if spec.method == "flexible" else CurveFit if spec.curve else Fit
     return kind(spec, source, *parts, prepared.notices)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from regression_core.arrays import Floats
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.estimate import Test
+from regression_core.modelling.estimate import Covariance, Test
 from regression_core.modelling.qr import Factor
 from regression_core.modelling.solution import Solution
 
@@ -27,12 +27,17 @@ def term_table(solution: Solution, factor: Factor, alpha: float) -> pd.DataFrame
         roots = np.linalg.solve(plain, np.array(np.vsplit(covariance.root, lines))[:, kept])
         errors = np.hypot.reduce(roots, axis=2, initial=0)
     errors[:, np.isin(kept, solution.separating)] = np.nan
-    estimate, error = estimates.ravel(), errors.ravel()
+    names = solution.mean.term_names([solution.encoding.names[i] for i in kept])
+    return table_of(names, estimates.ravel(), errors.ravel(), covariance, alpha)
+
+
+def table_of(
+    names: list[str], estimate: Floats, error: Floats, covariance: Covariance, alpha: float
+) -> pd.DataFrame:
     margin = covariance.critical_value(alpha) * error
     statistic = estimate / error
     p_value = covariance.p_values(statistic)
     columns = estimate, error, statistic, p_value, estimate - margin, estimate + margin
-    names = solution.mean.term_names([solution.encoding.names[i] for i in kept])
     return pd.DataFrame(np.column_stack(columns), pd.Index(names, name="term"), TERM_COLUMNS)
 
 

@@ -8,9 +8,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from regression_core.errors import RegressionError
 from regression_core.modelling.encoder import LARGEST, MAX_TERMS
+from regression_core.modelling.means import Curve
 from regression_core.modelling.model import Model
 from regression_core.modelling.records import fields_of
-from regression_core.modelling.terms import Intercept, Pair
+from regression_core.modelling.terms import Argument, Intercept, Pair
 from regression_core.modelling.variables import Category, Variable
 from regression_core.saving import model_file
 
@@ -57,9 +58,13 @@ def _content(path: Path) -> bytes:
 def _is_consistent(model: Model) -> bool:
     spec, encoding, mean, profile = model.spec, model.encoding, model.mean, model.profile
     names, terms = tuple(variable.name for variable in encoding.x), encoding.terms
+    is_curve = isinstance(mean, Curve)
     if not (
-        (mean.y.name, names, encoding.intercept) == (spec.y, spec.x, spec.intercept)
+        (mean.y.name, names, encoding.intercept) == (spec.y, spec.x, spec.intercept or is_curve)
         and spec.family == mean.FAMILY
+        and spec.curve == (mean.name if isinstance(mean, Curve) else None)
+        and [isinstance(term, Argument) for term in terms[1:]].count(True) == is_curve
+        and (not is_curve or len(terms) == 2)
         and len(names) == len(set(names)) <= MAX_TERMS
         and set(names) == set(profile.distributions)
         and all(_is_sound(variable) for variable in (*encoding.x, mean.y))
@@ -71,7 +76,7 @@ def _is_consistent(model: Model) -> bool:
         and all({t.first, t.second} <= encoding.spans.keys() for t in terms if isinstance(t, Pair))
     ):
         return False
-    shape, covariance = (len(mean.sides), encoding.width), model.solution.covariance
+    shape, covariance = (len(mean.sides), mean.width(encoding)), model.solution.covariance
     return (
         model.solution.coefficients.shape == shape
         and (

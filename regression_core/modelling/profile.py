@@ -66,7 +66,8 @@ class Profile:
             promised = float(losses.mean())
         else:
             losses, whitener = solution.fitting_losses(rows), _whitener(encoding, factor)
-            terms = len(factor.kept) * len(solution.coefficients)
+            repeats = encoding.width - len(factor.kept)
+            terms = (mean.width(encoding) - repeats) * len(solution.coefficients)
             promised = mean.loss_on_new_rows(float(losses.mean()), terms, len(rows))
             distances = sweep(
                 lambda block: squared_lengths(whitener @ encoding.design(block)).max(),

@@ -11,6 +11,7 @@ from regression_core.phrases import listed
 Family = Literal["auto", "linear", "logistic"]
 Errors = Literal["auto", "classical", "hc3", "hac"]
 MethodName = Literal["least_squares", "flexible", "huber", "median_median"]
+CurveName = Literal["exponential", "power", "saturation", "plateau", "growth", "dose_response"]
 # The options that name a further column for each row to carry.
 Role = Literal["weights", "cluster"]
 
@@ -34,6 +35,7 @@ class Spec:
     intercept: bool = True
     errors: Errors = "auto"
     method: MethodName = "least_squares"
+    curve: CurveName | None = None
     # Index labels of rows that leave the fit only: validation still scores them.
     leave_out: tuple[Any, ...] = ()
 
@@ -78,6 +80,7 @@ class Spec:
         return replace(
             self if y == self.y else Spec(y, x),
             x=x,
+            curve=self.curve if y == self.y and len(x) == 1 else None,
             degree={name: power for name, power in self.degree.items() if name in x},
             log=tuple(name for name in self.log if name in kept),
             interactions=tuple(pair for pair in self.interactions if set(pair) <= set(x)),
@@ -93,9 +96,15 @@ class Spec:
             reference = {name: level for name, level in self.reference.items() if name == self.y}
             return Spec(self.y, self.x, method=method, reference=reference, **kept)
         if method == "least_squares":
-            return replace(self, method=method)
+            return replace(self, method=method, curve=None)
         errors = "auto" if self.errors in ("hc3", "hac") else self.errors
-        return replace(self, method=method, errors=errors, weights=None, cluster=None)
+        return replace(self, method=method, errors=errors, weights=None, cluster=None, curve=None)
+
+    def by_curve(self, curve: CurveName) -> "Spec":
+        """With a named curve, less the options that it does not take."""
+        kept = "errors", "weights", "cluster", "leave_out"
+        family: Family = "auto" if self.family == "auto" else "linear"
+        return Spec(self.y, self.x, family, curve=curve, **{n: getattr(self, n) for n in kept})
 
     def check(self) -> None:
         if not self.x:
@@ -113,6 +122,7 @@ class Spec:
         if any(len(pair) != 2 for pair in self.interactions):
             raise RegressionError("Each of the interactions must be a pair of different x columns.")
         self._check_named_columns()
+        self._check_curve()
         is_fixed = self.errors in ("hc3", "hac")
         if self.method == "flexible":
             if self.degree or self.log or self.interactions or is_fixed or not self.intercept:
@@ -132,6 +142,17 @@ class Spec:
             )
         if self.cluster == self.y:
             raise RegressionError(f"“{self.y}” is y, so it cannot also group the rows.")
+
+    def _check_curve(self) -> None:
+        if self.curve is None:
+            return
+        if self.curve not in get_args(CurveName):
+            raise RegressionError(f"Set curve to one of {listed(get_args(CurveName))}.")
+        if len(self.x) > 1 or replace(self, intercept=True) != self.by_curve(self.curve):
+            raise RegressionError(
+                "A named curve is fitted to one x by least squares, with no logarithm, degree or "
+                "categories. Drop those options, or the curve."
+            )
 
     def _check_named_columns(self) -> None:
         only_x = {"degree": self.degree, "interactions": sum(self.interactions, ())}

@@ -12,7 +12,15 @@ from regression_core.modelling.covariances.serial import serial_covariance
 from regression_core.modelling.departures import Departures
 from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.flexible.noise import noise_of
-from regression_core.modelling.means import Line, Logit, LogLine, Multinomial, Numeric, Smeared
+from regression_core.modelling.means import (
+    Curve,
+    Line,
+    Logit,
+    LogLine,
+    Multinomial,
+    Numeric,
+    Smeared,
+)
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.noises import (
     Categorical,
@@ -52,7 +60,7 @@ class Uncertainty:
     @property
     def _has_residuals(self) -> bool:
         """Those of an exact fit are rounding, which would look like anything."""
-        return isinstance(self.textbook.mean, Line | LogLine) and not self.tangent.is_exact
+        return isinstance(self.textbook.mean, Line | LogLine | Curve) and not self.tangent.is_exact
 
     @property
     @cached
@@ -107,7 +115,7 @@ class Uncertainty:
         match self.textbook.mean:
             case Logit() | Multinomial():
                 return Categorical()
-            case Line() | LogLine():
+            case Line() | LogLine() | Curve():
                 return self._noise_of_a_number()
             case Smeared():
                 assert isinstance(self.textbook, Chosen)

@@ -10,11 +10,12 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from regression_core.judging.validation import Validation
+from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.flexible.fit import FlexibleFit
-from regression_core.modelling.means import Line, Logit, LogLine, Mean, Multinomial, Smeared
+from regression_core.modelling.means import Curve, Line, Logit, LogLine, Mean, Multinomial, Smeared
 from regression_core.modelling.model import Model
-from regression_core.presenting import classes, flexible, linear
+from regression_core.presenting import classes, curves, flexible, linear
 from regression_core.wording.messages import Message, Stat
 
 
@@ -64,12 +65,14 @@ class _Family(Describer, Presenter, Protocol): ...
 
 
 def describer_of(fit: Fit) -> Describer:
+    if isinstance(fit, CurveFit):
+        return curves
     return flexible if isinstance(fit, FlexibleFit) else presenter_of(fit.mean)
 
 
 def presenter_of(mean: Mean) -> _Family:
     match mean:
-        case Line() | LogLine() | Smeared():
+        case Line() | LogLine() | Curve() | Smeared():
             return linear
         case Logit() | Multinomial():
             return classes

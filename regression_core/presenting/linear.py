@@ -35,7 +35,7 @@ def panel(fit: Fit) -> list[Stat]:
 
 def scores(fit: Fit) -> list[Stat]:
     metrics, note = fit.metrics, scale_note(fit.spec)
-    centred = "" if fit.spec.intercept else ", uncentred"
+    centred = "" if fit.encoding.intercept else ", uncentred"
     return [
         Stat(f"R²{centred}{note}", number(metrics["r_squared"]), HELP["R²"]),
         # Weights have no natural size, so the error is told for a row of the median weight.

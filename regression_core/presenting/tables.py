@@ -54,7 +54,8 @@ def column_tests(fit: Fit) -> pd.DataFrame:
     """One test for each column that has levels or several terms."""
     tests = fit.column_tests
     is_category = tests.index.isin([x.name for x in fit.encoding.categories])
-    tests = tests[(is_category | (tests["df"] > 1)) & (not fit.encoding.fills_gaps)]
+    has_several = (tests["df"] > 1) & (not fit.spec.curve)
+    tests = tests[(is_category | has_several) & (not fit.encoding.fills_gaps)]
     statistic = (
         {"F": tests["f"]} if fit.solution.covariance.df else {"Wald χ²": tests["f"] * tests["df"]}
     )

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from regression_core.columns.kinds import kind_of
+from regression_core.columns.kinds import kind_of, values_of
 from regression_core.columns.source import Source
+from regression_core.modelling.curves.shapes import SHAPES
 from regression_core.modelling.prepare import is_categorical
-from regression_core.modelling.spec import MethodName, Spec
+from regression_core.modelling.spec import CurveName, MethodName, Spec
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,22 @@ def _has_one_number(spec: Spec, source: Source) -> bool:
 def _by_method(
     label: str, method: MethodName, suits: Callable[[Spec, Source], bool], *options: str
 ) -> Kind:
-    return Kind(label, suits, lambda s: s.method == method, lambda s: s.by_method(method), options)
+    def is_of(spec: Spec) -> bool:
+        return spec.method == method and not spec.curve
+
+    return Kind(label, suits, is_of, lambda s: s.by_method(method), options)
+
+
+def _by_curve(name: CurveName) -> Kind:
+    shape = SHAPES[name]
+
+    def suits(spec: Spec, source: Source) -> bool:
+        if not _has_one_number(spec, source) or kind_of(x := source.column(spec.x[0])) == "date":
+            return False
+        return not (values_of(x) < shape.lowest_x).any()
+
+    options = "errors", "weights", "cluster", *["intercept"] * bool(shape.from_zero)
+    return Kind(shape.label, suits, lambda s: s.curve == name, lambda s: s.by_curve(name), options)
 
 
 _SHAPE = "degree", "log", "interactions", "intercept"
@@ -43,6 +59,7 @@ KINDS = [
     _by_method("Line", "least_squares", _is_number, *_SHAPE, "errors", "weights", "cluster"),
     _by_method("Logistic curve", "least_squares", _has_classes, *_SHAPE, "cluster"),
     _by_method("Flexible", "flexible", lambda *_: True, "weights", "cluster"),
+    *map(_by_curve, SHAPES),
     _by_method("Line that resists outliers", "huber", _is_number, *_SHAPE),
     _by_method("Median-median line", "median_median", _has_one_number, "log"),
 ]

@@ -32,6 +32,7 @@ def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
         "intercept": "the line through zero",
         "errors": f"the {errors_label(spec.errors)} errors",
         "method": f"the {method_named(spec.method).label} model",
+        "curve": "the named curve",
         "leave_out": f"the choice of {counted(len(spec.leave_out))} to leave out",
     }
     plain = vars(Spec(spec.y, spec.x))

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from regression_core.saving.schema import Count, Label, Matrix, Part, Positive, Share, Size
 
+CurveName = Literal["exponential", "power", "saturation", "plateau", "growth", "dose_response"]
+
 
 class Spec(Part):
     y: str
@@ -21,6 +23,7 @@ class Spec(Part):
     intercept: bool
     errors: Literal["auto", "classical", "hc3", "hac"]
     method: Literal["least_squares", "flexible", "huber", "median_median"]
+    curve: CurveName | None = None
     leave_out: tuple[()]
 
 
@@ -81,6 +84,13 @@ class Smooth(Part):
     table: Matrix
 
 
+class Argument(Part):
+    kind: Literal["argument"]
+    column: str
+    origin: float
+    smallest: Positive
+
+
 class Piecewise(Part):
     knots: list[float]
     values: list[float]
@@ -98,6 +108,14 @@ class Line(Part):
     kind: Literal["line", "log_line"]
     y: Number
     centre: float
+
+
+class Curve(Part):
+    kind: Literal["curve"]
+    y: Number
+    centre: float
+    name: CurveName
+    from_zero: bool
 
 
 class Logit(Part):
@@ -176,9 +194,10 @@ class Model(Part):
     conventions: Conventions
     x: list[Annotated[Number | Category, BY_KIND]]
     terms: Annotated[
-        list[Annotated[Intercept | Powers | Levels | Pair | Smooth, BY_KIND]], Field(min_length=1)
+        list[Annotated[Intercept | Powers | Levels | Pair | Smooth | Argument, BY_KIND]],
+        Field(min_length=1),
     ]
-    mean: Annotated[Line | Smeared | Logit | Multinomial, BY_KIND]
+    mean: Annotated[Line | Curve | Smeared | Logit | Multinomial, BY_KIND]
     coefficients: Matrix
     covariance: Covariance
     separating: list[Count]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.methods import method_named
@@ -26,16 +27,29 @@ def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
     """One for y, or one for each class against the reference."""
     if isinstance(fit, FlexibleFit):
         return []
+    if isinstance(fit, CurveFit):
+        return [f"{fit.spec.y} = {_curve(fit)}"]
     kept, factors = (
         fit.factor.kept,
         [name for term in fit.encoding.terms for name in term.factors()],
     )
     estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(kept))
-    digits, terms = _digits(fit, estimates), [factors[i] for i in kept]
+    digits = _digits(fit, estimates, fit.factor.r @ fit.plain_columns)
+    terms = [factors[i] for i in kept]
     return [
         f"{side} = {_sum(terms, line, digits, most_terms or len(terms))}"
         for side, line in zip(fit.mean.sides, estimates, strict=True)
     ]
+
+
+def _curve(fit: CurveFit) -> str:
+    estimates = fit.solution.coefficients
+    digits = _digits(fit, estimates, fit.tangent.factor.whole[:, :-1])
+    values = {name: number(value, digits) for name, value in fit.terms["estimate"].items()}
+    text = fit.curve.template.format_map(values | {"x": "{}"})
+    for signs, sign in (("− -", "+ "), ("−-", "")):
+        text = text.replace(signs, sign)
+    return text.replace("{}", fit.encoding.terms[-1].factors()[0])
 
 
 def _sum(terms: list[str], estimates: np.ndarray, digits: int, most: int) -> str:
@@ -47,9 +61,12 @@ def _sum(terms: list[str], estimates: np.ndarray, digits: int, most: int) -> str
     return text + (f" + {counted(len(terms) - most, 'more term')}" if terms[most:] else "")
 
 
-def _digits(fit: Fit, estimates: np.ndarray) -> int:
-    """The fewest from four at which rounding moves predictions by under 1% of their error."""
-    effect = fit.factor.r @ fit.plain_columns / np.sqrt(len(fit.rows))
+def _digits(fit: Fit, estimates: np.ndarray, r: np.ndarray) -> int:
+    """The fewest from four at which rounding moves predictions by under 1% of their error.
+
+    `r` is the R factor of how the predictions move with the estimates.
+    """
+    effect = r / np.sqrt(len(fit.rows))
     spread = np.linalg.norm(fit.factor.whole[:, -1]) / np.sqrt(len(fit.rows))
     allowed = max(0.01 * fit.metrics.get("rmse", 0.5), 1e-7 * spread)
     for digits in range(4, 17):
@@ -72,6 +89,7 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
         x[most_columns - 1 :] = [f"and {len(x) - most_columns + 1} more"]
     method = method_named(spec.method)
     extras = {
+        f"{spec.curve} curve".replace("_", "-"): spec.curve,
         "no intercept": not spec.intercept,
         f"weighted by {spec.weights}": spec.weights,
         f"{errors_label(spec.errors)} errors": spec.errors != "auto",

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Self
 
 from regression_core.arrays import Floats
+from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows
@@ -32,6 +33,10 @@ class BaseMean(ABC):
     def is_sound(self) -> bool:
         """Whether its fields agree with each other, as they may not in a damaged file."""
         return True
+
+    def width(self, encoding: Encoding) -> int:
+        """How many coefficients each equation has."""
+        return encoding.width
 
     def term_names(self, names: list[str]) -> list[str]:
         return names
@@ -93,6 +98,15 @@ class BaseMean(ABC):
     ) -> Floats:
         """A line for each of `prediction_names`."""
         return self.expected(estimate, design)
+
+    def expression(self, coefficients: list[float], columns: list[str]) -> str:
+        """An equation's sum of terms, from the design's columns as a spreadsheet has them."""
+        products = (
+            f"{coefficient:+}" + (column and f"*{column}")
+            for coefficient, column in zip(coefficients, columns, strict=True)
+            if coefficient
+        )
+        return f"({''.join(products).removeprefix('+') or 0})"
 
     @abstractmethod
     def formulas(self, sums: list[str]) -> dict[str, str]:

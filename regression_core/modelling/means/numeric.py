@@ -6,7 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from regression_core.arrays import Floats, sweep
-from regression_core.modelling.estimate import Covariance, Estimate
+from regression_core.modelling.encoding import Encoding
+from regression_core.modelling.estimate import Covariance, Estimate, Test
 from regression_core.modelling.means.base import BaseMean
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows
@@ -48,6 +49,15 @@ class Numeric(BaseMean):
     def floor(self) -> float:
         """On the scale of the fit, what y cannot pass: zero, for a y that has never been below."""
         return -np.inf if self.y.low < 0 else float(self.scaled(np.zeros(1))[0])
+
+    @property
+    def lowest_x(self) -> float:
+        """Below this it has no value."""
+        return -np.inf
+
+    def association(self, estimate: Estimate, encoding: Encoding, name: str) -> Test:
+        """The test that y does not change with this x."""
+        return estimate.wald_test(encoding.involving(name))
 
     def target(self, rows: Rows) -> Floats:
         return self.scaled(rows.y)
@@ -92,7 +102,8 @@ class Numeric(BaseMean):
             log_weights = 0 if block.weights is None else np.log(block.weights).sum()
             return float(residuals @ residuals), np.abs(residuals).sum(), log_weights
 
-        n, kept, intercept = len(sample), sample.factor.kept, sample.encoding.intercept
+        n, intercept = len(sample), sample.encoding.intercept
+        kept = self.tangent(sample, estimate).factor.kept
         rss, absolute, log_weights = np.sum(sweep(sums, sample.blocks), axis=0)
         total, terms = np.float64(sample.total_squares), len(kept)
 

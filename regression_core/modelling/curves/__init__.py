@@ -1,0 +1,1 @@
+"""The named curves: their shapes, the search for their parameters, and their Fit."""

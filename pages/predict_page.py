@@ -1,7 +1,7 @@
 import streamlit as st
 
 from pages.parts import batches, fields, models, state, takeaway, widgets
-from pages.parts.text import alert, plain, say
+from pages.parts.text import alert, say
 from regression_core.modelling.inputs import PREDICTED
 from regression_core.modelling.inverse import can_solve, solve_for_x
 from regression_core.presenting import presenter_of, ranked_x
@@ -39,7 +39,7 @@ with answer:
 
 def solve() -> None:
     say(f"Read {model.spec.x[0]} off the line, as with a calibration curve.")
-    y = fields.number(model.solution.numeric.y, plain(f"Measured {model.spec.y}"), width=260)
+    y = fields.measured(model)
     if y is not None:
         alert(words.solved(model, y, solve_for_x(model, y, model.weight_of(given))))
 

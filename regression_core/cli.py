@@ -96,6 +96,8 @@ model_options = _together(
     _named("--reference", "reference", "COLUMN=LEVEL", "The level that others are set against."),
     click.option("--weights", metavar="COLUMN", help="Precision weights."),
     click.option("--cluster", metavar="COLUMN", help="Its rows belong together."),
+    click.option("--exposure", metavar="COLUMN", help="What a poisson count is per."),
+    click.option("--trials", metavar="COLUMN", help="What a binomial y is out of."),
     click.option("--intercept/--no-intercept", default=True),
     click.option("--errors", type=click.Choice(get_args(Errors))),
     click.option("--method", type=click.Choice(get_args(MethodName))),

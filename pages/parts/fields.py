@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
@@ -33,7 +34,22 @@ def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
             given[weights] = st.number_input(
                 plain(weights), 1e-12, format="%g", help=help_text, **value
             )
+        if (size := model.size) and size.name not in given:
+            value = _typed("size", size.name, size.typical)
+            least, what = (1e-12, "is per") if model.spec.exposure else (1.0, "is out of")
+            help_text = plain(f"What {model.spec.y} {what}. {_range(size)}")
+            given[size.name] = st.number_input(
+                plain(size.name), least, step=1.0, format="%g", help=help_text, **value
+            )
     return given
+
+
+def measured(model: rc.Model) -> float | None:
+    """A y to solve for, in the units of the predictions."""
+    mean = model.solution.numeric
+    y = replace(mean.y, low=0, high=1, typical=0.5) if model.spec.trials else mean.y
+    y = replace(y, name=mean.predicted_label)
+    return number(y, plain(f"Measured {y.name}"), width=260)
 
 
 def _typed(

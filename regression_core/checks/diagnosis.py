@@ -10,6 +10,7 @@ from regression_core.cache import cached
 from regression_core.checks import collinearity
 from regression_core.checks.base import Check
 from regression_core.checks.collinearity import Collinearity
+from regression_core.checks.dispersion import Dispersion
 from regression_core.checks.equal_variance import EqualVariance, breusch_pagan
 from regression_core.checks.independence import Independence
 from regression_core.checks.influence import Influence
@@ -25,7 +26,9 @@ from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat, Tone
 from regression_core.wording.numbers import number, p_value
 
-AnyCheck = Linearity | Normality | Independence | EqualVariance | Influence | Collinearity
+AnyCheck = (
+    Linearity | Normality | Independence | EqualVariance | Dispersion | Influence | Collinearity
+)
 TESTS = {
     "durbin_watson": "Durbin-Watson",
     "omnibus": "Omnibus",

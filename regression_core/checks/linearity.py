@@ -92,8 +92,7 @@ def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:
         fitted = slopes @ design[:width]
         design[-3] = fitted * fitted
         design[-2] = design[-3] * fitted
-        design[-1] = fit.mean.target(block)
-        return block.weighted(design)
+        return fit.solution.numeric.reweighted(fit.solution, block, design)
 
     return fit.sample.regression(columns)
 

@@ -53,12 +53,12 @@ def opening_choice(data: Data, columns: Sequence[Column]) -> tuple[str, str] | N
     return y.name, _explanation(sample, y, [c for c in usable if c is not y]).name
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def _is_code(column: Column) -> bool:
-    return column.names_rows or not _CODES.isdisjoint(_words(column.name)[-1:])
+    return column.names_rows or not _CODES.isdisjoint(words_of(column.name)[-1:])
 
 
 def _outcome(sample: Source, columns: list[Column]) -> Column:
@@ -68,7 +68,7 @@ def _outcome(sample: Source, columns: list[Column]) -> Column:
     names = {column.name.lower() for column in columns if column.name.isalpha()}
 
     def doubts(column: Column) -> tuple[bool, ...]:
-        name, words = column.name.lower(), _words(column.name)
+        name, words = column.name.lower(), words_of(column.name)
         parts = {part for size in range(3, len(name)) for part in (name[:size], name[-size:])}
         return (
             _is_code(column),
@@ -87,7 +87,7 @@ def _outcome(sample: Source, columns: list[Column]) -> Column:
     found = {column: doubts(column) for column in columns}
     least = min(found.values())
     likely = [column for column in columns if found[column] == least]
-    if not _OUTCOMES.isdisjoint(_words(likely[0].name)):
+    if not _OUTCOMES.isdisjoint(words_of(likely[0].name)):
         return likely[0]
     return next((c for c in reversed(likely) if not _comes_in_runs(sample, c)), likely[-1])
 

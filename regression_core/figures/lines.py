@@ -18,7 +18,7 @@ from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.variables import Category, Variable
-from regression_core.wording.numbers import confidence
+from regression_core.wording.numbers import confidence, number
 
 Traces = list[dict[str, Any]]
 
@@ -54,8 +54,9 @@ def clouds(fit: Fit, name: str) -> list[Cloud]:
     """The rows of `effect`: the fitted ones, and then any left out, unless y is adjusted."""
     y = effects.partial_residuals(fit, name)
     found = [Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, fit.encoding[name])]
-    if y is fit.rows.y and len(out := fit.left_out):
-        found.append(Cloud(fit.source, out.positions, out.x[name], out.y, fit.encoding[name]))
+    if not effects.is_adjusted(fit, name) and len(out := fit.left_out):
+        y = fit.solution.numeric.per_unit(out, out.y)
+        found.append(Cloud(fit.source, out.positions, out.x[name], y, fit.encoding[name]))
     return found
 
 
@@ -93,7 +94,9 @@ def effect(fit: Fit, name: str) -> Figure:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))
     traces += [out.sample("Left out", GREY, "x") for out in left_out]
-    title = spec.y if cloud.y is fit.rows.y else f"{spec.y}, other columns held fixed"
+    title = fit.solution.numeric.label + ", other columns held fixed" * effects.is_adjusted(
+        fit, name
+    )
     return figure(
         _behind(traces),
         axis(name, x),
@@ -128,11 +131,12 @@ def predicted_against_actual(fit: Fit) -> Figure:
 def split(validation: Validation) -> Figure:
     """Training and test rows with the training line: against x, or of several, the prediction."""
     fit, (x, *others) = validation.fit, validation.fit.encoding.x
+    mean = fit.solution.numeric
 
     def cloud(part: Scored) -> Cloud:
         across = part.expected if others else part.rows.x[x.name]
-        along = None if others else x
-        return Cloud(fit.source, part.rows.positions, across, part.rows.y, along).drawable()
+        y, along = (part.rows.y, None) if others else (mean.per_unit(part.rows, part.rows.y), x)
+        return Cloud(fit.source, part.rows.positions, across, y, along).drawable()
 
     traces = [
         *cloud(validation.trained).traces("Training rows"),
@@ -152,22 +156,25 @@ def split(validation: Validation) -> Figure:
             }
         )
     across = axis(f"{fit.spec.y} as predicted by the training fit") if others else axis(x.name, x)
-    return figure(
-        traces, across, axis(fit.spec.y), "Training and test rows, with the training fit", 380
-    )
+    up = axis(fit.spec.y if others else mean.label)
+    return figure(traces, across, up, "Training and test rows, with the training fit", 380)
 
 
 def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:
     """The point on the line along one x, with the other x as they were typed."""
     x, held, found = model.encoding[name], model.held(given), model.predict(given)
-    rows = effects.along(model.encoding, name, held, model.weight_of(given))
+    mean, weight = model.solution.numeric, model.weight_of(given)
+    rows = mean.made_up(effects.along(model.encoding, name, held), weight)
     traces: Traces = []
     if fit and len(model.spec.x) == 1:
-        traces += Cloud(fit.source, fit.rows.positions, fit.rows.x[name], fit.rows.y, x).traces()
+        seen = mean.per_unit(fit.rows, fit.rows.y) * (weight if mean.multipliers else 1)
+        traces += Cloud(fit.source, fit.rows.positions, fit.rows.x[name], seen, x).traces()
     curve = effects.curve(model.solution, model.noise, rows, name, model.alpha)
     traces += _curve(curve, x, model.alpha, "Line")
     y, lower, upper = (found[column].to_numpy() for column in ("predicted", "lower", "upper"))
     point = style.whiskers([placed(x, held[name])], y, lower, upper, "Your prediction", GREEN)
     point["marker"] |= {"size": 16, "line": {"color": "white", "width": 1.5}}
     about = f"The prediction on the line of {model.spec.y} against {name}"
-    return figure(_behind([*traces, point]), axis(name, x), axis(model.spec.y), about, 360)
+    at = "".join(f", where {size.name} is {number(weight)}" for size in mean.multipliers)
+    up = axis(mean.predicted_label + at)
+    return figure(_behind([*traces, point]), axis(name, x), up, about, 360)

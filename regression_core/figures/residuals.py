@@ -9,6 +9,7 @@ from plotly.graph_objects import Figure
 from regression_core.arrays import Floats, quietly
 from regression_core.checks.collinearity import HIGHEST_VIF, Collinearity, column_inflation
 from regression_core.checks.diagnosis import AnyCheck
+from regression_core.checks.dispersion import Dispersion
 from regression_core.checks.equal_variance import EqualVariance
 from regression_core.checks.independence import Independence
 from regression_core.checks.influence import COOKS_DISTANCE, Influence
@@ -163,7 +164,7 @@ def of_check(fit: Fit, check: AnyCheck) -> list[Figure]:
             return _normality(fit)
         case Independence():
             return [_by_group(fit, check.cluster) if check.cluster else _in_order(fit, check.order)]
-        case EqualVariance():
+        case EqualVariance() | Dispersion():
             return [_absolute_residuals(fit)]
         case Influence():
             return [_influence(fit)]

@@ -25,8 +25,8 @@ def compare(
 ) -> pd.DataFrame:
     """A row for each named fit, refitted on the rows that all of them can use.
 
-    AIC, BIC and the Bayes factor are given for the models whose y scale, weights and rows are
-    those of the first. The last is BIC's approximation against the mean alone, as a power of ten.
+    AIC, BIC and the Bayes factor are given for the models whose family, y scale, weights and rows
+    are the first's. The last is BIC's approximation against the mean alone, as a power of ten.
 
     Parameters
     ----------
@@ -75,8 +75,8 @@ def on_shared_rows(fits: list[Fit]) -> Iterator[Fit]:
 
 
 def _subject(fit: Fit) -> tuple[object, ...]:
-    return fit.spec.y, fit.mean.FAMILY, len(fit.source.frame)
+    return fit.spec.y, fit.mean.LOSS, len(fit.source.frame)
 
 
 def _scale(fit: Fit) -> tuple[object, ...]:
-    return fit.spec.y in fit.spec.log, fit.spec.weights, set(fit.spec.leave_out)
+    return fit.mean.FAMILY, fit.spec.y in fit.spec.log, fit.spec.weights, set(fit.spec.leave_out)

@@ -52,12 +52,15 @@ def performance_of(model: Model, rows: Rows, source: Source) -> Performance:
     mean, solution, profile = model.mean, model.solution, model.profile
     losses, errors = solution.fitting_losses(rows), np.full(len(rows), np.nan)
     promised, is_biased, is_uncovered, coverage = profile.promised_loss, False, False, np.nan
+    expected, bias = solution.expected(rows), np.nan
     excuses: Floats = np.zeros(1)
     if isinstance(mean, Numeric):
         # An exact fit promises no error at all, which rounding alone would break.
-        span = float(np.ptp(mean.scaled(np.array([mean.y.low, mean.y.high]))))
+        ends = mean.scaled(np.array([mean.y.low, mean.y.high]))
+        span = float(np.nan_to_num(np.ptp(ends), posinf=0))
         promised = max(promised, (1e-9 * span) ** 2 * profile.typical_weight)
         errors, excuses = solution.residuals(rows), _line_variances(model, rows) / promised
+        bias = mean.bias(rows, expected, errors)
         is_biased = _is_biased(model, rows, errors, promised, excuses)
         coverage = solution.coverage(model.noise, rows, model.alpha)
         is_exact = promised > profile.promised_loss
@@ -70,13 +73,13 @@ def performance_of(model: Model, rows: Rows, source: Source) -> Performance:
         n=len(rows),
         now=mean.loss_as_score(losses.mean() / unit),
         promised=mean.loss_as_score(profile.promised_loss / unit),
-        bias=float(errors.mean()),
+        bias=bias,
         coverage=coverage,
         is_less_accurate=_is_less_accurate(model, np.minimum(relative, LARGEST_LOSS), usual),
         is_biased=is_biased,
         is_uncovered=is_uncovered,
         far_misses=rows.positions[far[np.argsort(-relative[far])]],
-        scores=mean.scores(rows.y, solution.expected(rows)),
+        scores=mean.scores(rows.y, expected),
         over_time=_over_time(model, source, rows, losses / unit, errors),
     )
 

@@ -70,7 +70,7 @@ def resample(fit: Fit, split: Split, most: int = MOST_SPLITS) -> Resampled:
         if not len(rows := tested.rows):
             continue
         losses = mean.losses(rows.y, tested.expected)
-        baseline = mean.losses(rows.y, mean.baseline(training, len(rows)))
+        baseline = mean.losses(rows.y, mean.baseline(training, rows))
         totals[:, rows.positions] += np.ones(len(rows)), losses, baseline
         own = sum(mean.losses(b.y, solution.expected(b)).sum() for b in training.blocks)
         bias = np.mean(rows.y - tested.expected) ** 2 if isinstance(mean, Numeric) else 0

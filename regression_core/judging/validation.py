@@ -160,7 +160,7 @@ def validate(
         notices.append(
             f"{counted(unscored, 'test row')} not scored: no training row has its level."
         )
-    baseline = fit.mean.baseline(training, len(tested.rows))
+    baseline = fit.mean.baseline(training, tested.rows)
     parts = training, solution, trained, tested, baseline
     return Validation(fit, arranged.split, test_share, tuple(notices), *parts)
 

@@ -16,12 +16,14 @@ from regression_core.modelling.order import Order, orders_of
 from regression_core.modelling.piecewise import hats, knots_of
 from regression_core.modelling.qr import FULL_LEVERAGE
 from regression_core.modelling.rows import at_random, squared_lengths
+from regression_core.modelling.sample import Sample
 
 LEVEL = 0.01
 # Less than this share of the variance explained is a trifle: the scatter varies by under 8%.
 SMALLEST_SHARE = 0.01
 # Below these, a normal 95% interval misses by under one point on either side.
 SKEW, EXCESS_KURTOSIS = 0.25, 0.5
+DISPERSION_LEVEL, SMALLEST_DISPERSION = 0.05, 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,17 @@ class Departures:
     misshapen: bool = False
     # The order in which errors carry over, if they do.
     serial: Order | None = None
+    # Whether counts scatter more than chance alone would make them.
+    overdispersed: bool = False
 
     def __bool__(self) -> bool:
-        return self.unequal_variance or self.misshapen or self.serial is not None
+        return any(vars(self).values())
+
+    def of_counts(self, tangent: Sample, is_counted: bool) -> "Departures":
+        """Counts are never a bell, and small ones look uneven even where chance explains them."""
+        overdispersed = is_counted and is_overdispersed(tangent)
+        unequal = self.unequal_variance and (overdispersed or not is_counted)
+        return Departures(unequal, False, self.serial, overdispersed)
 
     @classmethod
     def of(cls, source: Source, sandwich: Sandwich) -> "Departures":
@@ -47,6 +57,12 @@ class Departures:
             _is_misshapen(residuals, fitted, below_floor),
             next((order for order in orders if carries_over(sandwich, order)), None),
         )
+
+
+def is_overdispersed(tangent: Sample) -> bool:
+    """Pearson's χ², at a lenient level: to allow for it needlessly costs little."""
+    is_clear = special.chdtrc(tangent.residual_df, tangent.factor.rss) < DISPERSION_LEVEL
+    return bool(is_clear and tangent.residual_sd**2 > SMALLEST_DISPERSION)
 
 
 def _is_unequal(basis: Floats, residuals: Floats, fitted: Floats, inverse: Floats) -> bool:

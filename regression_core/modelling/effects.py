@@ -86,15 +86,25 @@ def partner(encoding: Encoding, name: str) -> Category | None:
     return None
 
 
+def _free(fit: Fit, name: str) -> set[str]:
+    return {name, getattr(partner(fit.encoding, name), "name", name)}
+
+
+def is_adjusted(fit: Fit, name: str) -> bool:
+    """Whether a chart along this x holds other columns fixed."""
+    return _free(fit, name) != set(fit.spec.x)
+
+
 @quietly
 def partial_residuals(fit: Fit, name: str) -> Floats:
     """Each row's y as it would be with the other x typical: its residual about that line."""
-    free, rows = {name, getattr(partner(fit.encoding, name), "name", name)}, fit.rows
-    if free == set(fit.spec.x):
-        return rows.y
+    free, rows, mean = _free(fit, name), fit.rows, fit.solution.numeric
+    if not is_adjusted(fit, name):
+        return mean.per_unit(rows, rows.y)
     held = {v.name: np.broadcast_to(v.typical, len(rows)) for v in fit.encoding.x}
     typical = replace(rows, x=held | {name: rows.x[name] for name in free})
-    mean, line, residuals = fit.solution.numeric, fit.solution.fitted(typical), fit.residuals
+    line = fit.solution.fitted(typical)
+    residuals = mean.scaled(mean.per_unit(rows, rows.y)) - fit.solution.fitted(rows)
     if isinstance(mean, Smeared) and mean.power < 1:
         # On a lower power of y, errors grow with the prediction, so they move with it.
         residuals = residuals * np.where(fit.expected > 0, line / fit.expected, 1) ** (

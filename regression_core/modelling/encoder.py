@@ -15,7 +15,16 @@ from regression_core.columns.kinds import (
 from regression_core.errors import RegressionError
 from regression_core.modelling.curves.choosing import curve_encoding, curve_of
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.means import Curve, Line, Logit, LogLine, Mean, Multinomial
+from regression_core.modelling.means import (
+    Count,
+    Curve,
+    Line,
+    Logit,
+    LogLine,
+    Mean,
+    Multinomial,
+    Share,
+)
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.terms import Intercept, Levels, Pair, Powers, Term
@@ -111,12 +120,22 @@ def _constant(name: str, noun: str = "value") -> RegressionError:
     )
 
 
-def mean_of(y: Variable, spec: Spec) -> Mean:
+def mean_of(y: Variable, spec: Spec, rows: Rows) -> Mean:
     if spec.curve:
         return curve_of(y, spec.curve, spec)
-    if isinstance(y, Number):
-        centre = float(y.transformed(y.typical)) if spec.intercept else 0.0
-        return LogLine(y, centre) if y.log else Line(y, centre)
+    if isinstance(y, Category):
+        return _of_classes(y, spec)
+    match spec.family:
+        case "auto" | "linear" | "logistic":
+            centre = float(y.transformed(y.typical)) if spec.intercept else 0.0
+            return LogLine(y, centre) if y.log else Line(y, centre)
+        case "poisson":
+            return Count.of(y, spec.size, rows)
+        case "binomial":
+            return Share.of(y, spec.size, rows)
+
+
+def _of_classes(y: Category, spec: Spec) -> Mean:
     if (
         spec.weights
         or spec.errors in ("hc3", "hac")
@@ -146,10 +165,11 @@ def encoding_of(
             continue
         reference = _reference(variable, spec)
         is_free = spec.intercept and name not in spec.reference
-        if is_free and (reference := _first_with_every_class(variable, mean.y, rows)):
+        if is_free and (reference := _first_with_every_outcome(variable, mean, rows)):
+            lack = "lacks a class of" if isinstance(mean.y, Category) else "is at a limit of"
             notices.append(
                 f"The reference level of “{name}” is “{variable.levels[reference]}”, "
-                f"as “{variable.levels[0]}” lacks a class of “{spec.y}”."
+                f"as “{variable.levels[0]}” {lack} “{spec.y}”."
             )
         is_first = not any(isinstance(term, Levels) for term in main.values())
         main[name] = Levels(variable, reference, complete=is_first and not spec.intercept)
@@ -161,13 +181,10 @@ def encoding_of(
     return encoding, notices
 
 
-def _first_with_every_class(x: Category, y: Variable, rows: Rows) -> int:
-    """Against a level that lacks a class, every other level's log odds would be infinite."""
-    if isinstance(y, Number):
-        return 0
-    seen = np.zeros((len(x.levels), len(y.levels)), dtype=bool)
-    seen[rows.x[x.name], rows.y] = True
-    return int(seen.all(axis=1).argmax())
+def _first_with_every_outcome(x: Category, mean: Mean, rows: Rows) -> int:
+    """Against a level that lacks a class or any event, every other level's term is infinite."""
+    counts = [np.bincount(rows.x[x.name], seen, len(x.levels)) for seen in mean.outcomes_seen(rows)]
+    return int(np.all(counts, axis=0).argmax())
 
 
 def _check_size(encoding: Encoding, lines: int, rows: int) -> None:

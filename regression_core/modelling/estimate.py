@@ -10,7 +10,7 @@ from scipy import special
 from regression_core.arrays import Floats, Matrix
 from regression_core.modelling.rows import squared_lengths
 
-CovarianceKind = Literal["classical", "hc3", "hc4", "hac", "serial", "cluster"]
+CovarianceKind = Literal["classical", "quasi", "hc3", "hc4", "hac", "serial", "cluster"]
 # F, its degrees of freedom, and p.
 Test = tuple[float, int, float]
 

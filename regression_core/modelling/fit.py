@@ -47,7 +47,7 @@ class Fit:
     importance : Series
         By x, largest first: how much the RMSE or log loss rises when its values are shuffled.
     errors : str
-        The covariance in use: "classical", "hc3", "hc4", "hac", "serial" or "cluster".
+        The covariance in use: "classical", "quasi", "hc3", "hc4", "hac", "serial" or "cluster".
     notices : tuple of str
         What a reader must see, such as rows left out, or why the figures are not the textbook's.
     model : Model
@@ -225,8 +225,9 @@ class Fit:
                 f"the earlier terms: {listed(names[i] for i in repeats)}."
             )
         if separating := [i for i in self.solution.separating if i >= self.encoding.intercept]:
+            what = "class" if isinstance(self.mean, Classes) else self.spec.y
             notices.append(
-                "There is separation: some rows' class can be told without fail, which sends "
+                f"There is separation: some rows' {what} can be told without fail, which sends "
                 f"{listed((names[i] for i in separating), 4)} to infinity. A weak penalty keeps "
                 "those estimates finite, so they have no p-values or intervals."
             )

@@ -35,6 +35,8 @@ def fit(
     reference: Mapping[str, Label] | None = None,
     weights: str | None = None,
     cluster: str | None = None,
+    exposure: str | None = None,
+    trials: str | None = None,
     intercept: bool = True,
     errors: Errors = "auto",
     method: MethodName = "least_squares",
@@ -53,8 +55,9 @@ def fit(
         The column to predict.
     x : list of str
         The columns to predict from: numbers, dates or labels.
-    family : {"auto", "linear", "logistic"}
-        "auto" is logistic for text, booleans and 0/1.
+    family : {"auto", "linear", "logistic", "poisson", "binomial"}
+        "auto" is logistic for text, booleans and 0/1, and otherwise linear. "poisson" is for
+        counts; "binomial" is for so many out of `trials`, or for shares between 0 and 1.
     degree : dict
         A polynomial's degree by column, up to 10.
     log : list of str
@@ -68,6 +71,10 @@ def fit(
         A column of precision weights.
     cluster : str
         A column whose rows belong together. It is also the default `group` of the splits.
+    exposure : str
+        With "poisson", the column that the count is per. What is predicted is the count.
+    trials : str
+        With "binomial", the column that y is out of. What is predicted is the share.
     intercept : bool
     errors : {"auto", "classical", "hc3", "hac"}
         "auto" gives the textbook's p-values and intervals where the data is sound, and otherwise

@@ -18,7 +18,7 @@ def permutation_importance(solution: Solution, rows: Rows) -> pd.Series:
     design, shuffle = encoding.design(rows), np.random.default_rng(0).permutation(len(rows))
 
     def score(design: Floats) -> float:
-        losses = mean.losses(rows.y, mean.expected(solution, design))
+        losses = mean.losses(rows.y, mean.in_all(rows, mean.expected(solution, design)))
         return mean.loss_as_score(float(np.average(losses, weights=rows.weights)))
 
     def without(name: str) -> float:

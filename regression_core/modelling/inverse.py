@@ -48,7 +48,7 @@ def solve_for_x(model: Model, y: float, weight: float | None = None) -> Solved:
     y : float
         The measured value.
     weight : float
-        The measurement's weight, for a weighted model. By default the median one.
+        The measurement's weight, exposure or trials, where it counts. By default the median one.
 
     Examples
     --------
@@ -75,7 +75,7 @@ def solve_for_x(model: Model, y: float, weight: float | None = None) -> Solved:
     def gaps(shares: Floats) -> Floats:
         """The prediction and the two ends of its interval, less y."""
         rows = Rows.without_y({x.name: x_at(shares)})
-        rows = rows.with_extra("weights", weight or model.profile.typical_weight)
+        rows = solution.numeric.made_up(rows, weight or model.weight_of({}))
         return solution.predictions(model.noise, rows, model.alpha)[:3] - y
 
     def outside(shares: Floats) -> Floats:

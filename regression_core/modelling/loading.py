@@ -8,8 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from regression_core.errors import RegressionError
 from regression_core.modelling.encoder import LARGEST, MAX_TERMS
-from regression_core.modelling.means import Curve
+from regression_core.modelling.means import Curve, Generalised
 from regression_core.modelling.model import Model
+from regression_core.modelling.noises import Dispersed
 from regression_core.modelling.records import fields_of
 from regression_core.modelling.terms import Argument, Intercept, Pair
 from regression_core.modelling.variables import Category, Variable
@@ -61,7 +62,9 @@ def _is_consistent(model: Model) -> bool:
     is_curve = isinstance(mean, Curve)
     if not (
         (mean.y.name, names, encoding.intercept) == (spec.y, spec.x, spec.intercept or is_curve)
-        and spec.family == mean.FAMILY
+        and (spec.family, spec.size) == (mean.FAMILY, model.size and model.size.name)
+        and (not model.size or (model.size.log and model.size.typical > 0))
+        and isinstance(model.noise, Dispersed) == isinstance(mean, Generalised)
         and spec.curve == (mean.name if isinstance(mean, Curve) else None)
         and [isinstance(term, Argument) for term in terms[1:]].count(True) == is_curve
         and (not is_curve or len(terms) == 2)

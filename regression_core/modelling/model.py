@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Integers, quietly, sweep
+from regression_core.arrays import Floats, Integers, quietly, sweep
 from regression_core.columns.kinds import MISSING, numbers_of
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.files import replacing
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.inputs import Conventions, Status, as_source, read_cells
-from regression_core.modelling.means import Classes, Logit, Mean
+from regression_core.modelling.means import Classes, Generalised, Logit, Mean
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.profile import Profile
 from regression_core.modelling.records import record_of
 from regression_core.modelling.rows import Rows, squared_lengths
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec
-from regression_core.modelling.variables import Category
+from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
 from regression_core.saving import model_file
 
@@ -64,13 +64,18 @@ class Model:
     def threshold(self) -> float | None:
         return self.mean.threshold if isinstance(self.mean, Logit) else None
 
+    @property
+    def size(self) -> Number | None:
+        """The exposure of a count, or the trials of a share."""
+        return self.mean.size if isinstance(self.mean, Generalised) else None
+
     def with_threshold(self, threshold: float) -> "Model":
         """With two classes: predict the modelled one where its probability is over this."""
         return replace(self, solution=self.solution.with_threshold(threshold))
 
     def reading(self, options: Mapping[str, Any], *, with_y: bool) -> dict[str, Any]:
         """These options of `read_table`, with the types and answers that the fitted file had."""
-        types = {self.spec.weights: "number"} if self.spec.weights else {}
+        types = dict.fromkeys(filter(None, [self.spec.weights, self.spec.size]), "number")
         for variable in (*self.encoding.x, *[self.mean.y] * with_y):
             if isinstance(variable, Category):
                 is_code = type(variable.levels[0]) in (int, float)
@@ -123,7 +128,8 @@ class Model:
 
     def encode(self, source: Source) -> tuple[Rows, Integers]:
         """The rows as the model sees them, and each one's Status going by its cells alone."""
-        if absent := [name for name in self.spec.x if source.find(name) is None]:
+        needed = (*self.encoding.x, *self.mean.multipliers)
+        if absent := [column.name for column in needed if source.find(column.name) is None]:
             raise RegressionError(
                 f"The model needs {listed(absent)}, but these rows have "
                 f"{listed(source.frame) or 'no columns'}. Add or rename the column."
@@ -136,12 +142,24 @@ class Model:
             given = np.array(np.nan) if name is None else numbers_of(source.column(name))
             is_weight = (given > 0) & np.isfinite(given)
             rows = rows.with_extra("weights", np.where(is_weight, given, usual))
+        if size := self.size:
+            sizes, status = self._sizes(source, size)
+            if not self.mean.multipliers:  # so that only the range depends on it
+                sizes, status = np.where(status, size.typical, sizes), np.zeros_like(status)
+            rows, statuses = self.solution.numeric.made_up(rows, sizes), (*statuses, status)
         if self.encoding.fills_gaps:
             # A row with no x at all is a blank line, and stays without a prediction.
             is_blank = np.all(np.equal(statuses, Status.MISSING), axis=0)
             for own in statuses:
                 own[(own >= Status.MISSING) & (own < Status.INVALID) & ~is_blank] = Status.FILLED_IN
         return rows, reduce(np.maximum, statuses)
+
+    def _sizes(self, source: Source, size: Number) -> tuple[Floats, Integers]:
+        """With their Status. A size beyond those that were fitted is no extrapolation."""
+        if source.find(size.name) is None:
+            return np.full(len(source.frame), np.nan), np.full(len(source.frame), Status.MISSING)
+        sizes, status = read_cells(source, size, self.conventions)
+        return sizes, np.where(status < Status.MISSING, Status.OK, status)
 
     @quietly
     def held(self, row: Mapping[str, Any]) -> dict[str, float]:
@@ -150,6 +168,9 @@ class Model:
         return {name: values[0] for name, values in rows.x.items()}
 
     def weight_of(self, row: Mapping[str, Any]) -> float:
+        """Its weight, exposure or trials; the usual one unless given."""
+        if size := self.size:
+            return float(row.get(size.name) or size.typical)
         return float(row.get(self.spec.weights or "") or self.profile.typical_weight)
 
     @quietly
@@ -157,6 +178,8 @@ class Model:
         """The rows that have both a prediction and a y to compare it with."""
         rows, status = self.encode(source)
         y, of_y = read_cells(source, self.mean.y, self.conventions)
+        if self.size:
+            status = np.maximum(status, self._sizes(source, self.size)[1])
         return replace(rows, y=y).where(np.maximum(status, of_y) < Status.MISSING)
 
     def to_json(self) -> bytes:

@@ -22,6 +22,12 @@ from regression_core.modelling.spec import Role, Spec
 from regression_core.modelling.variables import Category, Variable
 from regression_core.phrases import counted, listed
 
+_ZEROS: dict[Role, str] = {
+    "weights": "a weight of zero",
+    "exposure": "no exposure",
+    "trials": "no trials",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
@@ -47,11 +53,10 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     extras = {r: c.codes if isinstance(c, Labels) else c for r, c in extra_cells.items()}
     needed = {spec.y: cells[spec.y]} if spec.method == "flexible" else cells
     usable, notices = complete_rows(needed | by_name, len(source.frame))
-    if (weights := extras.get("weights")) is not None and (
-        zeros := int(np.sum(usable & (weights == 0)))
-    ):
-        notices.append(f"{counted(zeros)} left out, with a weight of zero in “{spec.weights}”.")
-        usable &= weights != 0
+    for role, zero in _ZEROS.items():
+        if role in extras and (zeros := int(np.sum(usable & (extras[role] == 0)))):
+            notices.append(f"{counted(zeros)} left out, with {zero} in “{spec.extras[role]}”.")
+            usable &= extras[role] != 0
     fitted = usable & ~_left_out(source, spec)
     if len(left_out := np.flatnonzero(usable & ~fitted)):
         notices.append(_left_out_notice(source, left_out))
@@ -73,7 +78,7 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     y = variable_of(columns[spec.y], cells[spec.y], which, spec)
     values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
     rows = Rows(values, values.pop(y.name), np.arange(len(usable)), extras).where(usable)
-    mean, learned_from = mean_of(y, spec), rows.where(fitted[usable])
+    mean, learned_from = mean_of(y, spec, rows), rows.where(fitted[usable])
     if spec.cluster and not np.ptp(learned_from.extras["cluster"]):
         raise RegressionError(f"“{spec.cluster}” forms only one group. Choose another column.")
     encoding, references = encoding_of(x, mean, spec, learned_from)
@@ -94,7 +99,7 @@ def is_categorical(column: pd.Series, spec: Spec) -> bool:
     if column.name != spec.y:
         return column.name in spec.categories or kind_of(column) == "text"
     match spec.family:
-        case "linear":
+        case "linear" | "poisson" | "binomial":
             return False
         case "logistic":
             return True
@@ -131,18 +136,18 @@ def _encoded(variable: Variable, cells: Floats | Labels) -> np.ndarray:
 
 def _extra(role: Role, column: pd.Series) -> Floats | Labels:
     match role:
-        case "weights":
-            return _weights(column)
+        case "weights" | "exposure" | "trials":
+            return _amounts(role, column)
         case "cluster":
             return Labels.of(column)
 
 
-def _weights(column: pd.Series) -> Floats:
-    if kind_of(column) != "number" or np.any((weights := values_of(column)) < 0):
+def _amounts(role: Role, column: pd.Series) -> Floats:
+    if kind_of(column) != "number" or np.any((amounts := values_of(column)) < 0):
         raise RegressionError(
-            f"The weights in “{column.name}” must be numbers from zero up. Choose another column."
+            f"The {role} in “{column.name}” must be numbers from zero up. Choose another column."
         )
-    return weights
+    return amounts
 
 
 def complete_rows(cells: dict[str, Floats | Labels], rows: int) -> tuple[Flags, list[str]]:

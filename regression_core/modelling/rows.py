@@ -69,6 +69,11 @@ class Rows:
     def weights(self) -> Floats | None:
         return self.extras.get("weights")
 
+    @property
+    def sizes(self) -> Floats | None:
+        """The exposure of a count, or the trials of a share."""
+        return self.extras.get("exposure", self.extras.get("trials"))
+
     def weighted(self, values: Floats) -> Floats:
         return values if self.weights is None else values * np.sqrt(self.weights)
 

@@ -46,7 +46,8 @@ class Solution(Estimate):
 
     def expected(self, rows: Rows) -> Floats:
         """y in its own units, or each class's probability. The last axis runs over rows."""
-        return self._by_row(lambda _, design: self.mean.expected(self, design), rows)
+        mean = self.mean
+        return self._by_row(lambda b, design: mean.in_all(b, mean.expected(self, design)), rows)
 
     def predictions(self, noise: Noise, rows: Rows, alpha: float) -> Floats:
         return self._by_row(partial(self.mean.predictions, self, noise, alpha=alpha), rows)
@@ -71,7 +72,8 @@ class Solution(Estimate):
 
         def inside(block: Rows, design: Floats) -> Floats:
             _, lower, upper, *_ = self.mean.predictions(self, noise, block, design, alpha)
-            return np.where(np.isnan(lower), np.nan, (lower <= block.y) & (block.y <= upper))
+            y = self.numeric.stated(block, block.y)
+            return np.where(np.isnan(lower), np.nan, (lower <= y) & (y <= upper))
 
         return float(self._by_row(inside, rows).mean())
 

@@ -8,12 +8,14 @@ from typing import Any, Literal, get_args
 from regression_core.errors import RegressionError
 from regression_core.phrases import listed
 
-Family = Literal["auto", "linear", "logistic"]
+Family = Literal["auto", "linear", "logistic", "poisson", "binomial"]
 Errors = Literal["auto", "classical", "hc3", "hac"]
 MethodName = Literal["least_squares", "flexible", "huber", "median_median"]
 CurveName = Literal["exponential", "power", "saturation", "plateau", "growth", "dose_response"]
 # The options that name a further column for each row to carry.
-Role = Literal["weights", "cluster"]
+Role = Literal["weights", "cluster", "exposure", "trials"]
+# The families of counts and shares, each with the option that names a row's size.
+SIZE_OF: dict[Family, Role] = {"poisson": "exposure", "binomial": "trials"}
 
 MAX_DEGREE = 10
 
@@ -32,6 +34,8 @@ class Spec:
     reference: dict[str, bool | int | float | str] = field(default_factory=dict)
     weights: str | None = None
     cluster: str | None = None
+    exposure: str | None = None
+    trials: str | None = None
     intercept: bool = True
     errors: Errors = "auto"
     method: MethodName = "least_squares"
@@ -68,6 +72,10 @@ class Spec:
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.x, self.y, *self.extras.values()]))
 
+    @property
+    def size(self) -> str | None:
+        return self.exposure or self.trials
+
     def options(self) -> dict[str, Any]:
         """The options that differ from their defaults, as `fit` takes them."""
         plain = vars(Spec(self.y, self.x))
@@ -89,7 +97,9 @@ class Spec:
         )
 
     def by_method(self, method: MethodName) -> "Spec":
-        """With another method, less the options that it does not take."""
+        """A line or classes by another method, less the options that it does not take."""
+        if self.family in SIZE_OF:
+            return replace(self, family="auto", exposure=None, trials=None).by_method(method)
         if method == "flexible":
             names = "family", "categories", "leave_out", *self.extras
             kept = {name: getattr(self, name) for name in names}
@@ -123,6 +133,7 @@ class Spec:
             raise RegressionError("Each of the interactions must be a pair of different x columns.")
         self._check_named_columns()
         self._check_curve()
+        self._check_counts()
         is_fixed = self.errors in ("hc3", "hac")
         if self.method == "flexible":
             if self.degree or self.log or self.interactions or is_fixed or not self.intercept:
@@ -152,6 +163,19 @@ class Spec:
             raise RegressionError(
                 "A named curve is fitted to one x by least squares, with no logarithm, degree or "
                 "categories. Drop those options, or the curve."
+            )
+
+    def _check_counts(self) -> None:
+        for family, role in SIZE_OF.items():
+            if role in self.extras and self.family != family:
+                raise RegressionError(f"Only the {family} family takes the {role}. Set the family.")
+        if self.size == self.y:
+            raise RegressionError(f"“{self.y}” is y, so it cannot also be what y is counted in.")
+        is_plain = not (self.weights or self.y in (*self.log, *self.categories))
+        if self.family in SIZE_OF and not (is_plain and self.method == "least_squares"):
+            raise RegressionError(
+                "A model of counts or shares takes y as it is and weighs the rows itself, so it "
+                "takes no logarithm or categories of y, no weights and no other method. Drop those."
             )
 
     def _check_named_columns(self) -> None:

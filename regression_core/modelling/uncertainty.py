@@ -13,17 +13,21 @@ from regression_core.modelling.departures import Departures
 from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.flexible.noise import noise_of
 from regression_core.modelling.means import (
+    Count,
     Curve,
+    Generalised,
     Line,
     Logit,
     LogLine,
     Multinomial,
     Numeric,
+    Share,
     Smeared,
 )
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.noises import (
     Categorical,
+    Dispersed,
     Drifting,
     Empirical,
     Noise,
@@ -60,7 +64,8 @@ class Uncertainty:
     @property
     def _has_residuals(self) -> bool:
         """Those of an exact fit are rounding, which would look like anything."""
-        return isinstance(self.textbook.mean, Line | LogLine | Curve) and not self.tangent.is_exact
+        is_fitted = isinstance(self.textbook.mean, Line | LogLine | Curve | Generalised)
+        return is_fitted and not self.tangent.is_exact
 
     @property
     @cached
@@ -72,7 +77,10 @@ class Uncertainty:
     def departures(self) -> Departures:
         if self.spec.errors == "classical" or not self._has_residuals:
             return Departures()
-        return Departures.of(self.source, self._sandwich)
+        found, mean = Departures.of(self.source, self._sandwich), self.textbook.mean
+        if isinstance(mean, Generalised):
+            return found.of_counts(self.tangent, mean.is_counted)
+        return found
 
     @property
     @cached
@@ -95,10 +103,11 @@ class Uncertainty:
         if own.root is None or (is_number and not self._has_residuals):
             return own
         if self.spec.cluster:
-            return clustered(
-                self.textbook, self.rows, self.tangent.residual_sd**2 if is_number else 1
-            )
-        found = self.departures
+            return clustered(self.textbook, self.rows, self.textbook.mean.dispersion(self.tangent))
+        found, df = self.departures, own.df
+        if found.overdispersed:
+            df = self.tangent.residual_df
+            own = Covariance(self.tangent.residual_sd * own.root, df, "quasi")
         if not (found.unequal_variance or found.serial):
             return own
         sandwich = self._sandwich
@@ -107,7 +116,7 @@ class Uncertainty:
         )
         if found.serial:
             return serial_covariance(sandwich, found.serial, filling)
-        return sandwich.filled(filling, "hc4")
+        return sandwich.filled(filling, "hc4", df)
 
     @property
     @cached
@@ -117,9 +126,22 @@ class Uncertainty:
                 return Categorical()
             case Line() | LogLine() | Curve():
                 return self._noise_of_a_number()
+            case Count() | Share() as mean:
+                return self._noise_of_counts(mean)
             case Smeared():
                 assert isinstance(self.textbook, Chosen)
                 return noise_of(self.textbook)
+
+    def _noise_of_counts(self, mean: Count | Share) -> Noise:
+        if self.spec.errors == "classical" or not self._has_residuals:
+            return Dispersed(
+                mean.dispersion(self.tangent), 0, self.textbook.covariance.df, mean.SHAPE
+            )
+        some = self.rows[at_random(len(self.rows))]
+        basis, residuals = self._sandwich.linearised(some)
+        room = 1 - squared_lengths(basis)
+        chance = mean.in_all(some, mean.variance(self.textbook.fitted(some)))
+        return Dispersed.of(residuals, room, chance, mean.is_counted, mean.SHAPE)
 
     def _noise_of_a_number(self) -> Noise:
         resists, found = method_named(self.spec.method).resists_outliers, self.departures
@@ -159,6 +181,9 @@ class Uncertainty:
         elif order := found.serial:
             step = f"“{order.column}”" if order.column else "row"
             cause = f"Errors carry over from one {step} to the next"
+        elif found.overdispersed:
+            times = self.tangent.residual_sd**2
+            cause = f"The variance is {times:,.{int(times < 10)}f} times what chance alone gives"
         elif found.unequal_variance:
             cause = "The scatter is wider in some places than in others"
         elif found.misshapen:
@@ -167,7 +192,8 @@ class Uncertainty:
             return ""
         what = (
             "p-values and ranges"
-            if kind in ("cluster", "serial", "hc4")
+            if kind in ("cluster", "serial", "hc4", "quasi")
             else "ranges for one new y"
         )
-        return f"{cause}. The {what} allow for that, so they differ from Excel's."
+        whose = "the textbook's" if isinstance(self.textbook.mean, Generalised) else "Excel's"
+        return f"{cause}. The {what} allow for that, so they differ from {whose}."

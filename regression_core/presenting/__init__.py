@@ -13,9 +13,19 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.flexible.fit import FlexibleFit
-from regression_core.modelling.means import Curve, Line, Logit, LogLine, Mean, Multinomial, Smeared
+from regression_core.modelling.means import (
+    Count,
+    Curve,
+    Line,
+    Logit,
+    LogLine,
+    Mean,
+    Multinomial,
+    Share,
+    Smeared,
+)
 from regression_core.modelling.model import Model
-from regression_core.presenting import classes, curves, flexible, linear
+from regression_core.presenting import classes, curves, flexible, generalised, linear
 from regression_core.wording.messages import Message, Stat
 
 
@@ -74,6 +84,8 @@ def presenter_of(mean: Mean) -> _Family:
     match mean:
         case Line() | LogLine() | Curve() | Smeared():
             return linear
+        case Count() | Share():
+            return generalised
         case Logit() | Multinomial():
             return classes
 

@@ -1,10 +1,8 @@
 """How a model of classes is shown."""
 
-import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from regression_core.arrays import quietly
 from regression_core.figures import classes as charts
 from regression_core.judging import class_scores
 from regression_core.judging.validation import Validation
@@ -17,7 +15,7 @@ from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
-from regression_core.wording.numbers import confidence, number, percent
+from regression_core.wording.numbers import number, percent
 
 # Where always guessing is right this often, accuracy says little.
 LOPSIDED = 0.7
@@ -56,13 +54,8 @@ def caveats(fit: Fit) -> list[str]:
     return [words.NOT_CAUSE]
 
 
-@quietly
 def terms(fit: Fit) -> pd.DataFrame:
-    table, level = tables.terms(fit), confidence(fit.alpha)
-    limits = [f"{level} lower", f"{level} upper"]
-    table[limits] = np.exp(table[limits])
-    table.insert(4, "Odds ratio", np.exp(table["Estimate"]))
-    return table.rename(columns={"Estimate": "Log odds"})
+    return tables.with_ratios(fit, "odds")
 
 
 def summary(fit: Fit) -> list[Stat]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regression_core.arrays import quietly
 from regression_core.checks.diagnosis import diagnose
 from regression_core.checks.residuals import most_influential, row_measures
 from regression_core.judging.comparison import on_shared_rows
@@ -44,6 +45,16 @@ def terms(fit: Fit) -> pd.DataFrame:
     names = ["Estimate", "Std. error", "t" if fit.solution.covariance.df else "z", "p-value"]
     table = fit.terms.set_axis([*names, f"{level} lower", f"{level} upper"], axis=1)
     return _with_evidence(table.rename_axis("Term"), fit)
+
+
+@quietly
+def with_ratios(fit: Fit, of: str) -> pd.DataFrame:
+    """The terms, where they add up to the logarithm of the odds or of a rate."""
+    table, level = terms(fit), confidence(fit.alpha)
+    limits = [f"{level} lower", f"{level} upper"]
+    table[limits] = np.exp(table[limits])
+    table.insert(4, f"{of.capitalize()} ratio", np.exp(table["Estimate"]))
+    return table.rename(columns={"Estimate": f"Log {of}"})
 
 
 def importance(fit: Fit) -> pd.DataFrame:

@@ -28,5 +28,8 @@ def why(model: Model, given: Mapping[str, Any]) -> Figure | None:
         moves, whole = 100 * moves, 100.0
     else:
         typical, moves = contributions(model.solution, held)
-        title, whole = f"Change from a typical row's {number(typical)}", mean.y.high - mean.y.low
+        times = model.weight_of(given) if mean.multipliers else 1
+        typical, moves = times * typical, times * moves
+        title = f"Change from a typical row's {number(typical)}"
+        whole = abs(typical) if model.size else mean.y.high - mean.y.low
     return importance.why(moves, title) if moves.abs().max() > SMALLEST_MOVE * whole else None

@@ -5,11 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from regression_core.modelling.methods import method_named
-from regression_core.modelling.spec import Spec
+from regression_core.modelling.spec import Family, Spec
 from regression_core.phrases import counted
 from regression_core.project.value import Project
 from regression_core.wording.equation import errors_label
 
+FAMILIES: dict[Family, str] = {
+    "auto": "As it looks",
+    "linear": "A number",
+    "logistic": "Classes",
+    "poisson": "Counts",
+    "binomial": "Shares",
+}
 _BY_COLUMN = {
     "degree": "the curve in “{}”",
     "log": "the logarithm of “{}”",
@@ -26,7 +33,9 @@ def options_of(spec: Spec) -> dict[str, Spec]:
 
 def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
     whole = {
-        "family": f"y as {'classes' if spec.family == 'logistic' else 'a number'}",
+        "family": f"y as {FAMILIES[spec.family].lower()}",
+        "exposure": f"the exposure “{spec.exposure}”",
+        "trials": f"the trials “{spec.trials}”",
         "weights": f"the weights “{spec.weights}”",
         "cluster": f"the grouping by “{spec.cluster}”",
         "intercept": "the line through zero",
@@ -38,7 +47,8 @@ def _options(spec: Spec) -> Iterator[tuple[str, dict[str, Any]]]:
     plain = vars(Spec(spec.y, spec.x))
     for name, value in spec.options().items():
         if name not in _BY_COLUMN:
-            yield whole.get(name, f"the {name}"), {name: plain[name]}
+            gone = (name, "exposure", "trials") if name == "family" else (name,)
+            yield whole.get(name, f"the {name}"), {option: plain[option] for option in gone}
             continue
         for part in value:
             rest = [other for other in value if other != part]

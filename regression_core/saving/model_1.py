@@ -91,7 +91,8 @@ class Model(Part):
         ]
         profile = self.profile.model_dump(exclude={"reach"})
         return {
-            "spec": self.spec.model_dump(exclude={"alpha"}) | {"cluster": None},
+            "spec": self.spec.model_dump(exclude={"alpha"})
+            | dict.fromkeys(["cluster", "exposure", "trials"]),
             "alpha": self.spec.alpha,
             "notices": self.notices,
             "conventions": {"missing": [], "answers": {}},

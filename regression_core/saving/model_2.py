@@ -12,7 +12,7 @@ CurveName = Literal["exponential", "power", "saturation", "plateau", "growth", "
 class Spec(Part):
     y: str
     x: list[str]
-    family: Literal["linear", "logistic"]
+    family: Literal["linear", "logistic", "poisson", "binomial"]
     degree: dict[str, int]
     log: list[str]
     interactions: list[tuple[str, str]]
@@ -20,6 +20,8 @@ class Spec(Part):
     reference: dict[str, Label]
     weights: str | None
     cluster: str | None
+    exposure: str | None
+    trials: str | None
     intercept: bool
     errors: Literal["auto", "classical", "hc3", "hac"]
     method: Literal["least_squares", "flexible", "huber", "median_median"]
@@ -118,6 +120,13 @@ class Curve(Part):
     from_zero: bool
 
 
+class Generalised(Part):
+    kind: Literal["count", "share"]
+    y: Number
+    centre: float
+    size: Number | None
+
+
 class Logit(Part):
     kind: Literal["logit"]
     y: Category
@@ -132,7 +141,7 @@ class Multinomial(Part):
 
 
 class Covariance(Part):
-    kind: Literal["classical", "hc3", "hc4", "hac", "serial", "cluster"]
+    kind: Literal["classical", "quasi", "hc3", "hc4", "hac", "serial", "cluster"]
     root: Matrix | None
     df: Positive | None
 
@@ -162,6 +171,13 @@ class Drifting(Part):
     offsets: tuple[float, float]
     step: Positive
     rate: Size
+
+
+class Dispersed(Part):
+    kind: Literal["gamma", "beta"]
+    factor: Size
+    excess: Size
+    df: Positive | None
 
 
 class NoRange(Part):
@@ -197,9 +213,9 @@ class Model(Part):
         list[Annotated[Intercept | Powers | Levels | Pair | Smooth | Argument, BY_KIND]],
         Field(min_length=1),
     ]
-    mean: Annotated[Line | Curve | Smeared | Logit | Multinomial, BY_KIND]
+    mean: Annotated[Line | Curve | Smeared | Generalised | Logit | Multinomial, BY_KIND]
     coefficients: Matrix
     covariance: Covariance
     separating: list[Count]
-    noise: Annotated[Normal | Empirical | Drifting | NoRange, BY_KIND]
+    noise: Annotated[Normal | Empirical | Drifting | Dispersed | NoRange, BY_KIND]
     profile: Profile

@@ -6,7 +6,7 @@ from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.methods import method_named
-from regression_core.modelling.spec import Errors, Spec
+from regression_core.modelling.spec import SIZE_OF, Errors, Spec
 from regression_core.phrases import counted
 from regression_core.wording.numbers import number
 
@@ -68,7 +68,8 @@ def _digits(fit: Fit, estimates: np.ndarray, r: np.ndarray) -> int:
     """
     effect = r / np.sqrt(len(fit.rows))
     spread = np.linalg.norm(fit.factor.whole[:, -1]) / np.sqrt(len(fit.rows))
-    allowed = max(0.01 * fit.metrics.get("rmse", 0.5), 1e-7 * spread)
+    error = fit.metrics["rmse"] if fit.mean.FAMILY == "linear" else 0.5
+    allowed = max(0.01 * error, 1e-7 * spread)
     for digits in range(4, 17):
         rounded = np.char.mod(f"%.{digits}g", estimates).astype(float)
         if np.linalg.norm(effect @ (rounded - estimates).T, axis=0).max() <= allowed:
@@ -90,6 +91,8 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
     method = method_named(spec.method)
     extras = {
         f"{spec.curve} curve".replace("_", "-"): spec.curve,
+        "counts" + f" per {spec.exposure}" * bool(spec.exposure): spec.family == "poisson",
+        f"out of {spec.trials}" if spec.trials else "shares": spec.family == "binomial",
         "no intercept": not spec.intercept,
         f"weighted by {spec.weights}": spec.weights,
         f"{errors_label(spec.errors)} errors": spec.errors != "auto",
@@ -104,4 +107,5 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
 def scale_note(spec: Spec) -> str:
     """What a figure of the fit is measured on, where that is not plain y."""
     notes = ["weighted"] * bool(spec.weights) + [f"of log {spec.y}"] * (spec.y in spec.log)
+    notes += ["standardised"] * (spec.family in SIZE_OF)
     return f" ({', '.join(notes)})" if notes else ""

@@ -44,6 +44,17 @@ HELP = GLOSSARY | {
     ),
     "Log odds": "The change in the log odds of the class for a rise of 1 in the term.",
     "Odds ratio": "What a rise of 1 in the term multiplies the odds by. The interval is for this.",
+    "Log rate": "The change in the logarithm of the rate for a rise of 1 in the term.",
+    "Rate ratio": "What a rise of 1 in the term multiplies the rate by. The interval is for this.",
+    "Variation explained": (
+        "Deviance explained: the share of the misfit of one rate or share for all rows that this "
+        "model removes. It stands in for R²."
+    ),
+    "Deviance": "The misfit of counts or shares, as RSS is of a line. Lower is better.",
+    "Dispersion": (
+        "Pearson's χ² over its degrees of freedom. For counts, 1 is the variance that chance alone "
+        "gives, and 2 is twice that."
+    ),
     "Std. error": "How much the estimate would vary from sample to sample.",
     "t": "The estimate over its standard error.",
     "z": "The estimate over its standard error.",
@@ -86,7 +97,8 @@ HELP = GLOSSARY | {
         "A line is least squares. Flexible finds its own curves and pairs (a generalised additive "
         "model), and uses rows with gaps. The lines that resist outliers are Huber's and Tukey's. "
         "The named curves are nonlinear least squares: saturation is Michaelis-Menten, S-shaped "
-        "growth is logistic, and dose-response is the four-parameter logistic (4PL)."
+        "growth is logistic, and dose-response is the four-parameter logistic (4PL). "
+        "Counts are Poisson regression, and shares are binomial regression."
     ),
     "Test share": "The share of the rows that is hidden from the fit, and then predicted.",
     "Seed": "Picks the random test rows. The scores move with it; the verdict does not.",

@@ -10,7 +10,8 @@ from regression_core.arrays import quietly, thinned
 from regression_core.modelling import effects
 from regression_core.modelling.effects import Change
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.means import Numeric
+from regression_core.modelling.means import Generalised, Numeric
+from regression_core.modelling.rows import Rows
 from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
 from regression_core.wording.numbers import confidence, number, p_equals, percent, span, value_of
@@ -41,7 +42,7 @@ def repeats(fit: Fit, name: str) -> list[str]:
     return [] if is_in else [f"{name} only repeats earlier columns, so it has no slope of its own."]
 
 
-def _holding(fit: Fit, name: str, *, is_additive: bool) -> str:
+def held_fixed(fit: Fit, name: str, *, is_additive: bool) -> str:
     if len(fit.spec.x) == 1:
         return ""
     if is_additive and not any(name in pair for pair in fit.spec.interactions):
@@ -67,7 +68,7 @@ def of_extremes(fit: Fit, x: Category) -> str:
     lowest, highest = (
         f"{number(line[i])} for “{x.levels[i]}”" for i in (line.argmin(), line.argmax())
     )
-    holding = _holding(fit, x.name, is_additive=False)
+    holding = held_fixed(fit, x.name, is_additive=False)
     return (
         f"Over the {len(line)} levels of {x.name}{holding}, the expected {fit.spec.y} "
         f"runs from {lowest} to {highest}."
@@ -76,7 +77,7 @@ def of_extremes(fit: Fit, x: Category) -> str:
 
 @quietly
 def of_a_number(fit: Fit, name: str) -> str:
-    x, holding = fit.encoding[name], _holding(fit, name, is_additive=True)
+    x, holding = fit.encoding[name], held_fixed(fit, name, is_additive=True)
     if isinstance(x, Category):
         return _of_levels(fit, x, holding)
     if fit.encoding.bends(name):
@@ -88,7 +89,7 @@ def of_a_number(fit: Fit, name: str) -> str:
             for a, b in pairwise(points)
         ]
         return f"The line bends{holding}. Going {'. Going '.join(steps)}."
-    subject, share = _unit_step(x, is_ratio=fit.spec.y in fit.spec.log)
+    subject, share = _unit_step(x, is_ratio=fit.solution.numeric.multiplies)
     if other := effects.partner(fit.encoding, name):
         if (changes := _changes_of_many(fit, name)) is not None:
             return _on_average(fit, subject, other, share * changes)
@@ -143,12 +144,20 @@ def _unit_step(x: Number, *, is_ratio: bool) -> tuple[str, float]:
 def _step(
     fit: Fit, name: str, ends: list[float], share: float = 1, held: dict[str, float] | None = None
 ) -> str:
+    return _in_words(fit, _change(fit, name, ends, share, held))
+
+
+def _change(
+    fit: Fit, name: str, ends: list[float], share: float, held: dict[str, float] | None = None
+) -> Change:
     whole = effects.change(fit, effects.at(fit.encoding, name, np.array(ends), held or {}))
-    return _in_words(fit, Change(*(share * v for v in (whole.estimate, whole.lower, whole.upper))))
+    return Change(*(share * v for v in (whole.estimate, whole.lower, whole.upper)))
 
 
 def _in_words(fit: Fit, change: Change) -> str:
-    is_log, sign = fit.spec.y in fit.spec.log, -1 if change.estimate < 0 else 1
+    if isinstance(fit.mean, Generalised):
+        return _times(fit, change, fit.mean.RATIO_OF)
+    is_log, sign = fit.solution.numeric.multiplies, -1 if change.estimate < 0 else 1
     sizes = np.array([change.estimate, change.lower, change.upper])
     size, *limits = sign * (100 * np.expm1(sizes) if is_log else sizes)
     unit = "%" if is_log else ""
@@ -161,6 +170,14 @@ def _in_words(fit: Fit, change: Change) -> str:
         ends = f"a {other} of {number(-least)}{unit} to a {way} of {number(most)}{unit}"
         return f"{text} ({level} interval: {ends})"
     return f"{text} ({level} interval {span(least, most)}{unit})"
+
+
+def _times(fit: Fit, change: Change, what: str) -> str:
+    ratio, lower, upper = np.exp([change.estimate, change.lower, change.upper])
+    text = f"{number(ratio, within=abs(ratio - 1))} times the {what}"
+    if math.isnan(lower):
+        return text
+    return f"{text} ({confidence(fit.alpha)} interval {span(lower, upper)})"
 
 
 def strength(fit: Fit) -> list[str]:
@@ -199,17 +216,22 @@ def intercept(fit: Fit) -> str:
     return f"The intercept, {value}, is the expected {fit.mean.sides[0]} where {place}."
 
 
+def contrasted(fit: Fit, name: str) -> Rows:
+    """Made-up rows at each level of a category, or at a low and a high value of a number."""
+    x = fit.encoding[name]
+    if isinstance(x, Category):
+        return effects.along(fit.encoding, name)
+    values = thinned(fit.rows.x[name], 10_001)
+    ends = np.quantile(values[x.admits(values)], [0.1, 0.9], method="lower")
+    ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
+    return effects.at(fit.encoding, name, ends, {})
+
+
 @quietly
 def of_a_class(fit: Fit, name: str) -> str:
     """How the probability moves: of the modelled class, or of several, the one that moves most."""
     x, y = fit.encoding[name], fit.solution.classes.y
-    if isinstance(x, Category):
-        rows = effects.along(fit.encoding, name)
-    else:
-        values = thinned(fit.rows.x[name], 10_001)
-        ends = np.quantile(values[x.admits(values)], [0.1, 0.9], method="lower")
-        ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
-        rows = effects.at(fit.encoding, name, ends, {})
+    rows = contrasted(fit, name)
     chances = fit.solution.expected(rows)
     code = (
         fit.solution.classes.modelled[0]
@@ -220,7 +242,7 @@ def of_a_class(fit: Fit, name: str) -> str:
     first, second = (
         f"{percent(chances[code][i])} where {name} is {value_of(x, rows.x[name][i])}" for i in order
     )
-    holding = _holding(fit, name, is_additive=False)
+    holding = held_fixed(fit, name, is_additive=False)
     return f"The probability that {y.name} is {y.levels[code]} is {first}, and {second}{holding}."
 
 
@@ -233,9 +255,5 @@ def odds(fit: Fit, name: str) -> list[str]:
     if set(fit.encoding.involving(name)) & set(fit.solution.separating):
         return []
     subject, share = _unit_step(x, is_ratio=True)
-    whole = effects.change(fit, effects.at(fit.encoding, name, np.array([x.low, x.high]), {}))
-    ratio, lower, upper = np.exp(share * np.array([whole.estimate, whole.lower, whole.upper]))
-    return [
-        f"{subject} is associated with {number(ratio, within=abs(ratio - 1))} times the odds "
-        f"({confidence(fit.alpha)} interval {span(lower, upper)})."
-    ]
+    change = _change(fit, name, [x.low, x.high], share)
+    return [f"{subject} is associated with {_times(fit, change, 'odds')}."]

@@ -5,7 +5,6 @@ import math
 from regression_core.judging.monitoring import Monitoring
 from regression_core.judging.performance import WORSE_RATIO, Performance
 from regression_core.judging.verdict import FEWEST_TEST_ROWS
-from regression_core.modelling.means import LogLine
 from regression_core.modelling.model import Model
 from regression_core.phrases import counted, listed
 from regression_core.wording.equation import scale_note
@@ -84,7 +83,7 @@ def _of_errors(model: Model, now: Performance) -> str:
 
 
 def _bias(model: Model, now: Performance) -> str:
-    is_ratio = isinstance(model.mean, LogLine)
+    is_ratio = model.solution.numeric.multiplies
     return f"{number(100 * math.expm1(min(now.bias, 700)), 3)}%" if is_ratio else number(now.bias)
 
 

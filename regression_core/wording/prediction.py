@@ -20,7 +20,8 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
         blank = [name for name in model.spec.x if given[name] is None]
         return Message("info", f"This allows for {listed(blank)} being blank.")
     if status == "missing":
-        blank = [name for name in model.spec.x if given[name] is None]
+        needed = (*model.encoding.x, *model.mean.multipliers)
+        blank = [column.name for column in needed if given[column.name] is None]
         if not blank:
             text = "One of these values stood for missing in the file that was fitted."
             return Message("info", text, "No prediction.")

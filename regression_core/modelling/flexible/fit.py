@@ -47,7 +47,7 @@ class FlexibleFit(Fit):
             }
         else:
             absent += ["likelihood_ratio", "likelihood_ratio_p_value"]
-            alone = mean.scores(self.rows.y, mean.baseline(self.sample, count))
+            alone = mean.scores(self.rows.y, mean.baseline(self.sample, self.rows))
             found["pseudo_r_squared"] = 1 - found["log_loss"] / alone["log_loss"]
             found["baseline_accuracy"] = float(np.bincount(self.rows.y).max() / count)
         return found | dict.fromkeys(absent, np.nan)

@@ -3,13 +3,16 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Self
 
-from regression_core.arrays import Floats
+import numpy as np
+
+from regression_core.arrays import Flags, Floats
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.spec import Family
+from regression_core.modelling.variables import Number
 
 
 class BaseMean(ABC):
@@ -33,6 +36,23 @@ class BaseMean(ABC):
     def is_sound(self) -> bool:
         """Whether its fields agree with each other, as they may not in a damaged file."""
         return True
+
+    @property
+    def multipliers(self) -> tuple[Number, ...]:
+        """Columns besides the x that a prediction is in proportion to."""
+        return ()
+
+    def in_all(self, rows: Rows, each: Floats) -> Floats:
+        """What is expected of whole rows, from that of one unit of their exposure or trials."""
+        return each
+
+    def outcomes_seen(self, rows: Rows) -> Flags:
+        """A line for each outcome that a level must show, or its coefficient is infinite."""
+        return np.empty((0, len(rows)), dtype=bool)
+
+    def dispersion(self, tangent: Sample) -> float:
+        """What the textbook's covariance is scaled by."""
+        return 1
 
     def width(self, encoding: Encoding) -> int:
         """How many coefficients each equation has."""
@@ -69,8 +89,8 @@ class BaseMean(ABC):
         """Each row's pull on each of the flattened coefficients: its score, less any dispersion."""
 
     @abstractmethod
-    def baseline(self, sample: Sample, rows: int) -> Floats:
-        """What `expected` would be with no x at all."""
+    def baseline(self, sample: Sample, rows: Rows) -> Floats:
+        """What would be expected of these rows with no x at all."""
 
     @abstractmethod
     def scores(self, actual: Any, expected: Floats) -> dict[str, float]: ...

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats, Integers
+from regression_core.arrays import Flags, Floats, Integers
 from regression_core.errors import RegressionError
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.means import newton
@@ -56,6 +57,9 @@ class Classes(BaseMean):
         """Classes need only the design's part of a factor."""
         return np.zeros(len(rows))
 
+    def outcomes_seen(self, rows: Rows) -> Flags:
+        return np.asarray(rows.y == np.arange(len(self.y.levels))[:, None])
+
     def _counts(self, sample: Sample) -> Integers:
         return sample.counts(lambda block: block.y, len(self.y.levels))
 
@@ -65,7 +69,9 @@ class Classes(BaseMean):
                 f"No training row has “{self.y.name}” {listed(self.y.shown(absent))}: the class "
                 "has too few rows to split this way. Split at random, or leave that class out."
             )
-        return newton.solve(sample, self.modelled, self.reference, start)
+        start = start or Estimate(np.zeros((len(self.modelled), sample.encoding.width)))
+        stepper = partial(newton.step_of_classes, sample, self.modelled, self.reference)
+        return newton.solve(sample, stepper, start)
 
     def metrics(self, sample: Sample, estimate: Estimate) -> dict[str, float]:
         chances = sample.by_row(lambda b: self.expected(estimate, sample.encoding.design(b)))
@@ -95,9 +101,9 @@ class Classes(BaseMean):
         chances = self.expected(estimate, design)
         return np.vstack([((rows.y == code) - chances[code]) * design for code in self.modelled])
 
-    def baseline(self, sample: Sample, rows: int) -> Floats:
+    def baseline(self, sample: Sample, rows: Rows) -> Floats:
         counts = self._counts(sample)
-        return np.broadcast_to((counts / counts.sum())[:, None], (len(counts), rows))
+        return np.broadcast_to((counts / counts.sum())[:, None], (len(counts), len(rows)))
 
     def scores(self, actual: Integers, expected: Floats) -> dict[str, float]:
         return {

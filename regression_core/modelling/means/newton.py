@@ -1,11 +1,11 @@
-"""Maximum likelihood for two or more classes, with a weak ridge on terms that separate them.
+"""Maximum likelihood for classes, counts and shares, with a weak ridge on terms that run off.
 
 One Newton solver serves every case. statsmodels, which the tests compare it with, has no penalty
 for several classes, does not notice separation and needs the whole design in memory.
 """
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -26,6 +26,10 @@ FAR = 20
 
 # The log-likelihood, its gradient and the information matrix.
 Derivatives = tuple[float, Floats, Floats]
+# The log-likelihood, a lower triangular root L of the penalised information, and L⁻¹ times the
+# penalised gradient. A Stepper gives it at some coefficients, under some penalty.
+Step = tuple[float, Floats, Floats]
+Stepper = Callable[[Floats, Floats], Step]
 
 
 def log_probabilities(log_odds: Floats, reference: int) -> Floats:
@@ -36,15 +40,14 @@ def log_probabilities(log_odds: Floats, reference: int) -> Floats:
     return scores
 
 
-def solve(sample: Sample, modelled: list[int], reference: int, start: Estimate | None) -> Estimate:
-    lines, factor, kept = len(modelled), sample.factor, sample.factor.kept
-    derivatives = partial(_derivatives, sample, modelled, reference)
+def solve(sample: Sample, stepper: Stepper, start: Estimate) -> Estimate:
+    lines, factor, kept = len(start.coefficients), sample.factor, sample.factor.kept
     # What separates all the rows separates any share of them, so a start keeps its penalties.
-    penalised = np.isin(kept, start.separating if start else ())
-    first = start.coefficients[:, kept] if start else np.zeros((lines, len(kept)))
+    penalised = np.isin(kept, start.separating)
+    first = start.coefficients[:, kept]
     while True:
         penalty = _penalty(sample, lines, penalised)
-        coefficients, lower, is_running = _newton(derivatives, first, penalty)
+        coefficients, lower, is_running = _newton(stepper, first, penalty)
         if not (is_running & ~penalised).any():
             break
         penalised |= is_running
@@ -80,31 +83,39 @@ def _penalty(sample: Sample, lines: int, penalised: Flags) -> Floats:
 
 
 def _newton(
-    derivatives: Callable[[Floats], Derivatives], coefficients: Floats, penalty: Floats
+    stepper: Stepper, coefficients: Floats, penalty: Floats
 ) -> tuple[Floats, Floats | None, Flags]:
-    """The coefficients, the information's Cholesky factor unless it failed, and what runs off."""
+    """The coefficients, the information's root unless it failed, and what runs off."""
     best, last_gain, step = -np.inf, np.inf, np.zeros_like(coefficients)
     for _ in range(MAX_STEPS):
         trial = coefficients + step
-        pull = penalty @ trial.ravel()
-        likelihood, gradient, information = derivatives(trial)
-        likelihood -= float(pull @ trial.ravel()) / 2
+        likelihood, lower, half = stepper(trial, penalty)
+        likelihood -= float(trial.ravel() @ penalty @ trial.ravel()) / 2
         if not likelihood >= best - 1e-10 * abs(best):
             step /= 2
             continue
-        coefficients, best, information = trial, likelihood, information + penalty
-        try:
-            # The nudge keeps directions that separation has flattened from rounding to below zero.
-            lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
-        except np.linalg.LinAlgError:
+        coefficients, best = trial, likelihood
+        if not np.abs(np.diagonal(lower)).min() > 0:
             break
-        half = np.linalg.solve(lower, gradient.ravel() - pull)
         step, gain = np.linalg.solve(lower.T, half).reshape(trial.shape), float(half @ half)
         if np.abs(step).max() < SETTLED or max(gain, last_gain) < FLAT:
             return coefficients + step, lower, np.abs(step).max(axis=0) > RUNNING
         last_gain = gain
     # On the way to infinity, rows' weights can sink to nothing before the steps level out.
     return coefficients, None, np.abs(coefficients).max(axis=0) > FAR
+
+
+def step_of_classes(
+    sample: Sample, classes: list[int], reference: int, coefficients: Floats, penalty: Floats
+) -> Step:
+    likelihood, gradient, information = _derivatives(sample, classes, reference, coefficients)
+    information, gradient = information + penalty, gradient.ravel() - penalty @ coefficients.ravel()
+    try:
+        # The nudge keeps directions that separation has flattened from rounding to below zero.
+        lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
+    except np.linalg.LinAlgError:
+        return likelihood, np.zeros_like(information), gradient
+    return likelihood, lower, np.linalg.solve(lower, gradient)
 
 
 def _derivatives(

@@ -12,6 +12,7 @@ from regression_core.modelling.means.base import BaseMean
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample, Tangent
+from regression_core.modelling.spec import Family
 from regression_core.modelling.variables import Number
 
 
@@ -22,7 +23,7 @@ class Numeric(BaseMean):
     y: Number
     centre: float
 
-    FAMILY = "linear"
+    FAMILY: ClassVar[Family] = "linear"
     LOSS = "rmse"
     LEAST_LOSS_SPREAD = 2**0.5
     # Whether the weighted Jacobian is the weighted design, whatever the coefficients.
@@ -40,6 +41,39 @@ class Numeric(BaseMean):
     @property
     def sides(self) -> list[str]:
         return [self.y.label]
+
+    @property
+    def multiplies(self) -> bool:
+        """Whether the terms add up to a logarithm, so that their effects are ratios."""
+        return self.y.log
+
+    @property
+    def label(self) -> str:
+        """What `per_unit` gives, as the axis of a chart."""
+        return self.y.name
+
+    @property
+    def predicted_label(self) -> str:
+        return self.y.name
+
+    def per_unit(self, rows: Rows, whole: Floats) -> Floats:
+        """From y's own units, what a chart along x shows: the inverse of `in_all`."""
+        return whole
+
+    def stated(self, rows: Rows, whole: Floats) -> Floats:
+        """From y's own units, what `predicted` is."""
+        return whole
+
+    def made_up(self, rows: Rows, weight: float | Floats) -> Rows:
+        """These rows, at this weight, exposure or number of trials."""
+        return rows.with_extra("weights", weight)
+
+    def dispersion(self, tangent: Sample) -> float:
+        return tangent.residual_sd**2
+
+    def bias(self, rows: Rows, expected: Floats, residuals: Floats) -> float:
+        """How far y runs above what is expected: a difference, or the logarithm of a ratio."""
+        return float(residuals.mean())
 
     @property
     def offset(self) -> float:
@@ -78,6 +112,11 @@ class Numeric(BaseMean):
         """The Jacobian and the residuals, both weighted."""
         residuals = self.residuals(estimate, rows, design)
         return rows.weighted(self.jacobian(estimate, design)), rows.weighted(residuals)
+
+    def reweighted(self, estimate: Estimate, rows: Rows, columns: Floats) -> Floats:
+        """A design and any further columns, weighted, with what they are to explain put last."""
+        columns[-1] = self.target(rows)
+        return rows.weighted(columns)
 
     def tangent(self, sample: Sample, estimate: Estimate) -> Sample:
         if self.IS_LINEAR:
@@ -133,8 +172,9 @@ class Numeric(BaseMean):
         jacobian, residuals = self.linearised(estimate, rows, design)
         return jacobian * residuals
 
-    def baseline(self, sample: Sample, rows: int) -> Floats:
-        return np.broadcast_to(sum(block.y.sum() for block in sample.blocks) / len(sample), rows)
+    def baseline(self, sample: Sample, rows: Rows) -> Floats:
+        total = sum(block.y.sum() for block in sample.blocks)
+        return np.broadcast_to(total / len(sample), len(rows))
 
     def scores(self, actual: Floats, expected: Floats) -> dict[str, float]:
         errors, about_mean = actual - expected, actual - actual.mean()

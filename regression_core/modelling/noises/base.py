@@ -15,7 +15,7 @@ class BaseNoise:
         return True
 
     def takes_check(self, name: str) -> bool:
-        return True
+        return name != "dispersion"
 
     def prediction_interval(
         self, rows: Rows, fitted: Floats, variance: Floats, alpha: float

@@ -1,7 +1,7 @@
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.parts import leaving_out, model_choice, reading, state, widgets
+from pages.parts import counts, leaving_out, model_choice, reading, state, widgets
 from pages.parts.text import aside, plain, say
 from regression_core.figures import importance
 from regression_core.figures.style import SHORT
@@ -27,6 +27,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{widgets.MARKS['info']} :small[{plain(' '.join(notices))}]")
     model_choice.textbook_switch(fit)
     leaving_out.bring_back()
+counts.offer(fit)
 picture, words = st.columns([3, 2], gap="medium")
 with words:
     lines, names = equations(fit, max(2, 7 // len(fit.mean.sides)))[:3], ranked_x(fit)

@@ -61,3 +61,22 @@ def hills(count, seed=0):
     frame["site"] = random.choice(["east", "north", "west"], count)
     truth = 3 * np.sin(frame["a"]) + frame["b"] * frame["c"] / 2 + frame["site"].eq("west")
     return frame.assign(truth=truth, y=truth + random.normal(size=count))
+
+
+def claims(n, spread=0, seed=0):
+    """Counts for so many holders. `spread` is the SD of each row's own log rate."""
+    rng = np.random.default_rng(seed)
+    age, zone = rng.uniform(20, 70, n), np.resize(["east", "north", "west"], n)
+    holders = rng.integers(20, 400, n)
+    rate = np.exp(-1 - 0.02 * age + 0.4 * (zone == "north") + rng.normal(0, spread, n))
+    return pd.DataFrame(
+        {"age": age, "zone": zone, "holders": holders, "claims": rng.poisson(rate * holders)}
+    )
+
+
+def doses(n, spread=0, seed=0):
+    """So many dead out of a total. `spread` is the SD of each row's own log odds."""
+    rng = np.random.default_rng(seed)
+    dose, total = rng.uniform(0, 10, n), rng.integers(10, 120, n)
+    share = 1 / (1 + np.exp(3 - 0.6 * dose + rng.normal(0, spread, n)))
+    return pd.DataFrame({"dose": dose, "total": total, "dead": rng.binomial(total, share)})

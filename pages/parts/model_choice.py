@@ -10,22 +10,21 @@ from typing import Any, get_args
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import state
+from pages.parts import counts, state
 from pages.parts.text import aside, guarded, plain
 from regression_core.columns.choices import Column
 from regression_core.columns.source import Source
 from regression_core.modelling.means import Logit, Multinomial
-from regression_core.modelling.spec import MAX_DEGREE, Errors
+from regression_core.modelling.spec import MAX_DEGREE, SIZE_OF, Errors
 from regression_core.modelling.variables import Category
 from regression_core.project.kinds import Kind, kinds_for
-from regression_core.project.options import options_of
+from regression_core.project.options import FAMILIES, options_of
 from regression_core.wording.equation import errors_label
 from regression_core.wording.glossary import HELP
 from regression_core.wording.overview import column_label
 
 LEVELS = [0.05, 0.01, 0.005, 0.001]
 MOST_INTERACTING = 25
-FAMILIES = {"auto": "As it looks", "linear": "A number", "logistic": "Classes"}
 ERRORS = {name: errors_label(name) for name in get_args(Errors)}
 
 
@@ -83,7 +82,8 @@ def _kinds(spec: rc.Spec) -> tuple[dict[str, Kind], Kind]:
 def controls() -> None:
     spec, columns = state.spec(), {column.name: column for column in state.columns()}
     labelled = partial(column_label, state.dataset().table)
-    ys, xs, models, options = st.columns([3, 5.2, 2.8, 2.2], vertical_alignment="bottom")
+    widths = [2.2, 4, 3, 2, 2.2] if spec.family in SIZE_OF else [3, 5.2, 2.8, 2.2]
+    ys, xs, models, *sizes, options = st.columns(widths, vertical_alignment="bottom")
     ys.selectbox(
         "Predict (y)", list(columns), format_func=labelled, **state.bound("y", spec.y, _set_y)
     )
@@ -101,9 +101,13 @@ def controls() -> None:
         state.set_spec(kinds[label].applied(state.spec()), f"The model is now “{label}”")
 
     models.selectbox("Model", kinds, help=HELP["Model"], **state.bound("model", kind.label, choose))
+    for place in sizes:
+        with place:
+            counts.size(spec, columns)
     # Not a popover: that closes when its label changes, and comes last for the keyboard.
     is_open = state.chosen("model options", False)
-    in_use = len(spec.options().keys() - {"method", "curve", "family", "reference", "leave_out"})
+    in_view = {"method", "curve", "family", "reference", "leave_out", *SIZE_OF.values()}
+    in_use = len(spec.options().keys() - in_view)
     options.button(
         "Model options" + (f" ({in_use})" if in_use else ""),
         key="model options",
@@ -195,13 +199,14 @@ def _estimation(spec: rc.Spec, columns: dict[str, Column], taken: set[str]) -> N
         st.selectbox(
             "Standard errors", ERRORS, format_func=labels, help=help_text, **_field("errors")
         )
-    st.selectbox(
-        "Treat y as",
-        FAMILIES,
-        format_func=FAMILIES.__getitem__,
-        help="Text, yes/no and 0/1 look like classes.",
-        **_field("family"),
-    )
+    if spec.family not in SIZE_OF:
+        st.selectbox(
+            "Treat y as",
+            [family for family in FAMILIES if family not in SIZE_OF],
+            format_func=FAMILIES.__getitem__,
+            help="Text, yes/no and 0/1 look like classes.",
+            **_field("family"),
+        )
     alpha = state.project().alpha
     st.selectbox(
         "Significance level",

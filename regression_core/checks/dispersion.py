@@ -28,7 +28,7 @@ class Dispersion(Check):
         df, size = fit.tangent.residual_df, fit.tangent.residual_sd**2
         allowance = "The p-values and ranges allow for it." * (fit.spec.errors != "classical")
         return cls.judged(
-            size > SMALLEST_DISPERSION, size, special.chdtrc(df, df * size), allowance
+            size > SMALLEST_DISPERSION, size, float(special.chdtrc(df, df * size)), allowance
         )
 
     def measured(self) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from regression_core.columns.counts import counts_of
 from regression_core.columns.kinds import kind_of, values_of
 from regression_core.columns.source import Source
+from regression_core.modelling.counting import as_counts, as_shares
 from regression_core.modelling.curves.shapes import SHAPES
 from regression_core.modelling.prepare import is_categorical
-from regression_core.modelling.spec import CurveName, MethodName, Spec
+from regression_core.modelling.spec import SIZE_OF, CurveName, MethodName, Spec
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def _by_method(
     label: str, method: MethodName, suits: Callable[[Spec, Source], bool], *options: str
 ) -> Kind:
     def is_of(spec: Spec) -> bool:
-        return spec.method == method and not spec.curve
+        return spec.method == method and not (spec.curve or spec.family in SIZE_OF)
 
     return Kind(label, suits, is_of, lambda s: s.by_method(method), options)
 
@@ -65,8 +67,29 @@ KINDS = [
 ]
 
 
+def _of_counts(source: Source, y: str) -> list[Kind]:
+    found, options = counts_of(source, y), (*_SHAPE, "errors", "cluster")
+    return [
+        Kind(
+            "Counts or rates",
+            lambda *_: found.could_be_count,
+            lambda spec: spec.family == "poisson",
+            lambda spec: as_counts(spec, source, found),
+            options,
+        ),
+        Kind(
+            "So many out of so many" if found.could_be_out_of else "Shares",
+            lambda *_: found.could_be_share or bool(found.could_be_out_of),
+            lambda spec: spec.family == "binomial",
+            lambda spec: as_shares(spec, source, found),
+            options,
+        ),
+    ]
+
+
 def kinds_for(spec: Spec, source: Source) -> tuple[list[Kind], Kind]:
     """Those that suit, and the present one, which is among them even if it no longer does."""
-    suited = [kind for kind in KINDS if kind.suits(spec, source)]
-    present = next(kind for kind in (*suited, *KINDS) if kind.is_of(spec))
+    kinds = [*KINDS, *_of_counts(source, spec.y)]
+    suited = [kind for kind in kinds if kind.suits(spec, source)]
+    present = next(kind for kind in (*suited, *kinds) if kind.is_of(spec))
     return suited if present in suited else [*suited, present], present

@@ -6,6 +6,7 @@ from regression_core.arrays import quietly
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Share
 from regression_core.modelling.model import Model
+from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category
 from regression_core.wording import meaning as words
 from regression_core.wording.glossary import HELP
@@ -53,3 +54,16 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
         f"For rows like this one, {label} is about {value} on average. A single new row should "
         f"fall within {new}, {level} of the time."
     )
+
+
+def better_suited(spec: Spec) -> tuple[str, str]:
+    """Why a line does not suit this y, and what the button that leads to this model says."""
+    if spec.trials:
+        why = f"{spec.y} looks like so many out of {spec.trials}, which a line ignores."
+        return why, "Model it as a share"
+    if spec.exposure:
+        why = f"{spec.y} looks like a count that grows with {spec.exposure}, so compare its rates."
+        return why, "Model it as a rate"
+    if spec.family == "poisson":
+        return f"{spec.y} looks like a count, and a line can run below zero.", "Model it as a count"
+    return f"{spec.y} looks like a share, and a line can leave 0 to 1.", "Model it as a share"

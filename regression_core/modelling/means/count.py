@@ -59,9 +59,9 @@ class Count(Generalised):
         return np.asarray(special.xlogy(rows.y, expected) - expected - special.gammaln(rows.y + 1))
 
     def check(self, rows: Rows) -> None:
-        if odd := np.count_nonzero((rows.y < 0) | (rows.y != np.round(rows.y))):
+        if odd := int(np.sum((rows.y < 0) | (rows.y != np.round(rows.y)))):
             raise RegressionError(
-                f"“{self.y.name}” is not a count: it is negative or a fraction in {counted(int(odd))}. "
+                f"“{self.y.name}” is not a count: it is negative or a fraction in {counted(odd)}. "
                 "For a rate, choose the count as y, and what it is per as the exposure."
             )
 

@@ -76,14 +76,14 @@ class Share(Generalised):
 
     def check(self, rows: Rows) -> None:
         name, seen = self.y.name, self.outcomes(rows)
-        if not self.size and (odd := np.count_nonzero(seen < 0)):
+        if not self.size and (odd := int(np.sum(seen < 0))):
             raise RegressionError(
-                f"“{name}” is not a share: it is outside 0 to 1 in {counted(int(odd))}. If it is so "
+                f"“{name}” is not a share: it is outside 0 to 1 in {counted(odd)}. If it is so "
                 "many out of another column, choose that column as the trials."
             )
-        if self.size and (odd := np.count_nonzero(((seen < 0) | (seen % 1 != 0)).any(axis=0))):
+        if self.size and (odd := int(((seen < 0) | (seen % 1 != 0)).any(axis=0).sum())):
             raise RegressionError(
-                f"“{name}” is not so many out of “{self.size.name}” in {counted(int(odd))}. Both must "
+                f"“{name}” is not so many out of “{self.size.name}” in {counted(odd)}. Both must "
                 f"be whole numbers, with “{name}” from 0 up to the other. Choose another column."
             )
 

@@ -1,0 +1,43 @@
+"""The way from a line to a model of counts or shares, and the column that y is per or out of."""
+
+import streamlit as st
+
+import regression_core as rc
+from pages.parts import state, widgets
+from pages.parts.text import plain
+from regression_core.columns.choices import Column
+from regression_core.columns.counts import counts_of
+from regression_core.columns.source import Source
+from regression_core.modelling.counting import plainly_suited, with_size
+from regression_core.modelling.means import Line
+from regression_core.wording.counts import better_suited
+
+
+def offer(fit: rc.Fit) -> None:
+    def suited() -> rc.Spec | None:
+        return plainly_suited(state.spec(), fit.source, counts_of(fit.source, fit.spec.y))
+
+    is_line = isinstance(fit.mean, Line) and fit.spec.method == "least_squares"
+    if is_line and (spec := state.remember("better suited", state.spec(), suited)):
+        why, label = better_suited(spec)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"{widgets.MARKS['warn']} :small[{plain(why)}]")
+            st.button(label, on_click=state.set_spec, args=(spec, "Changed the model"))
+
+
+def size(spec: rc.Spec, columns: dict[str, Column]) -> None:
+    def choose(name: str | None) -> None:
+        state.set_spec(with_size(state.spec(), Source.of(state.dataset().table), name))
+
+    label, help_text = "Out of", "The number of trials. Leave it empty if y is already a share."
+    if spec.family == "poisson":
+        label, help_text = "Per", "The exposure, such as people, hours or miles, if rows differ."
+    numbers = [c.name for c in columns.values() if c.kind == "number" and c.name != spec.y]
+    st.selectbox(
+        label,
+        list(dict.fromkeys([*numbers, *filter(None, [spec.size])])),
+        index=None,
+        placeholder="None",
+        help=help_text,
+        **state.bound("size", spec.size, choose),
+    )

@@ -1,4 +1,4 @@
-import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -53,6 +53,7 @@ def test_classical_figures_are_those_of_glm(make, options, oracle):
     assert_allclose(fit.residuals, theirs.resid_pearson, atol=1e-6)
     assert_allclose(rc.diagnose(fit).rows["leverage"], theirs.get_hat_matrix_diag(), rtol=1e-5)
     found = fit.model.predict(rows)[["predicted", "mean_lower", "mean_upper"]]
+    found = found.div(rows.get("holders", 1), axis=0)  # statsmodels gives the rate
     assert_allclose(found, theirs.get_prediction().summary_frame().iloc[:, [0, 2, 3]], rtol=1e-6)
     assert rc.diagnose(fit).failed[-1] == "dispersion"
 
@@ -163,7 +164,7 @@ def test_predictions_need_the_exposure_but_not_the_trials():
     with pytest.raises(rc.RegressionError, match="needs “holders”"):
         model.predict(row)
     found = rc.fit(doses(50), **SHARES).model.predict({"dose": [5] * 3, "total": [5, None, 500]})
-    assert found["predicted"].nunique() == 1
+    assert np.ptp(found["predicted"]) < 1e-15
     assert found["upper"].is_monotonic_decreasing
 
 
@@ -188,9 +189,7 @@ def test_a_saved_model_predicts_and_monitors(make, options):
     assert seen.worse
     assert np.exp(seen.performance.bias) == pytest.approx(0.5, abs=0.05)
     with pytest.raises(rc.RegressionError, match="damaged"):
-        rc.load_model(
-            json.dumps(json.loads(model.to_json()) | {"noise": {"kind": "unstated"}}).encode()
-        )
+        rc.load_model(re.sub(rb'"size": ?{[^}]*}', b'"size": null', model.to_json()))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import click
 
 from regression_core.command.streams import fail, spell_out_missing_signs
 from regression_core.errors import RegressionError
-from regression_core.modelling.spec import CurveName, Errors, Family, MethodName
+from regression_core.modelling.spec import CurveName, Errors, Family, MethodName, SeasonName
 from regression_core.version import VERSION
 
 Command = Callable[..., Any]
@@ -92,6 +92,12 @@ model_options = _together(
     ),
     click.option(
         "--category", "categories", multiple=True, metavar="COLUMN", help="It holds codes."
+    ),
+    click.option(
+        "--season",
+        multiple=True,
+        type=click.Choice(get_args(SeasonName)),
+        help="Of the first date.",
     ),
     _named("--reference", "reference", "COLUMN=LEVEL", "The level that others are set against."),
     click.option("--weights", metavar="COLUMN", help="Precision weights."),

@@ -15,7 +15,7 @@ from pages.parts.text import aside, guarded, plain
 from regression_core.columns.choices import Column
 from regression_core.columns.source import Source
 from regression_core.modelling.means import Logit, Multinomial
-from regression_core.modelling.spec import MAX_DEGREE, SIZE_OF, Errors
+from regression_core.modelling.spec import MAX_DEGREE, SIZE_OF, Errors, SeasonName
 from regression_core.modelling.variables import Category
 from regression_core.project.kinds import Kind, kinds_for
 from regression_core.project.options import FAMILIES, options_of
@@ -157,6 +157,9 @@ def _options(spec: rc.Spec, columns: dict[str, Column], taken: set[str]) -> None
         format_func=" × ".join,
         **_field("interactions"),
     )
+    if spec.season or any(c.kind == "date" for c in used):
+        help_text = "Gives each month, say, of the first date a level of its own."
+        several("Seasons", list(get_args(SeasonName)), "season", help_text)
     several(
         "Codes as categories",
         numbers,

@@ -18,8 +18,8 @@ from regression_core.checks.linearity import Linearity
 from regression_core.checks.normality import Normality
 from regression_core.checks.residuals import FEWEST_ROWS, classic_tests, row_measures
 from regression_core.errors import require
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.means import Numeric
 from regression_core.phrases import joined
 from regression_core.wording.glossary import HELP
@@ -113,7 +113,7 @@ def diagnose(fit: Fit) -> Diagnosis:
 
 @cached
 def _diagnosis(fit: Fit) -> Diagnosis:
-    if isinstance(fit, FlexibleFit):  # which rests on none of these assumptions
+    if isinstance(fit, ChosenFit):  # which rests on none of these assumptions
         checks, none = (
             {kind.name: kind(None) for kind in get_args(AnyCheck)},
             pd.Series(dtype=float),

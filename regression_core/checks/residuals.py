@@ -6,8 +6,8 @@ from scipy import special
 
 from regression_core.arrays import Floats, Integers, sweep
 from regression_core.cache import cached
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.means import Numeric
 from regression_core.modelling.qr import FULL_LEVERAGE
 from regression_core.modelling.rows import Rows, squared_lengths
@@ -35,7 +35,7 @@ def standardised(residuals: Floats, leverage: Floats, sd: float) -> Floats:
 def row_measures(fit: Fit) -> pd.DataFrame:
     """Leverage, R's `rstudent` and Cook's distance. The last two belong to least squares."""
     index = fit.source.frame.index[fit.rows.positions]
-    if not isinstance(fit.mean, Numeric) or isinstance(fit, FlexibleFit):
+    if not isinstance(fit.mean, Numeric) or isinstance(fit, ChosenFit):
         return pd.DataFrame(np.nan, index, ROW_MEASURES)
     inverse, df = fit.tangent.factor.inverse(), fit.tangent.residual_df
     terms = inverse.shape[1]

@@ -35,6 +35,8 @@ def along(
         value = np.nan_to_num(held.get(name, variable.typical), nan=variable.typical)
         spaced = np.geomspace if variable.log else np.linspace
         grid = spaced(min(variable.low, value), max(variable.high, value), 120)
+        if variable.spacing and encoding.follows(name):
+            grid = variable.spacing.between(grid[0], grid[-1])
     return at(encoding, name, grid, held).with_extra("weights", weight)
 
 
@@ -124,8 +126,10 @@ class Change:
 
 @quietly
 def change(fit: Fit, rows: Rows) -> Change:
-    """What a model of one equation does from the first of two rows to the second."""
+    """What a model of one equation does from the first of two rows to the second, seasons aside."""
     step, covariance = np.diff(fit.encoding.design(rows), axis=1), fit.solution.covariance
+    for season in fit.encoding.seasons:
+        step[fit.encoding.spans[season]] = 0
     estimate = (fit.solution.coefficients @ step).item()
     margin = covariance.critical_value(fit.alpha) * np.sqrt(covariance.variance(step)).item()
     return Change(estimate, estimate - margin, estimate + margin)

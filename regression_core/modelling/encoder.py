@@ -26,8 +26,10 @@ from regression_core.modelling.means import (
     Share,
 )
 from regression_core.modelling.rows import Rows
+from regression_core.modelling.spacing import Spacing
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.terms import Intercept, Levels, Pair, Powers, Term
+from regression_core.modelling.terms.season import seasons_of
 from regression_core.modelling.variables import UNKNOWN, Category, Number, Variable, places
 from regression_core.phrases import counted, listed
 
@@ -69,9 +71,10 @@ def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
     if max(-low, high) > LARGEST or high - low < SMALLEST:
         raise RegressionError(f"“{name}” is too large or too small to square. Change its unit.")
     typical = float(np.quantile(thinned(values, 10_001), 0.5, method="lower"))
-    if is_date:
-        return Number(name, low, high, typical, log, "date")
-    return Number(name, low, high, typical, log, "year" if is_year(name, values) else "number")
+    if not (is_date or is_year(name, values)):
+        return Number(name, low, high, typical, log, "number")
+    spacing = Spacing.of(values, is_date=is_date)
+    return Number(name, low, high, typical, log, "date" if is_date else "year", spacing)
 
 
 def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
@@ -142,8 +145,8 @@ def _of_classes(y: Category, spec: Spec) -> Mean:
         or spec.method not in ("least_squares", "flexible")
     ):
         raise RegressionError(
-            f"“{spec.y}” holds classes, and weights, robust errors and resistant lines are for a "
-            "y that is a number. Put those options back to their defaults."
+            f"“{spec.y}” holds classes, and weights, robust errors, resistant lines and "
+            "forecasts are for a y that is a number. Put those options back to their defaults."
         )
     return (Logit if len(y.levels) == 2 else Multinomial)(y, _reference(y, spec))
 
@@ -176,7 +179,7 @@ def encoding_of(
     pairs = (sorted(pair, key=spec.x.index) for pair in spec.interactions)
     terms: list[Term] = [Intercept()] if spec.intercept else []
     terms += [*main.values(), *dict.fromkeys(Pair(main[a], main[b]) for a, b in pairs)]
-    encoding = Encoding(tuple(x), tuple(terms))
+    encoding = Encoding(tuple(x), (*terms, *seasons_of(x, spec, rows)))
     _check_size(encoding, len(mean.sides), len(rows))
     return encoding, notices
 

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from regression_core.arrays import Floats
+from regression_core.errors import RegressionError
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.terms import Intercept, Levels, Powers, Term
+from regression_core.modelling.spacing import Spacing
+from regression_core.modelling.terms import Intercept, Levels, Powers, Season, Term
 from regression_core.modelling.terms.base import Spans
 from regression_core.modelling.variables import Category, Number, Variable
 
@@ -43,6 +45,15 @@ class Encoding:
         return min(times, key=lambda number: number.kind != "date", default=None)
 
     @property
+    def timeline(self) -> tuple[Number, Spacing]:
+        """The time and its spacing, for work that needs them."""
+        if not (self.time and self.time.spacing):
+            raise RegressionError(
+                "A forecast needs a date or a year among the x. Add one, or choose another model."
+            )
+        return self.time, self.time.spacing
+
+    @property
     def fills_gaps(self) -> bool:
         return self.terms[-1].fills_gaps
 
@@ -50,6 +61,14 @@ class Encoding:
     def levels(self) -> dict[str, Levels]:
         """The terms that have a reference level, by column."""
         return {term.column.name: term for term in self.terms if isinstance(term, Levels)}
+
+    @property
+    def seasons(self) -> list[Season]:
+        return [term for term in self.terms if isinstance(term, Season)]
+
+    def follows(self, name: str) -> bool:
+        """Whether this x is a time that the model goes through period by period."""
+        return any(term.follows_time for term in self.terms_of(name))
 
     @property
     def intercept(self) -> bool:
@@ -91,9 +110,9 @@ class Encoding:
         return [self.spans[term][i] for term in self.terms_of(name) for i in term.first_order]
 
     def bends(self, name: str) -> bool:
-        """Whether an x has more to it, on its own, than a straight effect."""
+        """Whether an x has more to it, on its own, than a straight effect and seasons."""
         own = [term for term in self.terms_of(name) if len(term.variables) == 1]
-        return any(term.width > len(term.first_order) for term in own)
+        return any(term.width > len(term.first_order) for term in own if term not in self.seasons)
 
     @property
     def block_size(self) -> int:

@@ -9,9 +9,10 @@ from regression_core.arrays import quietly
 from regression_core.columns.kinds import Label
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError, naming_unknown_options
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.flexible.fit import FlexibleFit
+from regression_core.modelling.forecasting.fit import ForecastFit
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.prepare import prepare, too_few_rows
 from regression_core.modelling.sample import Sample
@@ -19,6 +20,7 @@ from regression_core.modelling.spec import CurveName, Errors, Family, MethodName
 from regression_core.modelling.uncertainty import Uncertainty
 
 Names = Hashable | Iterable[Hashable]
+_CHOSEN: dict[MethodName, type[Fit]] = {"flexible": ChosenFit, "forecast": ForecastFit}
 
 
 @naming_unknown_options
@@ -31,6 +33,7 @@ def fit(
     degree: Mapping[str, int] | None = None,
     log: Names = (),
     interactions: Iterable[Iterable[Hashable]] = (),
+    season: Names = (),
     categories: Names = (),
     reference: Mapping[str, Label] | None = None,
     weights: str | None = None,
@@ -63,6 +66,8 @@ def fit(
     log : list of str
         Columns, y included, that enter as natural logarithms.
     interactions : list of pairs of x
+    season : list of {"quarter", "month", "weekday", "hour"}
+        Parts of the first date among x, as categories.
     categories : list of str
         Number columns that are codes.
     reference : dict
@@ -80,9 +85,9 @@ def fit(
         "auto" gives the textbook's p-values and intervals where the data is sound, and otherwise
         allows for what it finds. "classical" is R's `lm` or `glm` throughout. "hc3" and "hac"
         (Newey-West) fix the coefficients' covariance only.
-    method : {"least_squares", "flexible", "huber", "median_median"}
-        "flexible" finds its own curves, pairs and scale of y, and uses rows with gaps too. The
-        last two resist outliers.
+    method : {"least_squares", "flexible", "forecast", "huber", "median_median"}
+        "flexible" finds its own curves, pairs and scale of y, and uses rows with gaps too.
+        "forecast" follows the level, trend and seasons of a date. The last two resist outliers.
     curve : {"exponential", "power", "saturation", "plateau", "growth", "dose_response"}
         A named curve of one x, by least squares in y's own units. It needs no starting values.
     leave_out : list
@@ -122,5 +127,5 @@ def fit_spec(data: Data | Source, spec: Spec) -> Fit:
     sample = replace(sample, blocks=encoding.blocks(rows))
     uncertainty = Uncertainty(spec, source, solution, sample, rows)
     parts = prepared.usable, rows, sample, uncertainty.solution, uncertainty
-    kind = FlexibleFit if spec.method == "flexible" else CurveFit if spec.curve else Fit
+    kind = _CHOSEN.get(spec.method, CurveFit if spec.curve else Fit)
     return kind(spec, source, *parts, prepared.notices)

@@ -34,7 +34,8 @@ class Solved:
 
 def can_solve(model: Model) -> bool:
     encoding = model.encoding
-    return isinstance(model.mean, Numeric) and len(encoding.x) == len(encoding.numbers) == 1
+    is_alone = len(encoding.x) == len(encoding.numbers) == 1
+    return isinstance(model.mean, Numeric) and is_alone and not encoding.seasons
 
 
 @quietly
@@ -61,7 +62,9 @@ def solve_for_x(model: Model, y: float, weight: float | None = None) -> Solved:
     if not isinstance(y, int | float | np.number) or not (weight is None or weight > 0):
         raise RegressionError("Give y as a number, and any weight as a number above zero.")
     if not can_solve(model):
-        raise RegressionError("Solving for x needs a model of a number on one number or date.")
+        raise RegressionError(
+            "Solving for x needs a model of a number on one number or date, with no season."
+        )
     solution, (x,) = model.solution, model.encoding.numbers
     if not solution.numeric.y.admits(np.array([y], dtype=float)).all():
         raise RegressionError(f"Type a finite “{model.spec.y}”, above zero if its log is taken.")

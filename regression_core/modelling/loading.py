@@ -83,7 +83,7 @@ def _is_consistent(model: Model) -> bool:
     return (
         model.solution.coefficients.shape == shape
         and (
-            spec.method in ("median_median", "flexible")
+            spec.method in ("median_median", "flexible", "forecast")
             if covariance.root is None
             else len(covariance.root) == shape[0] * shape[1]
         )
@@ -101,6 +101,7 @@ def _is_sound(variable: Variable) -> bool:
         -largest <= variable.low <= variable.typical <= variable.high <= largest
         and variable.low < variable.high
         and (variable.low > 0 or not variable.log)
+        and (not variable.spacing or variable.spacing.is_sound)
     )
 
 

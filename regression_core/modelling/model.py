@@ -126,6 +126,33 @@ class Model:
         result["status"] = pd.Categorical.from_codes(status, statuses)
         return result
 
+    @property
+    def can_forecast(self) -> bool:
+        time = self.encoding.time
+        return bool(time and time.spacing and len(self.spec.x) == 1)
+
+    def forecast(self, periods: int) -> pd.DataFrame:
+        """What `predict` gives for the next dates, at the data's own spacing and indexed by them.
+
+        Parameters
+        ----------
+        periods : int
+            How many, up to 10,000. The model's only x must be a date or a year.
+
+        Examples
+        --------
+        >>> rows = pd.DataFrame({"year": [2021, 2022, 2023, 2024], "sales": [2.1, 3.9, 6.2, 7.8]})
+        >>> rc.fit(rows, "sales", ["year"]).model.forecast(2)["predicted"].round(2).to_dict()
+        {2025: 9.85, 2026: 11.79}
+        """
+        if not (self.can_forecast and (time := self.encoding.time)):
+            raise RegressionError(
+                "The next periods need a model, fitted by this release, whose only x is a date or "
+                "a year. With other x, predict rows that hold their values."
+            )
+        index = time.following(periods)
+        return self.predict(index.to_frame()).set_axis(index)
+
     def encode(self, source: Source) -> tuple[Rows, Integers]:
         """The rows as the model sees them, and each one's Status going by its cells alone."""
         needed = (*self.encoding.x, *self.mean.multipliers)

@@ -84,3 +84,5 @@ class Chosen(Solution):
 
     checked: Rows
     left_out: Floats
+    # Where it was learned along with the terms.
+    noise: Noise | None = None

@@ -10,8 +10,9 @@ from regression_core.phrases import listed
 
 Family = Literal["auto", "linear", "logistic", "poisson", "binomial"]
 Errors = Literal["auto", "classical", "hc3", "hac"]
-MethodName = Literal["least_squares", "flexible", "huber", "median_median"]
+MethodName = Literal["least_squares", "flexible", "forecast", "huber", "median_median"]
 CurveName = Literal["exponential", "power", "saturation", "plateau", "growth", "dose_response"]
+SeasonName = Literal["quarter", "month", "weekday", "hour"]
 # The options that name a further column for each row to carry.
 Role = Literal["weights", "cluster", "exposure", "trials"]
 # The families of counts and shares, each with the option that names a row's size.
@@ -30,6 +31,7 @@ class Spec:
     degree: dict[str, int] = field(default_factory=dict)
     log: tuple[str, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
+    season: tuple[SeasonName, ...] = ()
     categories: tuple[str, ...] = ()
     reference: dict[str, bool | int | float | str] = field(default_factory=dict)
     weights: str | None = None
@@ -47,7 +49,7 @@ class Spec:
     def of(cls, y: Hashable, x: object, **options: Any) -> "Spec":
         """A checked spec from arguments as people write them: lists, or one name alone."""
         given = {name: value for name, value in options.items() if value is not None}
-        for name in given.keys() & {"log", "categories"}:
+        for name in given.keys() & {"log", "season", "categories"}:
             given[name] = _names(given[name])
         for name in given.keys() & {"degree", "reference"}:
             if not isinstance(given[name], Mapping):
@@ -100,6 +102,8 @@ class Spec:
         """A line or classes by another method, less the options that it does not take."""
         if self.family in SIZE_OF:
             return replace(self, family="auto", exposure=None, trials=None).by_method(method)
+        if method == "forecast":
+            return replace(self.by_method("flexible"), method=method, weights=None, cluster=None)
         if method == "flexible":
             names = "family", "categories", "leave_out", *self.extras
             kept = {name: getattr(self, name) for name in names}
@@ -131,15 +135,23 @@ class Spec:
                 )
         if any(len(pair) != 2 for pair in self.interactions):
             raise RegressionError("Each of the interactions must be a pair of different x columns.")
+        if not set(self.season) <= set(get_args(SeasonName)):
+            raise RegressionError(f"A season is one of {listed(get_args(SeasonName))}.")
         self._check_named_columns()
         self._check_curve()
         self._check_counts()
         is_fixed = self.errors in ("hc3", "hac")
         if self.method == "flexible":
-            if self.degree or self.log or self.interactions or is_fixed or not self.intercept:
+            if self._is_shaped or is_fixed:
                 raise RegressionError(
                     "The flexible model finds its own curves, logarithms and pairs, has an "
                     "intercept, and gives no standard errors. Drop those options."
+                )
+        elif self.method == "forecast":
+            if self._is_shaped or is_fixed or self.extras:
+                raise RegressionError(
+                    "A forecast finds its own trend, seasons and scale, weighs the rows itself, "
+                    "and gives no standard errors. Drop the other options."
                 )
         elif self.method != "least_squares" and (self.weights or self.cluster or is_fixed):
             raise RegressionError(
@@ -177,6 +189,10 @@ class Spec:
                 "A model of counts or shares takes y as it is and weighs the rows itself, so it "
                 "takes no logarithm or categories of y, no weights and no other method. Drop those."
             )
+
+    @property
+    def _is_shaped(self) -> bool:
+        return any([self.degree, self.log, self.interactions, self.season, not self.intercept])
 
     def _check_named_columns(self) -> None:
         only_x = {"degree": self.degree, "interactions": sum(self.interactions, ())}

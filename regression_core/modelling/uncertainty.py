@@ -130,7 +130,7 @@ class Uncertainty:
                 return self._noise_of_counts(mean)
             case Smeared():
                 assert isinstance(self.textbook, Chosen)
-                return noise_of(self.textbook)
+                return self.textbook.noise or noise_of(self.textbook)
 
     def _noise_of_counts(self, mean: Count | Share) -> Noise:
         if self.spec.errors == "classical" or not self._has_residuals:

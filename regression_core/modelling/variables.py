@@ -10,8 +10,11 @@ import pandas as pd
 
 from regression_core.arrays import Flags, Floats, Integers
 from regression_core.columns.kinds import MISSING, Label, Labels, dates_of, numbers_of
+from regression_core.errors import RegressionError
+from regression_core.modelling.spacing import Spacing
 
 UNKNOWN = -2
+MAX_PERIODS, LAST_DAY = 10_000, 2_932_896
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Number:
     typical: float
     log: bool
     kind: Literal["number", "year", "date"]
+    spacing: Spacing | None = None
 
     @property
     def is_time(self) -> bool:
@@ -39,6 +43,18 @@ class Number:
     def shown(self, values: Floats) -> Any:
         """Values as the user knows them: dates as dates."""
         return dates_of(values) if self.kind == "date" else values
+
+    def following(self, periods: int) -> pd.Index:
+        """Of a time that has a spacing: its next values, as the user knows them."""
+        if not isinstance(periods, int | np.integer) or not 1 <= periods <= MAX_PERIODS:
+            raise RegressionError(f"Give a whole number of periods, from 1 to {MAX_PERIODS:,}.")
+        assert self.spacing
+        times = self.spacing.times(np.arange(1, periods + 1))
+        if times[-1] > LAST_DAY:
+            raise RegressionError("That goes past the year 9999. Ask for fewer periods.")
+        if self.kind == "date":
+            return dates_of(times).rename(self.name)
+        return pd.Index(times if np.any(times % 1) else times.astype(int), name=self.name)
 
     def transformed(self, values: Any) -> Floats:
         return np.log(values) if self.log else np.asarray(values)

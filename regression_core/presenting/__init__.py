@@ -10,9 +10,9 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from regression_core.judging.validation import Validation
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.means import (
     Count,
     Curve,
@@ -77,7 +77,7 @@ class _Family(Describer, Presenter, Protocol): ...
 def describer_of(fit: Fit) -> Describer:
     if isinstance(fit, CurveFit):
         return curves
-    return flexible if isinstance(fit, FlexibleFit) else presenter_of(fit.mean)
+    return flexible if isinstance(fit, ChosenFit) else presenter_of(fit.mean)
 
 
 def presenter_of(mean: Mean) -> _Family:
@@ -92,4 +92,4 @@ def presenter_of(mean: Mean) -> _Family:
 
 def ranked_x(fit: Fit) -> list[str]:
     """In the user's own order, unless the model is one that ranks them itself."""
-    return list(fit.importance.index if isinstance(fit, FlexibleFit) else fit.spec.x)
+    return list(fit.importance.index if isinstance(fit, ChosenFit) else fit.spec.x)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from regression_core.columns.choices import columns_of
 from regression_core.columns.counts import counts_of
 from regression_core.columns.kinds import kind_of, values_of
 from regression_core.columns.source import Source
@@ -35,6 +36,12 @@ def _has_one_number(spec: Spec, source: Source) -> bool:
     return is_alone and kind_of(source.column(spec.x[0])) != "text" and _is_number(spec, source)
 
 
+def _has_a_time(spec: Spec, source: Source) -> bool:
+    numbers = [name for name in spec.x if name not in spec.categories]
+    columns = columns_of(Source(source.frame[numbers], None))
+    return any(column.is_time for column in columns) and _is_number(spec, source)
+
+
 def _by_method(
     label: str, method: MethodName, suits: Callable[[Spec, Source], bool], *options: str
 ) -> Kind:
@@ -56,12 +63,13 @@ def _by_curve(name: CurveName) -> Kind:
     return Kind(shape.label, suits, lambda s: s.curve == name, lambda s: s.by_curve(name), options)
 
 
-_SHAPE = "degree", "log", "interactions", "intercept"
+_SHAPE = "degree", "log", "interactions", "season", "intercept"
 KINDS = [
     _by_method("Line", "least_squares", _is_number, *_SHAPE, "errors", "weights", "cluster"),
     _by_method("Logistic curve", "least_squares", _has_classes, *_SHAPE, "cluster"),
     _by_method("Flexible", "flexible", lambda *_: True, "weights", "cluster"),
     *map(_by_curve, SHAPES),
+    _by_method("Forecast", "forecast", _has_a_time),
     _by_method("Line that resists outliers", "huber", _is_number, *_SHAPE),
     _by_method("Median-median line", "median_median", _has_one_number, "log"),
 ]

@@ -21,6 +21,7 @@ _BY_COLUMN = {
     "degree": "the curve in “{}”",
     "log": "the logarithm of “{}”",
     "interactions": "the interaction of “{0[0]}” and “{0[1]}”",
+    "season": "the season by {}",
     "categories": "“{}” as categories",
     "reference": "the reference level of “{}”",
 }

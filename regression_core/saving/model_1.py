@@ -92,7 +92,8 @@ class Model(Part):
         profile = self.profile.model_dump(exclude={"reach"})
         return {
             "spec": self.spec.model_dump(exclude={"alpha"})
-            | dict.fromkeys(["cluster", "exposure", "trials"]),
+            | dict.fromkeys(["cluster", "exposure", "trials"])
+            | {"season": []},
             "alpha": self.spec.alpha,
             "notices": self.notices,
             "conventions": {"missing": [], "answers": {}},

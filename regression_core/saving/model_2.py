@@ -16,6 +16,7 @@ class Spec(Part):
     degree: dict[str, int]
     log: list[str]
     interactions: list[tuple[str, str]]
+    season: list[Literal["quarter", "month", "weekday", "hour"]]
     categories: list[str]
     reference: dict[str, Label]
     weights: str | None
@@ -24,7 +25,7 @@ class Spec(Part):
     trials: str | None
     intercept: bool
     errors: Literal["auto", "classical", "hc3", "hac"]
-    method: Literal["least_squares", "flexible", "huber", "median_median"]
+    method: Literal["least_squares", "flexible", "forecast", "huber", "median_median"]
     curve: CurveName | None = None
     leave_out: tuple[()]
 
@@ -34,6 +35,15 @@ class Conventions(Part):
     answers: dict[str, str]
 
 
+class Spacing(Part):
+    unit: Literal["day", "month", "year"]
+    step: Annotated[float, Field(gt=0, lt=1e7)]
+    last: float
+    day: Annotated[int, Field(ge=1, le=31)]
+    skips_weekends: bool
+    slots: list[float]
+
+
 class Number(Part):
     kind: Literal["number", "year", "date"]
     name: str
@@ -41,6 +51,7 @@ class Number(Part):
     high: float
     typical: float
     log: bool
+    spacing: Spacing | None = None
 
 
 class Category(Part):
@@ -96,6 +107,19 @@ class Argument(Part):
 class Piecewise(Part):
     knots: list[float]
     values: list[float]
+
+
+class Season(Part):
+    kind: Literal["season"]
+    column: str
+    cycle: Literal["quarter", "month", "week", "weekday", "hour"]
+    seen: list[Count]
+
+
+class Trend(Part):
+    kind: Literal["trend"]
+    column: str
+    level: Piecewise
 
 
 class Smeared(Part):
@@ -180,6 +204,15 @@ class Dispersed(Part):
     df: Positive | None
 
 
+class Fanning(Part):
+    kind: Literal["fanning"]
+    time: str
+    scale: Piecewise
+    is_relative: bool
+    df: Positive
+    floor: float | None
+
+
 class NoRange(Part):
     kind: Literal["unstated", "categorical"]
 
@@ -210,12 +243,16 @@ class Model(Part):
     conventions: Conventions
     x: list[Annotated[Number | Category, BY_KIND]]
     terms: Annotated[
-        list[Annotated[Intercept | Powers | Levels | Pair | Smooth | Argument, BY_KIND]],
+        list[
+            Annotated[
+                Intercept | Powers | Levels | Pair | Season | Smooth | Trend | Argument, BY_KIND
+            ]
+        ],
         Field(min_length=1),
     ]
     mean: Annotated[Line | Curve | Smeared | Generalised | Logit | Multinomial, BY_KIND]
     coefficients: Matrix
     covariance: Covariance
     separating: list[Count]
-    noise: Annotated[Normal | Empirical | Drifting | Dispersed | NoRange, BY_KIND]
+    noise: Annotated[Normal | Empirical | Drifting | Fanning | Dispersed | NoRange, BY_KIND]
     profile: Profile

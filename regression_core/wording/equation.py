@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.flexible.fit import FlexibleFit
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.spec import SIZE_OF, Errors, Spec
 from regression_core.phrases import counted
@@ -25,7 +25,7 @@ def errors_label(name: Errors) -> str:
 
 def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
     """One for y, or one for each class against the reference."""
-    if isinstance(fit, FlexibleFit):
+    if isinstance(fit, ChosenFit):
         return []
     if isinstance(fit, CurveFit):
         return [f"{fit.spec.y} = {_curve(fit)}"]
@@ -86,6 +86,7 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
         return base + kind + (f" (degree {spec.degree[name]})" if name in spec.degree else "")
 
     x = [*map(named, spec.x), *(f"{first} × {second}" for first, second in spec.interactions)]
+    x += [f"season by {cycle}" for cycle in spec.season]
     if len(x) > most_columns:
         x[most_columns - 1 :] = [f"and {len(x) - most_columns + 1} more"]
     method = method_named(spec.method)
@@ -98,6 +99,7 @@ def describe(spec: Spec, most_columns: int = 6) -> str:
         f"{errors_label(spec.errors)} errors": spec.errors != "auto",
         f"grouped by {spec.cluster}": spec.cluster,
         f"{method.label} line": method.resists_outliers,
+        "forecast": spec.method == "forecast",
         "flexible model": spec.method == "flexible",
         f"{counted(len(spec.leave_out))} left out": spec.leave_out,
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.means import Mean
-from regression_core.modelling.methods import flexible, huber, median_median
+from regression_core.modelling.methods import flexible, forecast, huber, median_median
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
@@ -40,6 +40,8 @@ def method_named(name: MethodName) -> Method:
             return Method("Least squares", _by_likelihood)
         case "flexible":
             return Method("Flexible", flexible.solve)
+        case "forecast":
+            return Method("Forecast", forecast.solve)
         case "huber":
             return Method("Huber", huber.solve, True, _OF_LIKELIHOOD, huber.sandwich)
         case "median_median":

@@ -5,8 +5,10 @@ from regression_core.modelling.terms.intercept import Intercept
 from regression_core.modelling.terms.levels import Levels
 from regression_core.modelling.terms.pair import Pair
 from regression_core.modelling.terms.powers import Powers
+from regression_core.modelling.terms.season import Season
 from regression_core.modelling.terms.smooth import Smooth
+from regression_core.modelling.terms.trend import Trend
 
-__all__ = ["Argument", "Intercept", "Levels", "Pair", "Powers", "Smooth", "Term"]
+__all__ = ["Argument", "Intercept", "Levels", "Pair", "Powers", "Season", "Smooth", "Term", "Trend"]
 
-Term = Intercept | Powers | Levels | Pair | Smooth | Argument
+Term = Intercept | Powers | Levels | Pair | Season | Smooth | Trend | Argument

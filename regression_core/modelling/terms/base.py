@@ -17,6 +17,8 @@ Spans = Mapping["BaseTerm", range]
 class BaseTerm(ABC):
     # Whether it has a value for a gap and for a new label.
     fills_gaps = False
+    # Whether it goes by the periods of a date, so that it is drawn at each of them.
+    follows_time = False
 
     @property
     @abstractmethod

@@ -1,4 +1,4 @@
-"""A flexible model's Fit. Its terms were chosen for fitting well, so none has a true p-value."""
+"""The Fit of a method that chooses its terms for fitting well, so none has a true p-value."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from regression_core.modelling.solution import Solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FlexibleFit(Fit):
-    """Its `sample` and `factor` are those of the intercept alone."""
+class ChosenFit(Fit):
+    """Its `sample` and `factor` are those of the terms that it started from."""
 
     @property
     def p_values(self) -> tuple[float, float]:

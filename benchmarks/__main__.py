@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-PARTS = ["peers", "browser", "features", "scale"]
+PARTS = ["peers", "browser", "features", "scale", "accuracy"]
 
 
 @click.command()

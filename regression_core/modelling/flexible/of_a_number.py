@@ -13,7 +13,7 @@ from regression_core.modelling.piecewise import Piecewise
 
 POWERS = (1.0, 0.75, 0.5, 0.25, 0.0)
 # Updates of the variances in each stage, each starting from the last.
-STEPS = 5
+STEPS = 6
 # Rows are weighted by this power of their scatter. 2 is efficient, but neglects the large y that
 # make most of the error.
 SPREAD_POWER = 1.6

@@ -9,8 +9,9 @@ from scipy import linalg, sparse
 from regression_core.arrays import Floats
 from regression_core.modelling.flexible.shapes import Component
 
-# The noise is taken as this much larger, so that chance alone keeps no term.
-DOUBT = 1.4
+# The noise is taken as larger by this share, so that chance alone keeps no term. That fades as a
+# term gains degrees of freedom, which chance seldom gives it.
+DOUBT = 0.5
 # A prior variance that is as good as no prior.
 FLAT = 1e6
 # First variances, shared out among the terms: lines are likelier than bends, and bends than
@@ -63,8 +64,9 @@ def tuned(
         if step == steps:
             break
         used = (1 - np.einsum("ij,ij->j", root, root) / prior) * max(z.shape[1] - 1, 1)
-        size = variances**2 * (shares @ (np.sum(found**2, axis=1) / prior**2)[1:]) / noise / DOUBT
+        size = variances**2 * (shares @ (np.sum(found**2, axis=1) / prior**2)[1:]) / noise
         df = np.maximum(variances * (shares @ (used / prior)[1:]), 1e-12)
+        size /= 1 + DOUBT / (1 + df)
         pooled = (np.bincount(group, size) / np.bincount(group, df))[group]
         variances = np.clip((size + borrowed * pooled) / (df + borrowed), 1e-9, FLAT)
     white = linalg.blas.dtrmm(1.0, root, scaled.T, lower=True, overwrite_b=True)

@@ -9,7 +9,7 @@ from regression_core.modelling.terms.smooth import Axis
 from regression_core.modelling.variables import Category, Number
 
 # The share of the knots that is spread evenly in x, so that a long tail gets some.
-EVEN = 0.3
+EVEN = 0.2
 # For how many widths of the data a trend goes on beyond it, before it goes flat.
 BEYOND = 1.0
 # How many of an x's smoothest shapes, or commonest levels, may enter a pair.

@@ -122,7 +122,7 @@ def run() -> None:
         times[label] = (time.perf_counter() - start) / FOLDS / len(every)
     table = pd.DataFrame(errors)
     over_best = table.div(table.iloc[:, 2:].min(axis=1), axis=0)
-    header("model", "RMSE over EBM's", "over the best peer's", "the same at worst", "time for a fit")
+    header("model", "RMSE over EBM's", "over the best peer's", "at worst", "a fit takes")
     for label in LEARNERS:
         means = (np.exp(np.log(r).mean()) for r in (table[label] / table["EBM"], over_best[label]))
         figures = (f"{figure:.2f}" for figure in (*means, over_best[label].max()))

@@ -54,13 +54,15 @@ def test_more_rows_than_the_sample_all_count():
     assert errors[1] < 0.7 * errors[0]
 
 
-def test_a_y_that_multiplies_is_fitted_on_a_low_power_and_answered_as_its_mean():
-    frame = rows(3_000).assign(y=lambda r: np.exp(r["x"] / 3 + r["w"] + 0.6 * r["z"]))
-    fit = flexible(frame, ["x", "w"])
-    # The median would be 0.84 of the mean.
-    ratios = fit.model.predict(frame)["predicted"] / np.exp(frame["x"] / 3 + frame["w"] + 0.18)
-    assert fit.mean.power <= 0.25
-    assert ratios.mean() == pytest.approx(1, abs=0.03)
+def test_a_y_that_multiplies_is_mostly_fitted_on_its_logarithm_and_answered_as_its_mean():
+    powers, ratios = [], []
+    for seed in range(5):
+        frame = rows(3_000, seed).assign(y=lambda r: np.exp(r["x"] / 3 + r["w"] + 0.6 * r["z"]))
+        fit, mean = flexible(frame, ["x", "w"]), np.exp(frame["x"] / 3 + frame["w"] + 0.6**2 / 2)
+        powers.append(fit.mean.power)
+        ratios.append((fit.model.predict(frame)["predicted"] / mean).mean())
+    # y's median would be 0.84 of its mean.
+    assert (np.median(powers), np.median(ratios)) == (0, pytest.approx(1, abs=0.03))
 
 
 def test_a_gap_is_information_and_a_new_label_is_near_the_average():

@@ -31,6 +31,7 @@ def run() -> None:
     _fitting(frame, x)
     _judging(frame, x)
     _classes()
+    _counts(frame, x)
 
 
 def _reading(frame: pd.DataFrame) -> None:
@@ -146,3 +147,24 @@ def _classes() -> None:
     formula = f"y ~ {' + '.join(x)}"
     theirs = seconds(lambda: smf.glm(formula, frame, family=sm.families.Binomial()).fit().pvalues)
     ratio("logistic, 32,561 rows, 101 terms", "statsmodels' `glm`", seconds(our_fit), theirs, 5)
+
+
+def _counts(frame: pd.DataFrame, x: list[str]) -> None:
+    rate = np.exp(1 + 0.5 * (frame["y"] - frame["y"].mean()) / frame["y"].std())
+    counts = frame.assign(y=np.random.default_rng(0).poisson(rate))
+
+    def our_fit() -> object:
+        fit = rc.fit(counts, "y", x, family="poisson")
+        return fit.terms, fit.metrics
+
+    def their_fit() -> object:
+        fit = sm.GLM(counts["y"], sm.add_constant(counts[x]), sm.families.Poisson()).fit()
+        return fit.pvalues, fit.conf_int(), fit.aic, fit.pearson_chi2
+
+    ratio(
+        "Poisson, with terms and metrics",
+        "statsmodels' `GLM`",
+        seconds(our_fit),
+        seconds(their_fit),
+        3,
+    )

@@ -39,7 +39,7 @@ def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
             least, what = (1e-12, "is per") if model.spec.exposure else (1.0, "is out of")
             help_text = plain(f"What {model.spec.y} {what}. {_range(size)}")
             given[size.name] = st.number_input(
-                plain(size.name), least, step=1.0, format="%g", help=help_text, **value
+                plain(size.name), least, value=None, step=1.0, format="%g", help=help_text, **value
             )
     return given
 

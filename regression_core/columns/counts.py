@@ -26,6 +26,8 @@ _SHARES = {"share", "prop", "proportion", "fraction", "frac", "rate"}
 IN_STEP = 0.3
 # Small counts, whose floor at zero a line runs through, have a median under this.
 SMALL = 20
+# Events get as few as this in some row. Whole sums of money do not.
+RARE = 100
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def counts_of(source: Source, name: str) -> Counts:
     if not len(y) or y.min() < 0 or is_year(name, y):
         return Counts()
     if not _are_whole(y):
-        is_share = bool(_SHARES & {*words_of(name)}) or (y.min() < 0.1 and y.max() > 0.9)
+        piles_up = np.ptp(y) > 0.8 and np.mean(np.minimum(y, 1 - y) < 0.05) > 0.25
+        is_share = bool(_SHARES & {*words_of(name)}) or piles_up
         return Counts(could_be_share=bool(y.max() <= 1), is_share=bool(is_share and y.max() <= 1))
     middle = np.median(y)
     is_small = y.min() == 0 and middle < SMALL and y.mean() > middle and np.isin([1, 2], y).all()
@@ -75,7 +78,7 @@ def counts_of(source: Source, name: str) -> Counts:
 
     def is_exposure(label: str, cells: pd.Series) -> bool:
         is_named = _EXPOSURES & {*words_of(label)} and cells.min() >= 0 and cells.nunique() > 1
-        return bool(is_named and own.rank().corr(cells.rank()) > IN_STEP)
+        return bool(is_named and y.min() <= RARE and own.rank().corr(cells.rank()) > IN_STEP)
 
     wholes = sorted(those(is_whole_of), key=lambda label: others[label].sum())
     named = (label for label in wholes if re.sub(r"[\W_]|num", "", label.lower()) in _TRIALS)

@@ -12,6 +12,7 @@ from regression_core.judging.splits import Order, default_columns
 from regression_core.judging.validation import cross_validate
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
+from regression_core.modelling.means import LogLine
 
 
 @quietly
@@ -79,4 +80,4 @@ def _subject(fit: Fit) -> tuple[object, ...]:
 
 
 def _scale(fit: Fit) -> tuple[object, ...]:
-    return fit.mean.FAMILY, fit.spec.y in fit.spec.log, fit.spec.weights, set(fit.spec.leave_out)
+    return fit.mean.FAMILY, isinstance(fit.mean, LogLine), fit.spec.weights, set(fit.spec.leave_out)

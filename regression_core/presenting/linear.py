@@ -98,7 +98,7 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
         for kind in ("", "mean_")
     )
     resists = method_named(spec.method).resists_outliers
-    centre = "median" if spec.y in spec.log else "typical" if resists else "average"
+    centre = "median" if model.solution.numeric.y.log else "typical" if resists else "average"
     sentence = f"For rows like this one, the {centre} value of {spec.y} is about {value}."
     if new == ABSENT:
         sentence += " This method gives no range for a single new row."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from oracles import ols, parts
-from samples import HOSTILE, as_file, hostile_rows, rows
+from samples import HOSTILE, as_file, claims, hostile_rows, rows
 
 import regression_core as rc
 from regression_core.export.formula import cells_of, formulas
@@ -49,6 +49,18 @@ def test_the_excel_formula_gives_our_predictions(y, x, options):
         column = "predicted" if name == y else name.replace("probability of ", "p_")
         got = [in_excel(formula, model, row) for _, row in frame[:4].iterrows()]
         assert got == pytest.approx(list(ours[column]), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"family": "poisson", "exposure": "holders"}, {"family": "binomial", "trials": "holders"}],
+)
+def test_the_excel_formula_gives_the_count_or_the_share(options):
+    frame = claims(50)
+    model = rc.fit(frame, "claims", ["age", "zone"], **options).model
+    (formula,) = formulas(model).values()
+    got = [in_excel(formula, model, row) for _, row in frame[:4].iterrows()]
+    assert got == pytest.approx(list(model.predict(frame[:4])["predicted"]), rel=1e-12)
 
 
 def test_the_excel_formula_takes_hostile_labels_as_text_and_refuses_new_ones():

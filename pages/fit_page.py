@@ -1,7 +1,7 @@
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.parts import counts, leaving_out, model_choice, reading, state, widgets
+from pages.parts import counts, leaving_out, model_choice, reading, state, suggesting, widgets
 from pages.parts.text import aside, plain, say
 from regression_core.figures import importance
 from regression_core.figures.style import SHORT
@@ -45,11 +45,11 @@ with words:
 with picture:
     leaving_out.selectable_chart(fit, name, show.effect_chart(fit, name), buttons=words)
 with words:
-    way_on, verdict = st.columns([1, 3], vertical_alignment="center")
-    with way_on:
+    with st.container(horizontal=True):
         widgets.way_on("Validate", "Test it")
+        suggesting.button()
     summary = state.diagnosis().summary()
-    verdict.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
+    st.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
 
 
 def terms() -> None:

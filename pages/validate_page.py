@@ -75,6 +75,5 @@ contents = {
     "Test errors": test_rows,
     "Cross-validation": comparing.folds,
     "Compare models": comparing.pinned,
-    "Suggest a model": comparing.suggested,
 }
 widgets.tabs("validate", contents)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from regression_core.groups.variance import anova as anova
     from regression_core.judging.comparison import compare as compare
     from regression_core.judging.monitoring import monitor as monitor
-    from regression_core.judging.suggestion import suggest as suggest
+    from regression_core.judging.suggestion.search import suggest as suggest
     from regression_core.judging.validation import cross_validate as cross_validate
     from regression_core.judging.validation import validate as validate
     from regression_core.learning.descent import gradient_descent as gradient_descent
@@ -46,7 +46,7 @@ _HOMES = {
     "cross_validate": "judging.validation",
     "diagnose": "checks.diagnosis",
     "compare": "judging.comparison",
-    "suggest": "judging.suggestion",
+    "suggest": "judging.suggestion.search",
     "monitor": "judging.monitoring",
     "t_test": "groups.t_tests",
     "anova": "groups.variance",

@@ -1,4 +1,4 @@
-"""Cross-validation, pinned models and the search for a model."""
+"""Cross-validation, and pinned models."""
 
 from functools import partial
 
@@ -6,11 +6,10 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
-from pages.parts.text import alert, aside, guarded, plain, say
+from pages.parts.text import aside, guarded, plain, say
 from regression_core.presenting import tables
 from regression_core.project.pins import side_by_side
 from regression_core.wording.equation import describe
-from regression_core.wording.suggestion import suggestion
 
 ON_THE_SAME_ROWS = (
     "All are refitted on the same rows and folds; a lower error is better. A dash marks figures "
@@ -68,26 +67,3 @@ def _pin(place: int, pin: rc.Spec, refusal: str | None) -> None:
         st.button("Unpin", f"unpin {name}", on_click=partial(state.unpin, pin))
         why = f"  \n{widgets.MARKS['warn']} Not compared. {plain(refusal)}" if refusal else ""
         st.markdown(f"**{name}:** {plain(describe(pin, 40))}{why}", width="stretch")
-
-
-def suggested() -> None:
-    fit, share, how = state.fit(), state.test_share(), state.split()
-    key = state.spec(), share, how
-    if not state.holds("suggestion", key):
-        say("Search all columns and curves on the training rows for the simplest good model.")
-        if not st.button("Suggest a model", icon=":material/search:"):
-            return
-    bar = st.empty()
-    found = state.remember(
-        "suggestion", key, lambda: rc.suggest(fit, share, **how, progress=bar.progress), "Searching"
-    )
-    bar.empty()
-    for message in suggestion(found, fit.mean.LOSS, describe(found.spec, 40) if found.spec else ""):
-        alert(message)
-    aside(found.notices)
-    if found.spec:
-        st.button(
-            "Use this model",
-            on_click=state.apply,
-            args=("Use the suggested model", found.spec),
-        )

@@ -60,12 +60,12 @@ def _time_column(fit: Fit) -> str | None:
     times = [
         number
         for number in fit.encoding.numbers
-        if number.is_time and _runs_on(fit.usable.x[number.name])
+        if number.is_time and runs_on(fit.usable.x[number.name])
     ]
     return min(times, key=lambda number: number.kind != "date").name if times else None
 
 
-def _runs_on(times: Floats) -> bool:
+def runs_on(times: Floats) -> bool:
     return len(np.unique(thinned(times, 5_000))) >= min(FEWEST_TIMES, len(times) / 2)
 
 

@@ -50,6 +50,8 @@ class Project:
     origin: Origin | None = None
     spec: Spec | None = None
     alpha: float = 0.05
+    # The last model that a search chose, whose p-values flatter.
+    suggested: Spec | None = None
     split: Split | None = None
     test_percent: int = 20
     seed: int = 0

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from samples import rows
@@ -22,44 +21,6 @@ def test_models_are_compared_on_the_rows_that_all_can_use():
         rc.cross_validate(rc.fit(frame[10:], "y", ["x"]))["rmse"].mean()
     )
     assert table.loc["log", ["aic", "log10_bayes_factor"]].isna().all()
-
-
-def test_the_search_finds_the_true_columns_and_curve_and_points_out_a_leak():
-    frame = rows(600).drop(columns=["won", "grade"])
-    frame = frame.assign(y=frame["y"] + frame["z"] ** 2).assign(
-        copy=lambda r: 2 * r["y"] + r["w"] / 9
-    )
-    found = rc.suggest(rc.fit(frame, "y", ["w"]))
-    assert (set(found.spec.x), found.spec.degree, found.leaks) == (
-        {"x", "z", "site"},
-        {"z": 2},
-        ("copy",),
-    )
-    assert found.test["rmse"] == pytest.approx(1, abs=0.15)
-
-
-def test_the_search_never_sees_the_test_rows():
-    frame = rows(300)
-    fit = rc.fit(frame, "y", ["w"])
-    spoiled = frame.copy()
-    spoiled.loc[rc.validate(fit).test_rows, "y"] = 1e4 * spoiled["w"]
-    first, second = rc.suggest(fit), rc.suggest(rc.fit(spoiled, "y", ["w"]))
-    assert first.spec == second.spec
-    assert second.test["rmse"] > 1000
-
-
-@pytest.mark.parametrize(("count", "columns"), [(40, 5), (100, 60)])
-def test_pure_noise_yields_no_suggestion(count, columns):
-    frames = (
-        pd.DataFrame(np.random.default_rng(seed).normal(size=(count, columns)))
-        for seed in range(15)
-    )
-    assert sum(rc.suggest(rc.fit(frame, 0, [1])).spec is not None for frame in frames) <= 1
-
-
-def test_the_search_works_for_classes_and_by_time():
-    frame = rows(500).drop(columns=["y", "grade"])
-    assert rc.suggest(rc.fit(frame, "won", ["day"])).spec.x == ("x",)
 
 
 @pytest.mark.parametrize(

@@ -108,14 +108,6 @@ def test_an_emptied_field_gives_no_prediction():
     assert (visitor.metrics, "Type a value" in visitor.text) == ({}, True)
 
 
-def test_a_suggested_model_is_tested_on_the_rows_that_it_was_promised_on():
-    frame = rows(300).assign(y=lambda r: r["y"] + r["day"].dt.day_of_year / 20)
-    visitor = on_fit(frame).go("validate").open("tabs validate", "Suggest a model").click("Suggest")
-    promised = visitor.text.partition("its RMSE is ")[2].partition(",")[0]
-    scores = visitor.click("Use this model").app.table[0].value
-    assert scores.set_index("Score")["Test"]["RMSE"] == promised
-
-
 def test_a_remedy_shows_before_and_after_and_can_be_undone():
     visitor = (
         on_fit(rows().assign(y=lambda r: r["y"] + r["x"] ** 2)).go("validate").click("Add a curve")

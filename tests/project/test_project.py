@@ -38,6 +38,7 @@ FULL = Project(
     seed=7,
     folds=4,
     thresholds={"won": {"yes": 0.3}},
+    suggested=rc.Spec("y", ("x",)),
     pins=(rc.Spec("y", ("z",)), SPEC),
     groups=GroupsQuestion("y", "value", second="", values={"y": 0.1}),
     inputs={"number": {"x": 0.1, "z": None}, "label": {"site": "1"}},

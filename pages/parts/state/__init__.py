@@ -4,6 +4,7 @@ from pages.parts.state.binding import bound as bound
 from pages.parts.state.binding import choice as choice
 from pages.parts.state.binding import choose as choose
 from pages.parts.state.binding import chosen as chosen
+from pages.parts.state.changes import adopt as adopt
 from pages.parts.state.changes import apply as apply
 from pages.parts.state.changes import keep_rows as keep_rows
 from pages.parts.state.changes import last_trial as last_trial
@@ -31,7 +32,6 @@ from pages.parts.state.results import dataset as dataset
 from pages.parts.state.results import diagnosis as diagnosis
 from pages.parts.state.results import fit as fit
 from pages.parts.state.results import has_data as has_data
-from pages.parts.state.results import holds as holds
 from pages.parts.state.results import judgement as judgement
 from pages.parts.state.results import model as model
 from pages.parts.state.results import model_key as model_key

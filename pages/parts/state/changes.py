@@ -7,10 +7,11 @@ from dataclasses import replace
 import regression_core as rc
 from pages.parts.state import results
 from pages.parts.state.holding import project, put_off, session, store, update, workspace
+from regression_core.judging.suggestion.search import Suggestion
 from regression_core.phrases import joined
 from regression_core.project.applying import Dataset, first_that_works, readings_of
 from regression_core.project.options import lost
-from regression_core.project.value import Project
+from regression_core.project.value import Project, Split
 from regression_core.project.workspace import Change
 from regression_core.reading.origin import Origin
 
@@ -120,6 +121,23 @@ def apply(label: str, new: rc.Spec) -> None:
             results.fit_of(new, on_trial=True)
             changed = replace(old.with_spec(new), split=split)
             _change(label, changed, replace(old, spec=new), is_trial=True)
+
+    put_off(change)
+
+
+def adopt(found: Suggestion, note: str) -> None:
+    """Use a suggested model, with the test rows that it was judged on."""
+    new, split = found.spec, results.test_rows()
+    assert new is not None
+    if (order := found.validation.split.order) and split.way != "order":
+        split = Split("order", order, is_chosen=False)
+
+    def change() -> None:
+        old, notes = project(), [note]
+        if len(results.fit_of(new, on_trial=True).usable) != len(found.validation.fit.usable):
+            notes.append("Gaps cost it other rows than yours, so Validate's test rows differ.")
+        changed = replace(old.with_spec(new), split=split, suggested=new)
+        _change("Now using the suggested model", changed, replace(old, spec=new), notes, True)
 
     put_off(change)
 

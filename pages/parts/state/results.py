@@ -9,6 +9,7 @@ from pages.parts.state.holding import Result, cached, project, workspace
 from regression_core.checks.diagnosis import Diagnosis
 from regression_core.columns.choices import Column, columns_of
 from regression_core.judging.splits import default_columns
+from regression_core.judging.suggestion.search import as_chosen
 from regression_core.judging.validation import Validation
 from regression_core.presenting.judgement import Judgement, judgement_of
 from regression_core.project.applying import Dataset, fit_on, opening_spec, passed_over, spec_on
@@ -25,10 +26,6 @@ def remember(
 ) -> Result:
     """`work`'s result for this key and the present data."""
     return cached(slot, (project().origin, key), work, doing, on_trial)
-
-
-def holds(slot: str, key: object) -> bool:
-    return workspace().cache.peek(slot, (project().origin, key)) is not None
 
 
 def has_data() -> bool:
@@ -80,7 +77,8 @@ def fit_of(asked: rc.Spec, slot: str = "fit", on_trial: bool = False) -> rc.Fit:
 
 
 def fit() -> rc.Fit:
-    return _as_set(fit_of(spec()))
+    fitted = _as_set(fit_of(spec()))
+    return as_chosen(fitted) if spec() == project().suggested else fitted
 
 
 def _as_set(fitted: rc.Fit) -> rc.Fit:

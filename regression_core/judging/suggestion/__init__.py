@@ -1,0 +1,1 @@
+"""Finding a better model: proposers offer candidates, and one rule judges them all."""

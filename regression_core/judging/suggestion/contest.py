@@ -1,0 +1,139 @@
+"""The one rule that every candidate is judged by, on folds of the training rows."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from regression_core.arrays import Floats, Integers
+from regression_core.columns.source import Source
+from regression_core.errors import RegressionError
+from regression_core.judging.splits import Split, arrange
+from regression_core.judging.suggestion.proposers import Candidate, candidates
+from regression_core.judging.suggestion.training import Training, outcomes
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.fitting import fit_spec
+from regression_core.modelling.means import Classes, Mean
+from regression_core.modelling.rows import Rows
+from regression_core.modelling.spec import Spec
+
+FOLDS, FEWEST_FOLDS, MOST_FOLDS = 5, 2, 10
+# Folds go on until so many rows were tested, and up to a whole round while the cells are so few.
+ENOUGH_ROWS, FEW_CELLS = 200, 5_000
+# By how much more than the best a score is about as good: always, and at most where luck allows.
+CLOSE, NEAR = 0.01, 0.03
+# What luck is allowed: so many standard errors, and beyond NEAR so much over the rows tested. The
+# second bound is for long tails, where one row makes even a vast gain look like luck.
+RIVAL, PRESENT, NO_X = (1, 0), (2, 3), (1.5, 10)
+
+
+def expected_by(spec: Spec, training: Source, test: Source, present: Fit) -> Floats:
+    """In y's own units, or the chance of each of the present classes. NaN for no answer."""
+    # Ranges are not judged, and the textbook's cost nothing.
+    quick = replace(spec, errors="classical", leave_out=(), reference={})
+    if quick.family == "auto":
+        quick = replace(quick, family=present.mean.FAMILY)
+    found = fit_spec(training, quick).model.predict(test.frame)
+    if isinstance(present.mean, Classes):
+        return found.reindex(columns=present.mean.prediction_names).to_numpy(float).T
+    return found["predicted"].to_numpy(float)
+
+
+def or_baseline(expected: Floats, baseline: Floats) -> Floats:
+    """A row that gets no answer costs what it would with no x, so gaps are not free."""
+    return np.where(np.isfinite(expected), expected, baseline)
+
+
+def luck(losses: Floats, rival: Floats) -> float:
+    """The standard error of the difference between two models' mean losses on the same rows."""
+    return float(np.std(losses - rival) / math.sqrt(max(len(losses) - 1, 1)))
+
+
+def winner(
+    training: Training, split: Split, progress: Callable[[float], object]
+) -> Candidate | None:
+    """The simplest that is about as good as the best, and no worse than the present model.
+
+    The present model also stays where luck could explain the best one's lead. None where no model
+    clearly beats having no x.
+    """
+    present, *others = finalists = candidates(training)
+    recipes, mean = [one.recipe for one in finalists], training.present.mean
+    baseline, *lines = _held_out_losses(training, split, recipes, progress)
+    losses = dict(zip(recipes, lines, strict=True))
+    best = min(lines, key=np.mean)
+
+    def is_near(own: Floats, errors: float, over_rows: float) -> bool:
+        could_be_luck = own.mean() - best.mean() <= errors * luck(own, best)
+        return is_within(mean, own, best, NEAR + over_rows / len(own) if could_be_luck else CLOSE)
+
+    better = [one for one in others if losses[one.recipe].mean() < losses["present"].mean()]
+    near = [one for one in better if is_near(losses[one.recipe], *RIVAL)]
+    near += [present] * is_near(losses["present"], *PRESENT)
+    found = min(near, key=lambda c: (c.complexity, c is not present, losses[c.recipe].mean()))
+    # A series needs a forecast, even where the best is no better than its mean.
+    is_forecast = split.order and found is not present and found.spec.x == (split.order,)
+    return None if is_near(baseline, *NO_X) and not is_forecast else found
+
+
+def is_within(mean: Mean, losses: Floats, rival: Floats, share: float) -> bool:
+    """Whether a score is at most this share over a rival's."""
+    own, other = (mean.loss_as_score(float(each.mean())) for each in (losses, rival))
+    return own <= other or own <= other * (1 + share)
+
+
+def _held_out_losses(
+    training: Training, split: Split, recipes: list[str], progress: Callable[[float], object]
+) -> Floats:
+    """By tested row: a line for having no x, then one for each recipe."""
+    fit, rows = training.present, outcomes(training.present, training.source)
+    folds = list(_folds(training, rows, split))
+    totals, counts = np.zeros((1 + len(recipes), len(training))), np.zeros(len(training))
+    for done, (learned, tested) in enumerate(folds):
+        part, test = (
+            training.take(np.sort(learned.positions)),
+            training.source.take(tested.positions),
+        )
+        baseline = fit.mean.baseline(fit.sample.of([learned]), len(tested))
+        specs = {one.recipe: one.spec for one in candidates(part)}
+        lines = [baseline]
+        for place, recipe in enumerate(recipes):
+            progress((done + place / len(recipes)) / len(folds))
+            twin = next(other for other in recipes if specs.get(other) == specs.get(recipe))
+            if twin != recipe:
+                lines.append(lines[1 + recipes.index(twin)])
+            else:
+                lines.append(_tried(specs.get(recipe), part, test, baseline))
+        totals[:, tested.positions] += [fit.mean.losses(tested.y, line) for line in lines]
+        counts[tested.positions] += 1
+    return np.asarray(totals[:, counts > 0] / counts[counts > 0])
+
+
+def _tried(spec: Spec | None, part: Training, test: Source, baseline: Floats) -> Floats:
+    """A recipe that gives nothing here, or cannot be fitted here, answers no row."""
+    try:
+        found = baseline if spec is None else expected_by(spec, part.source, test, part.present)
+    except RegressionError:
+        return baseline
+    return or_baseline(found, baseline)
+
+
+def _folds(training: Training, rows: Rows, split: Split) -> Iterator[tuple[Rows, Rows]]:
+    """Split as the test rows were. By order, each fold has the earlier half or more to learn from,
+    so that a season has come round."""
+    fit, nothing = training.present, np.empty(0, dtype=np.int64)
+    if isinstance(fit.mean, Classes):
+        rows = rows.where(np.bincount(rows.y)[rows.y] > 1)
+    affordable = min(FOLDS, math.ceil(FOLDS * FEW_CELLS / (len(rows) * len(training.x))))
+    needed = min(MOST_FOLDS, math.ceil(FOLDS * ENOUGH_ROWS / len(rows)))
+    wanted = min(max(FEWEST_FOLDS, affordable, needed), FOLDS if split.order else MOST_FOLDS)
+    for seed, done in enumerate(range(0, wanted, FOLDS)):
+        how = replace(split, seed=seed)
+        arranged = arrange(training.source, fit.encoding, fit.mean.y, rows, nothing, how)
+        places: Integers = np.arange(len(arranged.rows))
+        for start, stop in arranged.folds(2 * FOLDS - 1 if split.order else FOLDS)[
+            -min(wanted - done, FOLDS) :
+        ]:
+            learned = (places >= stop) | (places < start) & (not split.order)
+            yield arranged.rows[learned], arranged.rows[start:stop]

@@ -1,0 +1,69 @@
+"""The models that are worth a try. To offer another kind, add a function to PROPOSERS."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from regression_core.cache import cached
+from regression_core.columns.association import are_labels
+from regression_core.judging.suggestion.stepwise import forward
+from regression_core.judging.suggestion.training import Training
+from regression_core.modelling.spec import Spec
+
+# A flexible model counts as less simple than any plain one.
+FLEXIBLE = 1_000
+# Its time grows as the cube of its columns, and past the strongest they add little.
+MOST_FLEXIBLE = 30
+# The share of those columns up to which fewer of them are worth fits of their own.
+LEAN = 0.5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A recipe is followed afresh in each fold, where it may give another spec. So the folds judge
+    the choosing too, and noise yields nothing. `complexity` is about the number of terms."""
+
+    recipe: str
+    spec: Spec
+    complexity: float
+
+    @classmethod
+    def of(cls, recipe: str, spec: Spec, training: Training) -> "Candidate":
+        if spec.method == "flexible":
+            return cls(recipe, spec, FLEXIBLE + len(spec.x))
+        cells = {name: training.cells(name) for name in spec.x}
+        terms = sum(int(own.max()) if are_labels(own) else 1 for own in cells.values())
+        bends = sum(spec.degree.values()) - len(spec.degree)
+        return cls(recipe, spec, terms + 1.5 * (bends + len(spec.interactions)) + len(spec.log) / 2)
+
+
+@cached
+def shaped(training: Training) -> Spec | None:
+    """On classes' indicators any slope looks like a bend, so they only get columns."""
+    return forward(training, shaped=training.present.mean.FAMILY == "linear")
+
+
+def plain(training: Training) -> Iterator[Candidate]:
+    found = {"shaped": shaped(training)}
+    if training.present.mean.FAMILY == "linear":
+        found["straight"] = forward(training, shaped=False)
+        if training.present.spec.y in training.positive:
+            found["logarithm"] = forward(training, shaped=True, log_y=True)
+    yield from (Candidate.of(recipe, spec, training) for recipe, spec in found.items() if spec)
+
+
+def flexible(training: Training) -> Iterator[Candidate]:
+    """On all the columns, and on just those that a plain model takes, which is less to type."""
+    chosen = spec.x if (spec := shaped(training)) else ()
+    widest = tuple(dict.fromkeys([*chosen, *training.strongest]))[:MOST_FLEXIBLE]
+    lean = chosen if 0 < len(chosen) <= LEAN * len(widest) else widest
+    for recipe, x in {"flexible": widest, "lean flexible": lean}.items():
+        yield Candidate.of(recipe, training.spec(x).by_method("flexible"), training)
+
+
+PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [plain, flexible]
+
+
+def candidates(training: Training) -> list[Candidate]:
+    """The present model comes first."""
+    present = Candidate.of("present", training.present.spec, training)
+    return [present, *(found for propose in PROPOSERS for found in propose(training))]

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
+import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which must be loaded to be limited)
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 

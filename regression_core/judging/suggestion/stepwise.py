@@ -15,7 +15,7 @@ from regression_core.modelling.spec import Spec
 MOST_STEPS = 20
 HIGHEST_DEGREE = 3
 # Past these a model is no longer plain, and the flexible one does the same better.
-MOST_LEVELS, MOST_TERMS_IN_A_PAIR, MOST_PAIRED = 50, 6, 6
+MOST_LEVELS, MOST_TERMS_IN_A_PAIR, MOST_PAIRED, MOST_SHAPES = 50, 6, 6, 2
 # The share of rows that a plain model may lose to gaps.
 MOST_LOST = 0.02
 # At each step, so many of the likeliest are worked out exactly.
@@ -108,6 +108,7 @@ def _next_steps(
     training: Training, cells: dict[str, Cells], spec: Spec, shaped: bool
 ) -> Iterator[Step]:
     """A power brings the lower ones with it, as a symmetric curve has no slope to come in on."""
+    has_room = shaped and len(spec.degree) + len(spec.interactions) < MOST_SHAPES
     for name, values in cells.items():
         if is_new := name not in spec.x:
             yield Step((name,))
@@ -116,13 +117,21 @@ def _next_steps(
         if is_new and name in training.positive and name not in training.times:
             yield Step((name,), log=True)
         # A bend in log y soon runs away beyond the data.
-        if spec.y not in spec.log:
+        can_bend = spec.y not in spec.log and (has_room or name in spec.degree)
+        if can_bend and _is_tame(values, name in spec.log):
             for power in range(spec.degree.get(name, 1) + 1, HIGHEST_DEGREE + 1):
                 yield Step((name,), power, name in spec.log)
-    for pair in combinations(spec.x[:MOST_PAIRED] * shaped, 2):
+    tame = [x for x in spec.x[:MOST_PAIRED] if has_room and _is_tame(cells[x], x in spec.log)]
+    for pair in combinations(tame, 2):
         terms = np.prod([cells[name].max() if are_labels(cells[name]) else 1 for name in pair])
         if pair not in spec.interactions and terms <= MOST_TERMS_IN_A_PAIR:
             yield Step(pair)
+
+
+def _is_tame(cells: Cells, log: bool) -> bool:
+    """Whether no value lies beyond a bell's reach, where powers and products run away."""
+    furthest = 0.7 + np.sqrt(2 * np.log(len(cells)))
+    return are_labels(cells) or bool(_lines(np.log(cells) if log else cells).std() * furthest > 1)
 
 
 def _lines(cells: Cells) -> Floats:

@@ -32,7 +32,9 @@ def headline(found: Suggestion) -> Message:
             text = f"Another looked better on the training rows, but did worse when tested. {yours}"
             return Message("info", text, "Keep your model.")
         case "keep":
-            is_line = _is_straight(fit.spec) and loss == "rmse" and not fit.encoding.categories
+            is_line = _is_straight(fit.spec) and fit.mean.FAMILY == "linear"
+            # A few latest rows cannot vouch for a line through time.
+            is_line &= not (fit.encoding.categories or order)
             text = f"No other columns, curves or flexible model predict clearly better. {yours}"
             return Message("good", text, "A line is right." if is_line else "Keep your model.")
         case "better":
@@ -46,7 +48,8 @@ def headline(found: Suggestion) -> Message:
 
 
 def _is_straight(spec: Spec) -> bool:
-    return spec.method != "flexible" and not (spec.degree or spec.log or spec.interactions)
+    shapes = {"method", "degree", "log", "interactions", "curve", "season"}
+    return shapes.isdisjoint(spec.options())
 
 
 def suggested(spec: Spec) -> str:

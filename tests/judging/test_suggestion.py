@@ -147,3 +147,11 @@ def test_another_proposer_can_win_on_a_short_series(monkeypatch):
     monkeypatch.setattr(proposers, "PROPOSERS", [*proposers.PROPOSERS, quartic])
     frame = pd.DataFrame({"year": 2000 + np.arange(14), "y": (np.arange(14.0) - 5) ** 4})
     assert rc.suggest(rc.fit(frame, "y", ["year"])).spec.degree == {"year": 4}
+
+
+def test_a_count_keeps_its_exposure():
+    frame = numbers()
+    frame["y"] = np.random.default_rng(2).poisson(frame["w"] * np.exp(1 + frame["z"]))
+    found = rc.suggest(rc.fit(frame, "y", ["x"], family="poisson", exposure="w"))
+    assert (found.spec.x, found.spec.family, found.spec.exposure) == (("z",), "poisson", "w")
+    assert found.test == pytest.approx(rc.validate(found.fit).test)

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from regression_core.arrays import Floats, Integers
+from regression_core.arrays import Floats
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.judging.splits import Split, arrange
 from regression_core.judging.suggestion.proposers import Candidate, candidates
 from regression_core.judging.suggestion.training import Training, outcomes
-from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.means import Classes, Mean
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
+from regression_core.modelling.variables import places
 
 FOLDS, FEWEST_FOLDS, MOST_FOLDS = 5, 2, 10
 # Folds go on until so many rows were tested, and up to a whole round while the cells are so few.
@@ -28,16 +28,22 @@ CLOSE, NEAR = 0.01, 0.03
 RIVAL, PRESENT, NO_X = (1, 0), (2, 3), (1.5, 10)
 
 
-def expected_by(spec: Spec, training: Source, test: Source, present: Fit) -> Floats:
-    """In y's own units, or the chance of each of the present classes. NaN for no answer."""
+def expected_by(spec: Spec, training: Source, test: Source, mean: Mean) -> Floats:
+    """In y's own units, or the chance of each of this mean's classes. NaN for no answer."""
     # Ranges are not judged, and the textbook's cost nothing.
     quick = replace(spec, errors="classical", leave_out=(), reference={})
     if quick.family == "auto":
-        quick = replace(quick, family=present.mean.FAMILY)
-    found = fit_spec(training, quick).model.predict(test.frame)
-    if isinstance(present.mean, Classes):
-        return found.reindex(columns=present.mean.prediction_names).to_numpy(float).T
-    return found["predicted"].to_numpy(float)
+        quick = replace(quick, family="logistic" if isinstance(mean, Classes) else "linear")
+    model = fit_spec(training, quick).model
+    rows = model.scorable(test)
+    found = np.full(len(test.frame), np.nan)
+    if not isinstance(mean, Classes):
+        found[rows.positions] = model.solution.expected(rows)
+        return found
+    chances = np.tile(found, (len(mean.y.levels), 1))
+    classes = np.array(places(model.solution.classes.y.levels, mean.y.levels))
+    chances[classes[:, None], rows.positions] = model.solution.expected(rows)
+    return chances
 
 
 def or_baseline(expected: Floats, baseline: Floats) -> Floats:
@@ -95,7 +101,7 @@ def _held_out_losses(
             training.take(np.sort(learned.positions)),
             training.source.take(tested.positions),
         )
-        baseline = fit.mean.baseline(fit.sample.of([learned]), len(tested))
+        baseline = fit.mean.baseline(fit.sample.of([learned]), tested)
         specs = {one.recipe: one.spec for one in candidates(part)}
         lines = [baseline]
         for place, recipe in enumerate(recipes):
@@ -113,7 +119,9 @@ def _held_out_losses(
 def _tried(spec: Spec | None, part: Training, test: Source, baseline: Floats) -> Floats:
     """A recipe that gives nothing here, or cannot be fitted here, answers no row."""
     try:
-        found = baseline if spec is None else expected_by(spec, part.source, test, part.present)
+        found = (
+            baseline if spec is None else expected_by(spec, part.source, test, part.present.mean)
+        )
     except RegressionError:
         return baseline
     return or_baseline(found, baseline)
@@ -131,9 +139,9 @@ def _folds(training: Training, rows: Rows, split: Split) -> Iterator[tuple[Rows,
     for seed, done in enumerate(range(0, wanted, FOLDS)):
         how = replace(split, seed=seed)
         arranged = arrange(training.source, fit.encoding, fit.mean.y, rows, nothing, how)
-        places: Integers = np.arange(len(arranged.rows))
+        place = np.arange(len(arranged.rows))
         for start, stop in arranged.folds(2 * FOLDS - 1 if split.order else FOLDS)[
             -min(wanted - done, FOLDS) :
         ]:
-            learned = (places >= stop) | (places < start) & (not split.order)
+            learned = (place >= stop) | (place < start) & (not split.order)
             yield arranged.rows[learned], arranged.rows[start:stop]

@@ -172,7 +172,7 @@ def suggest(
     learned, test = map(
         source.take, (training_positions(validation), validation.tested.rows.positions)
     )
-    answers = contest.expected_by(found.spec, learned, test, fit)
+    answers = contest.expected_by(found.spec, learned, test, fit.mean)
     better = Suggestion("better", found.spec, validation, answers, reasons)
     return replace(kept, finding="overruled") if _does_worse(better) else better
 

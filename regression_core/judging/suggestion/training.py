@@ -67,9 +67,8 @@ class Training:
     def spec(self, x: tuple[str, ...]) -> Spec:
         """Least squares on these columns, with what the user said about the data but no shape."""
         own = self.present.spec.on_columns(self.present.spec.y, x)
-        return replace(
-            own, degree={}, log=(), interactions=(), intercept=True, method="least_squares"
-        )
+        straight = replace(own, degree={}, log=(), interactions=(), season=(), curve=None)
+        return replace(straight, intercept=True, method="least_squares")
 
 
 def _cells(fit: Fit, source: Source, name: str) -> Cells:
@@ -78,9 +77,13 @@ def _cells(fit: Fit, source: Source, name: str) -> Cells:
 
 
 def outcomes(fit: Fit, source: Source) -> Rows:
-    """The rows that have a y, with no x."""
+    """The rows that have a y, and any exposure or trials that it is counted in, with no x."""
     y, status = read_cells(source, fit.mean.y, Conventions())
-    return Rows({}, y, np.arange(len(y))).where(status < Status.MISSING)
+    rows, keep = Rows({}, y, np.arange(len(y))), status < Status.MISSING
+    if size := fit.spec.size:
+        sizes = cells_of(source.column(size))
+        rows, keep = fit.solution.numeric.made_up(rows, sizes), keep & (sizes > 0)
+    return rows.where(keep)
 
 
 def training_positions(validation: Validation) -> Integers:

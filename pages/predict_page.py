@@ -1,52 +1,57 @@
 import streamlit as st
 
-from pages.parts import batches, fields, models, state, takeaway, widgets
+from pages.parts import batches, fields, models, solving, state, takeaway, widgets
 from pages.parts.text import alert, say
 from regression_core.modelling.inputs import PREDICTED
-from regression_core.modelling.inverse import can_solve, solve_for_x
+from regression_core.modelling.inverse import can_solve
 from regression_core.presenting import presenter_of, ranked_x
 from regression_core.presenting.why import why
 from regression_core.wording import prediction as words
 
-widgets.heading("What is y for this x?")
+with (heading := st.empty()):
+    widgets.heading("What is y for this x?")
 model = models.need_model()
 show = presenter_of(model.mean)
 fit = None if state.project().saved_model else state.fit()
 names = ranked_x(fit) if fit else list(model.spec.x)
-inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
-with inputs:
-    given = fields.for_each_x(model, names)
-    models.about(model)
-with answer:
-    found = model.predict(given).iloc[0]
-    caution = words.caution(model, given, found["status"])
-    if found["status"] in PREDICTED:
-        stats, sentence = show.prediction(model, found)
-        widgets.answer(stats)
-        if caution:
+
+
+def predict() -> None:
+    inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
+    with inputs:
+        given = fields.for_each_x(model, names)
+        models.about(model)
+    with answer:
+        found = model.predict(given).iloc[0]
+        caution = words.caution(model, given, found["status"])
+        if found["status"] in PREDICTED:
+            stats, sentence = show.prediction(model, found)
+            widgets.answer(stats)
+            if caution:
+                alert(caution)
+            else:
+                say(sentence)
+            if reasons := why(model, given):
+                widgets.chart(reasons, "why")
+            picture = st.container()
+            name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
+            with picture:
+                widgets.chart(show.prediction_chart(model, name, given, fit), "prediction")
+        elif caution:
             alert(caution)
-        else:
-            say(sentence)
-        if reasons := why(model, given):
-            widgets.chart(reasons, "why")
-        picture = st.container()
-        name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
-        with picture:
-            widgets.chart(show.prediction_chart(model, name, given, fit), "prediction")
-    elif caution:
-        alert(caution)
 
 
-def solve() -> None:
-    say(f"Read {model.spec.x[0]} off the line, as with a calibration curve.")
-    y = fields.measured(model)
-    if y is not None:
-        alert(words.solved(model, y, solve_for_x(model, y, model.weight_of(given))))
-
-
+if solving.is_open() and can_solve(model):
+    with heading:
+        widgets.heading("What is x for this y?")
+    weight = solving.one_reading(model, fit)
+else:
+    predict()
 contents = {
     "Score a file": lambda: batches.score_a_file(model),
-    **({"Solve for x": solve} if can_solve(model) else {}),
+    **(
+        {solving.TAB: lambda: solving.many_readings(model, fit, weight)} if can_solve(model) else {}
+    ),
     "Save and export": lambda: takeaway.everything(model),
     "Load a saved model": models.loader,
 }

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from regression_core.learning.descent import gradient_descent as gradient_descent
     from regression_core.modelling.fit import Fit as Fit
     from regression_core.modelling.fitting import fit as fit
+    from regression_core.modelling.inverse import read_off as read_off
     from regression_core.modelling.inverse import solve_for_x as solve_for_x
     from regression_core.modelling.loading import load_model as load_model
     from regression_core.modelling.model import Model as Model
@@ -41,6 +42,7 @@ _HOMES = {
     "Spec": "modelling.spec",
     "Model": "modelling.model",
     "load_model": "modelling.loading",
+    "read_off": "modelling.inverse",
     "solve_for_x": "modelling.inverse",
     "validate": "judging.validation",
     "cross_validate": "judging.validation",

@@ -1,9 +1,10 @@
-"""Example data, taken from the public sets that statsmodels and Plotly ship."""
+"""Example data: the public sets that statsmodels and Plotly ship, and one that is made up."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
+import numpy as np
 import pandas as pd
 
 
@@ -24,6 +25,13 @@ class Example:
 
 def _statsmodels(name: str) -> pd.DataFrame:
     return pd.DataFrame(import_module(f"statsmodels.datasets.{name}").load_pandas().data)
+
+
+def _standards() -> pd.DataFrame:
+    dose = np.repeat([0, 0.1, 0.3, 1, 3, 10, 30, 100, 300], 3)
+    signal = 0.15 + 2.2 * dose**1.2 / (6**1.2 + dose**1.2)
+    noise = np.random.default_rng(1).normal(0, 0.04, len(dose))
+    return pd.DataFrame({"dose": dose, "signal": (signal + noise).round(3)})
 
 
 EXAMPLES = [
@@ -53,6 +61,15 @@ EXAMPLES = [
         "co2",
         ("date",),
         lambda: _statsmodels("co2").reset_index(names="date"),
+    ),
+    Example(
+        "A standard curve",
+        "An assay that no straight line fits.",
+        "Made up, from a dose-response formula with an EC50 of 6.",
+        "standards.csv",
+        "signal",
+        ("dose",),
+        _standards,
     ),
     Example(
         "Iris species",

@@ -80,3 +80,20 @@ def doses(n, spread=0, seed=0):
     dose, total = rng.uniform(0, 10, n), rng.integers(10, 120, n)
     share = 1 / (1 + np.exp(3 - 0.6 * dose + rng.normal(0, spread, n)))
     return pd.DataFrame({"dose": dose, "total": total, "dead": rng.binomial(total, share)})
+
+
+CURVES = {
+    "exponential": (lambda x, a, r: a * np.exp(r * x), (5, -0.3)),
+    "power": (lambda x, a, p: a * x**p, (2, 0.6)),
+    "saturation": (lambda x, top, half: top * x / (half + x), (8, 2)),
+    "plateau": (lambda x, a, b, r: b + (a - b) * np.exp(-r * x), (9, 2, 0.5)),
+    "growth": (lambda x, top, m, r: top / (1 + np.exp(-r * (x - m))), (7, 5, 1)),
+    "dose_response": (lambda x, a, b, h, s: a + (b - a) * x**s / (h**s + x**s), (9, 1, 2.5, 1.5)),
+}
+
+
+def standards(name, x=(0, 0.3, 0.6, 1, 2, 3, 4.5, 6, 8, 10)):
+    """Three replicates about a named curve, with weights."""
+    (curve, truth), x, rng = CURVES[name], np.repeat(x, 3), np.random.default_rng(0)
+    y = curve(x, *truth) + rng.normal(0, 0.1, len(x))
+    return pd.DataFrame({"x": x, "y": y, "w": rng.uniform(0.5, 2, len(x))})

@@ -8,7 +8,7 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import reading, state, widgets
 from pages.parts.text import aside, plain
-from regression_core.export.scoring import score
+from regression_core.export.scoring import ScoredFile, score
 from regression_core.project.value import Purpose
 from regression_core.reading.origin import Origin
 from regression_core.wording.numbers import formatted
@@ -45,6 +45,10 @@ def score_a_file(model: rc.Model) -> None:
     origin, table = found
     key = origin, state.model_key()
     scored = state.remember("scored", key, partial(score, model, table), "Predicting")
+    hand_back(origin, scored)
+
+
+def hand_back(origin: Origin, scored: ScoredFile) -> None:
     stem = f"{origin.name.rpartition('.')[0] or origin.name} scored"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Download as CSV", f"{stem}.csv", scored.csv)
@@ -56,7 +60,7 @@ def score_a_file(model: rc.Model) -> None:
         st.markdown(plain(f"Rows: {counts}."))
     st.dataframe(
         formatted(scored.head(50)).rename_axis("Line"),
-        height=280,
+        height=280 if len(scored.cells) > 7 else "content",
         column_config={"status": {"width": 140}},
     )
     aside(["The first rows. The download has every row, with your own cells as they were."])

@@ -28,20 +28,25 @@ def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
             given = {name: _field(model.encoding[name]) for name in rest}
     with grid:
         given |= {name: _field(model.encoding[name]) for name in first}
-        if (weights := model.spec.weights) and weights not in given:
-            value = _typed("weight", weights, model.profile.typical_weight)
-            help_text = "This row's weight. A more precise row has a narrower range."
-            given[weights] = st.number_input(
-                plain(weights), 1e-12, format="%g", help=help_text, **value
-            )
-        if (size := model.size) and size.name not in given:
-            value = _typed("size", size.name, size.typical)
-            least, what = (1e-12, "is per") if model.spec.exposure else (1.0, "is out of")
-            help_text = plain(f"What {model.spec.y} {what}. {_range(size)}")
-            given[size.name] = st.number_input(
-                plain(size.name), least, value=None, step=1.0, format="%g", help=help_text, **value
-            )
-    return given
+        return given | weight(model)
+
+
+def weight(model: rc.Model) -> dict[str, Any]:
+    """A row's weight, exposure or trials, where the model has one that is not an x."""
+    if (name := model.spec.weights) and name not in model.spec.x:
+        value = _typed("weight", name, model.profile.typical_weight)
+        help_text = "This row's weight. A more precise row has a narrower range."
+        return {name: st.number_input(plain(name), 1e-12, format="%g", help=help_text, **value)}
+    if (size := model.size) and size.name not in model.spec.x:
+        value = _typed("size", size.name, size.typical) | {
+            "value": None,
+            "step": 1.0,
+            "format": "%g",
+        }
+        least, what = (1e-12, "is per") if model.spec.exposure else (1.0, "is out of")
+        help_text = plain(f"What {model.spec.y} {what}. {_range(size)}")
+        return {size.name: st.number_input(plain(size.name), least, help=help_text, **value)}
+    return {}
 
 
 def measured(model: rc.Model) -> float | None:
@@ -49,7 +54,7 @@ def measured(model: rc.Model) -> float | None:
     mean = model.solution.numeric
     y = replace(mean.y, low=0, high=1, typical=0.5) if model.spec.trials else mean.y
     y = replace(y, name=mean.predicted_label)
-    return number(y, plain(f"Measured {y.name}"), width=260)
+    return number(y, plain(f"Measured {y.name}"))
 
 
 def _typed(

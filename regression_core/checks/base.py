@@ -45,6 +45,10 @@ class Check(ABC):
     @abstractmethod
     def of(cls, fit: Fit) -> Self: ...
 
+    @classmethod
+    def suits(cls, fit: Fit) -> bool:
+        return fit.noise.takes_check(cls.name)
+
     @abstractmethod
     def measured(self) -> str: ...
 
@@ -88,10 +92,10 @@ BY_CHANCE = f"Checks go by the {LEVEL} level, at which chance can explain that."
 
 
 def logarithm(spec: Spec, number: Number) -> Iterator[Remedy]:
-    if number.low > 0 and not number.log and not number.is_time:
+    if number.low > 0 and not (number.log or number.is_time or spec.curve):
         yield Remedy(f"Take the log of {number.name}", replace(spec, log=(*spec.log, number.name)))
 
 
 def resistant_line(spec: Spec) -> Iterator[Remedy]:
-    if spec.method == "least_squares" and not spec.weights:
+    if spec.method == "least_squares" and not (spec.weights or spec.curve):
         yield Remedy("Use Huber's robust line", replace(spec, errors="classical", method="huber"))

@@ -38,6 +38,10 @@ class Collinearity(Check):
         vif, p_value = columns["vif"][name], min(columns["p_value"][name] * len(columns), 1)
         return replace(cls.judged(vif >= HIGHEST_VIF, vif, p_value), column=name)
 
+    @classmethod
+    def suits(cls, fit: Fit) -> bool:
+        return super().suits(fit) and not fit.spec.curve
+
     def measured(self) -> str:
         if self.size < 1 + 1e-9:
             return "No column overlaps with another."

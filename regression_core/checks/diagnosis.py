@@ -14,6 +14,7 @@ from regression_core.checks.dispersion import Dispersion
 from regression_core.checks.equal_variance import EqualVariance, breusch_pagan
 from regression_core.checks.independence import Independence
 from regression_core.checks.influence import Influence
+from regression_core.checks.lack_of_fit import LackOfFit
 from regression_core.checks.linearity import Linearity
 from regression_core.checks.normality import Normality
 from regression_core.checks.residuals import FEWEST_ROWS, classic_tests, row_measures
@@ -27,7 +28,14 @@ from regression_core.wording.messages import Message, Stat, Tone
 from regression_core.wording.numbers import number, p_value
 
 AnyCheck = (
-    Linearity | Normality | Independence | EqualVariance | Dispersion | Influence | Collinearity
+    Linearity
+    | LackOfFit
+    | Normality
+    | Independence
+    | EqualVariance
+    | Dispersion
+    | Influence
+    | Collinearity
 )
 TESTS = {
     "durbin_watson": "Durbin-Watson",
@@ -127,11 +135,11 @@ def _diagnosis(fit: Fit) -> Diagnosis:
         else:
             tests |= classic_tests(fit)
             tests["breusch_pagan"], tests["breusch_pagan_p_value"], _ = breusch_pagan(fit)
-            if len(fit.rows) < max(FEWEST_ROWS, len(fit.factor.kept) + 4):
+            if len(fit.rows) < max(FEWEST_ROWS, len(fit.tangent.factor.kept) + 4):
                 doubt = "There are too few rows to tell."
 
     def run(kind: type[Check]) -> Any:
-        if not fit.noise.takes_check(kind.name):
+        if not kind.suits(fit):
             return kind(None)
         return kind(None, doubt=doubt) if doubt and kind.needs_residuals else kind.of(fit)
 

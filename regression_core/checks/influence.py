@@ -34,7 +34,7 @@ class Influence(Check):
             return cls(False, np.inf, 0.0)
         if (largest := rows["cooks_distance"].max()) > OVERWHELMING:
             return cls(False, float(largest))
-        terms, pulling = len(fit.factor.kept), rows[rows["cooks_distance"] > COOKS_DISTANCE]
+        terms, pulling = len(fit.tangent.factor.kept), rows[rows["cooks_distance"] > COOKS_DISTANCE]
         # A sound row far out in x often has a large distance, so it must also be off the others'
         # line. Bonferroni's correction is shared out by leverage, which adds up to the terms.
         alone = 2 * special.stdtr(len(rows) - terms - 1, -pulling["studentized"].abs().to_numpy())

@@ -46,6 +46,10 @@ class Linearity(Check):
         check = cls.judged(share > SMALLEST_SHARE, share, special.fdtrc(added.sum(), df, f))
         return replace(check, term=terms[_most_bent(fit, factor, len(terms))])
 
+    @classmethod
+    def suits(cls, fit: Fit) -> bool:
+        return super().suits(fit) and not fit.spec.curve
+
     def measured(self) -> str:
         chance = p_equals(self.p_value)
         return f"Added curves explain {percent(self.size)} of the squared error ({chance})."

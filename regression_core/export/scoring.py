@@ -7,7 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from regression_core.columns.source import Source
 from regression_core.export.spreadsheets import to_csv, to_xlsx, xlsx_obstacle
+from regression_core.modelling.inverse import read_off
+from regression_core.modelling.loading import LATEST_DAY
 from regression_core.modelling.model import Model
 from regression_core.phrases import counted
 from regression_core.reading import Style, Table
@@ -83,12 +86,25 @@ class ScoredFile:
 
 
 def score(model: Model, table: Table) -> ScoredFile:
-    """Blank rows come back as `missing`, and lines that could not be read as rows as `invalid`."""
-    cells = table.typed()
-    found = model.predict(table).set_axis(table.lines[table.frame.index])
+    found = model.predict(table)
     if "predicted" in found and found["predicted"].dtype.kind in "bi":
         found["predicted"] = found["predicted"].astype(str)
-    found = found.reindex(cells.index)
+    return _beside(table, found)
+
+
+def read_file_off(model: Model, table: Table, column: str, weight: float | None) -> ScoredFile:
+    """The x for each reading in a column."""
+    (x,), found = model.encoding.numbers, read_off(model, Source.of(table).column(column), weight)
+    found.loc[found.index.isin(table.strays.get(column, ())), "status"] = "invalid"
+    for name in ("x", "lower", "upper") * (x.kind == "date"):
+        found[name] = x.shown(found[name].where(found[name].abs() < LATEST_DAY).to_numpy())
+    return _beside(table, found.rename(columns={"x": f"estimated_{x.name}"}))
+
+
+def _beside(table: Table, found: pd.DataFrame) -> ScoredFile:
+    """Blank rows come back as `missing`, and lines that could not be read as rows as `invalid`."""
+    cells = table.typed()
+    found = found.set_axis(table.lines[table.frame.index]).reindex(cells.index)
     unread = found["status"].isna()
     is_blank = cells[unread].astype("str").fillna("").map(str.strip).eq("").all(axis=1)
     found.loc[unread, "status"] = np.where(is_blank, "missing", "invalid")

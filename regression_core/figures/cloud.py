@@ -8,7 +8,7 @@ import numpy as np
 from regression_core.arrays import Floats, Integers, quietly, thinned
 from regression_core.columns.source import Source
 from regression_core.figures.style import BLUE, placed, safe, tint
-from regression_core.modelling.variables import Category, Variable
+from regression_core.modelling.variables import Category, Decades, Variable
 
 MOST_POINTS = 2_500
 EXTREME_POINTS = 200
@@ -50,6 +50,9 @@ class Cloud:
         if isinstance(self.along, Category):
             # Three cells for each level, of which the middle one is filled.
             columns, across = 3 * self.x + 1, (np.arange(3 * len(self.along.levels)) - 1) / 3
+        elif isinstance(self.along, Decades):
+            columns, across = _binned(np.log(self.across(slice(None))), ACROSS)
+            across = np.exp(across)
         else:
             columns, across = _binned(self.x, ACROSS)
         rows, up = _binned(self.y, UP)
@@ -98,7 +101,10 @@ class Cloud:
         names = map(safe, self.source.row_names(positions))
         is_few = len(which) <= 200 and not self.is_dense
         place = "" if isinstance(self.along, Category) else "%{x}, "
-        return {
+        # Where 0 stands on a logarithmic axis is not its value.
+        own = {"text": np.char.mod("%g", self.x[which])} if isinstance(self.along, Decades) else {}
+        place = "%{text}, " if own else place
+        return own | {
             "type": "scatter",
             "mode": "markers",
             "x": x,

@@ -1,6 +1,7 @@
 """A number against one x: the rows, the line and its bands."""
 
 from collections.abc import Mapping
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,10 @@ from regression_core.judging.holdout import Scored
 from regression_core.judging.validation import Validation
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.inverse import Solved
 from regression_core.modelling.model import Model
 from regression_core.modelling.rows import Rows
+from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Variable
 from regression_core.wording.numbers import confidence, number
 
@@ -44,6 +47,10 @@ def _curve(
     return [style.line(x, predicted, label, colour), *bands]
 
 
+def _name(spec: Spec) -> str:
+    return "Curve" if spec.curve else "Line"
+
+
 def _behind(traces: Traces) -> Traces:
     """Bands under the points and lines over them, with the legend in the order given."""
     ranked = [trace | {"legendrank": rank} for rank, trace in enumerate(traces)]
@@ -53,16 +60,16 @@ def _behind(traces: Traces) -> Traces:
 def clouds(fit: Fit, name: str) -> list[Cloud]:
     """The rows of `effect`: the fitted ones, and then any left out, unless y is adjusted."""
     y = effects.partial_residuals(fit, name)
-    found = [Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, fit.encoding[name])]
+    found = [Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, fit.encoding.drawn(name))]
     if not effects.is_adjusted(fit, name) and len(out := fit.left_out):
         y = fit.solution.numeric.per_unit(out, out.y)
-        found.append(Cloud(fit.source, out.positions, out.x[name], y, fit.encoding[name]))
+        found.append(Cloud(fit.source, out.positions, out.x[name], y, fit.encoding.drawn(name)))
     return found
 
 
 def effect(fit: Fit, name: str) -> Figure:
     """y against one x. With several x, the rows are adjusted to the others' typical values."""
-    encoding, spec, x = fit.encoding, fit.spec, fit.encoding[name]
+    encoding, spec, x = fit.encoding, fit.spec, fit.encoding.drawn(name)
     cloud, *left_out = clouds(fit, name)
     weight, by = fit.typical_weight, effects.partner(encoding, name)
     has_many = by is not None and len(by.levels) > effects.MOST_LINES
@@ -88,7 +95,7 @@ def effect(fit: Fit, name: str) -> Figure:
             of_level = effects.along(encoding, name, {by.name: code}, weight)
             traces += curve(of_level, f"{by.name} {level}", style.colour_of(code))
     else:
-        label = "Line" if spec.method == "least_squares" else fit.method.label
+        label = _name(spec) if spec.method == "least_squares" else fit.method.label
         traces += curve(rows, "Mean" if isinstance(x, Category) else label)
     if fit.method.resists_outliers:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
@@ -108,7 +115,7 @@ def effect(fit: Fit, name: str) -> Figure:
 def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray) -> Traces:
     """Each group's line, faint, and their average."""
     lines = effects.lines_by_level(fit, name, by, values).to_numpy()
-    unscaled, x = fit.solution.numeric.unscaled, placed(fit.encoding[name], values)
+    unscaled, x = fit.solution.numeric.unscaled, placed(fit.encoding.drawn(name), values)
     # A gap after each line parts it from the next.
     each = np.pad(unscaled(lines), ((0, 0), (0, 1)), constant_values=np.nan)
     faint = style.line(np.tile([*x, x[-1]], len(lines)), each.ravel(), f"Each {by.name}")
@@ -130,8 +137,8 @@ def predicted_against_actual(fit: Fit) -> Figure:
 
 def split(validation: Validation) -> Figure:
     """Training and test rows with the training line: against x, or of several, the prediction."""
-    fit, (x, *others) = validation.fit, validation.fit.encoding.x
-    mean = fit.solution.numeric
+    fit, mean = validation.fit, validation.fit.solution.numeric
+    x, *others = map(fit.encoding.drawn, fit.spec.x)
 
     def cloud(part: Scored) -> Cloud:
         across = part.expected if others else part.rows.x[x.name]
@@ -162,17 +169,38 @@ def split(validation: Validation) -> Figure:
 
 def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:
     """The point on the line along one x, with the other x as they were typed."""
-    x, held, found = model.encoding[name], model.held(given), model.predict(given)
-    mean, weight = model.solution.numeric, model.weight_of(given)
-    rows = mean.made_up(effects.along(model.encoding, name, held), weight)
+    x, held, found = model.encoding.drawn(name), model.held(given), model.predict(given)
+    y, lower, upper = (found[column].to_numpy() for column in ("predicted", "lower", "upper"))
+    point = style.whiskers([placed(x, held[name])], y, lower, upper, "Your prediction", GREEN)
+    rows = effects.along(model.encoding, name, held)
+    return _on_the_line(model, name, rows, model.weight_of(given), point, fit)
+
+
+def solved(model: Model, y: float, found: Solved, weight: float, fit: Fit | None) -> Figure:
+    """Where the line reaches a measured y, with the interval for x lying across."""
+    (name,), answers = model.spec.x, np.array([astuple(a) for a in found.answers]).reshape(-1, 3)
+    x, held = model.encoding.drawn(name), {name: answers[0, 0]} if len(answers) else {}
+    rows = effects.along(model.encoding, name, held)
+    # An interval with no end is drawn as far as the line is.
+    ends = np.nan_to_num(answers, nan=np.nan, neginf=rows.x[name][0], posinf=rows.x[name][-1])
+    at, lower, upper = placed(x, ends).T
+    point = style.whiskers(at, at, lower, upper, "Your reading", GREEN, hovertemplate="%{x}")
+    point |= {"y": [y] * len(at), "error_x": point.pop("error_y")}
+    level = style.guide(placed(x, rows.x[name][[0, -1]]), [y, y])
+    return _on_the_line(model, name, rows, weight, point, fit).add_trace(level)
+
+
+def _on_the_line(
+    model: Model, name: str, rows: Rows, weight: float, point: dict[str, Any], fit: Fit | None
+) -> Figure:
+    x, mean = model.encoding.drawn(name), model.solution.numeric
+    rows = mean.made_up(rows, weight)
     traces: Traces = []
     if fit and len(model.spec.x) == 1:
         seen = mean.per_unit(fit.rows, fit.rows.y) * (weight if mean.multipliers else 1)
         traces += Cloud(fit.source, fit.rows.positions, fit.rows.x[name], seen, x).traces()
     curve = effects.curve(model.solution, model.noise, rows, name, model.alpha)
-    traces += _curve(curve, x, model.alpha, "Line")
-    y, lower, upper = (found[column].to_numpy() for column in ("predicted", "lower", "upper"))
-    point = style.whiskers([placed(x, held[name])], y, lower, upper, "Your prediction", GREEN)
+    traces += _curve(curve, x, model.alpha, _name(model.spec))
     point["marker"] |= {"size": 16, "line": {"color": "white", "width": 1.5}}
     about = f"The prediction on the line of {model.spec.y} against {name}"
     at = "".join(f", where {size.name} is {number(weight)}" for size in mean.multipliers)

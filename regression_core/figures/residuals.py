@@ -13,6 +13,7 @@ from regression_core.checks.dispersion import Dispersion
 from regression_core.checks.equal_variance import EqualVariance
 from regression_core.checks.independence import Independence
 from regression_core.checks.influence import COOKS_DISTANCE, Influence
+from regression_core.checks.lack_of_fit import LackOfFit
 from regression_core.checks.linearity import Linearity
 from regression_core.checks.normality import Normality
 from regression_core.checks.residuals import (
@@ -70,7 +71,7 @@ def against_fitted(fit: Fit) -> Figure:
 
 
 def against_x(fit: Fit, name: str) -> Figure:
-    return _residuals(fit, fit.rows.x[name], name, fit.encoding[name])
+    return _residuals(fit, fit.rows.x[name], name, fit.encoding.drawn(name))
 
 
 def histogram(values: Floats, title: str, colour: str = BLUE) -> Figure:
@@ -129,7 +130,7 @@ def _by_group(fit: Fit, name: str) -> Figure:
 
 
 def _influence(fit: Fit) -> Figure:
-    leverage, terms = row_measures(fit)["leverage"].to_numpy(), len(fit.factor.kept)
+    leverage, terms = row_measures(fit)["leverage"].to_numpy(), len(fit.tangent.factor.kept)
     sd = fit.metrics["residual_sd"] or 1
     sizes = np.nan_to_num(standardised(fit.rows.weighted(fit.residuals), leverage, sd))
     cloud = Cloud(fit.source, fit.rows.positions, leverage, sizes)
@@ -158,7 +159,7 @@ def _inflation(fit: Fit) -> Figure:
 @quietly
 def of_check(fit: Fit, check: AnyCheck) -> list[Figure]:
     match check:
-        case Linearity():
+        case Linearity() | LackOfFit():
             return [against_fitted(fit)]
         case Normality():
             return _normality(fit)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from regression_core.modelling.variables import Category, Variable
+from regression_core.modelling.variables import Category, Decades, Variable
 
 # Okabe and Ito's colours, with a blue that also stands out on a dark page.
 BLUE, ORANGE, GREEN, PINK, AMBER, SKY = (
@@ -44,7 +44,16 @@ def axis(title: str, variable: Variable | None = None) -> dict[str, Any]:
         return found | labelled(variable.levels)
     if variable and variable.kind == "date":
         return found | {"type": "date"}
+    if isinstance(variable, Decades):
+        return found | _decades(variable)
     return found | {"exponentformat": "power", "minexponent": 7, "separatethousands": False}
+
+
+def _decades(x: Decades) -> dict[str, Any]:
+    powers = np.arange(np.ceil(np.log10(3 * x.zero)), np.log10(x.high) + 4)
+    ticks = np.outer(10**powers, [1, 3] if len(powers) < 8 else [1]).ravel()
+    texts = ["0" if x.low == 0 else "", *(f"{tick:g}" for tick in ticks)]
+    return {"type": "log", "tickvals": [x.zero, *ticks], "ticktext": texts}
 
 
 def labelled(labels: Any) -> dict[str, Any]:
@@ -61,6 +70,8 @@ def labelled(labels: Any) -> dict[str, Any]:
 
 def placed(variable: Variable | None, values: Any) -> Any:
     """Values as an axis takes them: a date axis counts in milliseconds."""
+    if isinstance(variable, Decades):
+        return np.maximum(values, variable.zero)
     return values * 86_400_000 if variable and variable.kind == "date" else values
 
 

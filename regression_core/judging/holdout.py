@@ -7,7 +7,7 @@ import numpy as np
 from regression_core.arrays import Floats
 from regression_core.errors import RegressionError
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.means import Classes
+from regression_core.modelling.means import Classes, Numeric
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
@@ -43,6 +43,7 @@ def score(fit: Fit, solution: Solution, training: Sample, rows: Rows) -> Scored:
     if fit.usable is not fit.rows:
         known &= fit.mean.y.admits(rows.y) if isinstance(fit.mean, Classes) else True
         for number in fit.encoding.numbers * is_strict:
-            known &= number.admits(rows.x[number.name])
+            lowest = fit.mean.lowest_x if isinstance(fit.mean, Numeric) else -np.inf
+            known &= number.admits(values := rows.x[number.name]) & (values >= lowest)
     rows = rows.where(known)
     return Scored(rows, solution.expected(rows))

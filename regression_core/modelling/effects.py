@@ -16,7 +16,7 @@ from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import SCREENED, Rows, at_random
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.terms import Pair
-from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.modelling.variables import Category, Decades, Number, Variable
 
 # Past this many levels, their lines are told by their average.
 MOST_LINES = 6
@@ -28,13 +28,15 @@ def along(
     encoding: Encoding, name: str, held: Mapping[str, float] | None = None, weight: float = 1
 ) -> Rows:
     """Made-up rows that run over the whole of one x, and as far as its value in `held`."""
-    variable, held = encoding[name], held or {}
+    variable, held = encoding.drawn(name), held or {}
     if isinstance(variable, Category):
         grid: np.ndarray = np.arange(len(variable.levels))
     else:
         value = np.nan_to_num(held.get(name, variable.typical), nan=variable.typical)
-        spaced = np.geomspace if variable.log else np.linspace
-        grid = spaced(min(variable.low, value), max(variable.high, value), 120)
+        low, high = min(variable.low, value), max(variable.high, value)
+        grid = (np.geomspace if variable.log else np.linspace)(low, high, 120)
+        if isinstance(variable, Decades):
+            grid = np.append(low, np.geomspace(max(low, variable.zero), high, 120)[1:])
         if variable.spacing and encoding.follows(name):
             grid = variable.spacing.between(grid[0], grid[-1])
     return at(encoding, name, grid, held).with_extra("weights", weight)

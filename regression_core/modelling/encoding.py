@@ -9,7 +9,7 @@ from regression_core.arrays import Floats
 from regression_core.errors import RegressionError
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spacing import Spacing
-from regression_core.modelling.terms import Intercept, Levels, Powers, Season, Term
+from regression_core.modelling.terms import Argument, Intercept, Levels, Powers, Season, Term
 from regression_core.modelling.terms.base import Spans
 from regression_core.modelling.variables import Category, Number, Variable
 
@@ -25,6 +25,10 @@ class Encoding:
 
     def __getitem__(self, name: str) -> Variable:
         return self._by_name[name]
+
+    def drawn(self, name: str) -> Variable:
+        """An x as a chart's axis has it."""
+        return last.drawn if isinstance(last := self.terms[-1], Argument) else self[name]
 
     @cached_property
     def _by_name(self) -> dict[str, Variable]:

@@ -117,7 +117,7 @@ class Spec:
     def by_curve(self, curve: CurveName) -> "Spec":
         """With a named curve, less the options that it does not take."""
         kept = "errors", "weights", "cluster", "leave_out"
-        family: Family = "auto" if self.family == "auto" else "linear"
+        family: Family = "linear" if self.family == "linear" else "auto"
         return Spec(self.y, self.x, family, curve=curve, **{n: getattr(self, n) for n in kept})
 
     def check(self) -> None:

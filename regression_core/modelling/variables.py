@@ -66,6 +66,13 @@ class Number:
         return np.asarray(np.isfinite(self.transformed(values)))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Decades(Number):
+    """A number that is drawn on a logarithmic axis, where 0 stands at `zero`."""
+
+    zero: float
+
+
 @dataclass(frozen=True)
 class Category:
     """Labels, held as places in `levels`."""

@@ -45,8 +45,8 @@ TOLD: dict[CurveName, tuple[str, tuple[str, str]]] = {
         ("top", "middle"),
     ),
     "dose_response": (
-        "The expected {y} goes from {start} at no {x} towards {end}. It is halfway where {x} is "
-        "{half}.",
+        "The expected {y} is {start} where {x} is 0, and moves towards {end}. It is halfway where "
+        "{x} is {half}.",
         ("half", "slope"),
     ),
 }

@@ -13,6 +13,7 @@ from regression_core.checks.residuals import most_influential, row_measures
 from regression_core.judging.comparison import on_shared_rows
 from regression_core.judging.validation import Validation, validate
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.inverse import recovery
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import confidence, figure, number, p_value
@@ -152,6 +153,15 @@ def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
         }
 
     return pd.DataFrame([row(before), row(after)], pd.Index(["Before", "After"], name="Model"))
+
+
+def standards(fit: Fit) -> pd.DataFrame:
+    """How well each standard is read back. Empty where x has too many values to be standards."""
+    if (found := recovery(fit)).empty:
+        return found
+    names = ["Replicates", f"Mean {fit.spec.y}", f"Estimated {fit.spec.x[0]}", "Recovery (%)"]
+    found["recovery"] *= 100
+    return found.set_axis(names, axis=1).rename_axis(f"Known {fit.spec.x[0]}")
 
 
 def influential_rows(fit: Fit, count: int = 8) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from regression_core.modelling.spec import Spec
 from regression_core.reading.origin import Origin
 
-Purpose = Literal["scoring", "monitoring"]
+Purpose = Literal["scoring", "monitoring", "readings"]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from regression_core.reading import Table, read_table
 from regression_core.reading.origin import Origin
 
 # A slot's key says whether it is stale. These say which slots to let go at once, for the memory.
-_FREE_OF_THE_DATA = {"reading", "saved model", "scoring", "monitoring"}
+_FREE_OF_THE_DATA = {"reading", "saved model", "scoring", "monitoring", "readings"}
 _OF_THE_DATA = {"dataset", "columns", "opening", "summary", "correlations"}
 _FREE_OF_THE_FIT = _FREE_OF_THE_DATA | _OF_THE_DATA | {"fit"}
 

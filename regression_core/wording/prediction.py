@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from regression_core.modelling.inverse import Answer, Solved
+from regression_core.modelling.means import Curve
 from regression_core.modelling.model import Model
 from regression_core.modelling.variables import Number
 from regression_core.phrases import listed
-from regression_core.wording.messages import Message
-from regression_core.wording.numbers import confidence, number, span, value_of
+from regression_core.wording.messages import Message, Stat
+from regression_core.wording.numbers import ABSENT, confidence, number, span, value_of
 
 
 def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | None:
@@ -29,6 +30,10 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
     if status != "extrapolated":
         no_log = [x.name for x in numbers if x.log and values[x.name] <= 0]
         reason = f"{listed(no_log)} must be above zero, as the model takes its logarithm."
+        if isinstance(model.mean, Curve) and values[model.spec.x[0]] < model.mean.lowest_x:
+            return Message(
+                "bad", f"This curve starts where {model.spec.x[0]} is 0.", "No prediction."
+            )
         return Message(
             "bad", reason if no_log else "These values are too far out.", "No prediction."
         )
@@ -62,15 +67,25 @@ def solved(model: Model, y: float, found: Solved) -> Message:
     return Message("good", text)
 
 
-def _answer(model: Model, x: Number, answer: Answer) -> str:
+def solved_figures(model: Model, found: Solved) -> list[Stat]:
+    (x,) = model.encoding.numbers
+    values, limits = map(" or ".join, zip(*(_figures(x, a) for a in found.answers), strict=True))
+    about = "The values of x whose range for one new y holds this reading."
+    return [
+        Stat(f"Estimated {x.name}", values, "Where the line reaches the measured y."),
+        *[Stat(f"{confidence(model.alpha)} range", limits, about)] * (ABSENT not in limits),
+    ]
+
+
+def _figures(x: Number, answer: Answer) -> tuple[str, str]:
     if x.kind == "date":
-        value, limits = (
-            value_of(x, answer.x),
-            f"{value_of(x, answer.lower)} to {value_of(x, answer.upper)}",
-        )
-    else:
-        value = number(answer.x, within=(answer.upper - answer.lower) / 2)
-        limits = span(answer.lower, answer.upper)
+        return value_of(x, answer.x), f"{value_of(x, answer.lower)} to {value_of(x, answer.upper)}"
+    value = number(answer.x, within=(answer.upper - answer.lower) / 2)
+    return value, span(answer.lower, answer.upper)
+
+
+def _answer(model: Model, x: Number, answer: Answer) -> str:
+    value, limits = _figures(x, answer)
     return (
         value
         if math.isnan(answer.lower)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from oracles import ols, parts
-from samples import HOSTILE, as_file, claims, hostile_rows, rows
+from samples import CURVES, HOSTILE, as_file, claims, hostile_rows, rows, standards
 
 import regression_core as rc
 from regression_core.export.formula import cells_of, formulas
@@ -61,6 +61,15 @@ def test_the_excel_formula_gives_the_count_or_the_share(options):
     (formula,) = formulas(model).values()
     got = [in_excel(formula, model, row) for _, row in frame[:4].iterrows()]
     assert got == pytest.approx(list(model.predict(frame[:4])["predicted"]), rel=1e-12)
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_the_excel_formula_gives_a_named_curve(name):
+    frame = standards(name)
+    fit = rc.fit(frame, "y", ["x"], curve=name)
+    (formula,) = formulas(fit.model).values()
+    got = [in_excel(formula, fit.model, row) for _, row in frame[::9].iterrows()]
+    assert got == pytest.approx(fit.expected[::9], rel=1e-12)
 
 
 def test_the_excel_formula_takes_hostile_labels_as_text_and_refuses_new_ones():

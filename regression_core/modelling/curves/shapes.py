@@ -51,7 +51,9 @@ def _middle(x: Argument) -> Bounds:
 
 @dataclass(frozen=True)
 class Shape:
+    # In the Model box, and in a sentence.
     label: str
+    noun: str
     heights: tuple[str, ...]
     bounds: dict[str, Callable[[Argument], Bounds]]
     parts: Callable[..., Parts]
@@ -100,6 +102,7 @@ def _dose_response(x: Floats, half: Any, slope: Any) -> Parts:
 SHAPES: dict[CurveName, Shape] = {
     "exponential": Shape(
         "Exponential rise or decay",
+        "an exponential curve",
         ("start",),
         {"rate": _rate},
         _exponential,
@@ -110,6 +113,7 @@ SHAPES: dict[CurveName, Shape] = {
     ),
     "power": Shape(
         "Power law",
+        "a power law",
         ("scale",),
         {"power": lambda x: _signed(1, 50)},
         _power,
@@ -120,6 +124,7 @@ SHAPES: dict[CurveName, Shape] = {
     ),
     "saturation": Shape(
         "Saturation curve (Km)",
+        "a saturation curve",
         ("top",),
         {"half": _half},
         _saturation,
@@ -129,6 +134,7 @@ SHAPES: dict[CurveName, Shape] = {
     ),
     "plateau": Shape(
         "Rise or fall to a plateau",
+        "a curve that reaches a plateau",
         ("start", "end"),
         {"rate": lambda x: _positive(1e-3 / x.span, _rate(x).high)},
         _plateau,
@@ -139,6 +145,7 @@ SHAPES: dict[CurveName, Shape] = {
     ),
     "growth": Shape(
         "S-shaped growth",
+        "an S-shaped growth curve",
         ("top",),
         {"middle": _middle, "rate": lambda x: _signed(x.span, 500 / x.span)},
         _growth,
@@ -147,6 +154,7 @@ SHAPES: dict[CurveName, Shape] = {
     ),
     "dose_response": Shape(
         "Dose-response (EC50)",
+        "a dose-response curve",
         ("start", "end"),
         {"half": _half, "slope": lambda x: _positive(0.05, 30)},
         _dose_response,

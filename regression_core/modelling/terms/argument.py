@@ -7,7 +7,7 @@ from regression_core.arrays import Floats
 from regression_core.modelling.rows import Values
 from regression_core.modelling.sheet import Sheet
 from regression_core.modelling.terms.base import BaseTerm
-from regression_core.modelling.variables import Number
+from regression_core.modelling.variables import Decades, Number
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,14 @@ class Argument(BaseTerm):
     @property
     def first_order(self) -> list[int]:
         return [0]
+
+    @property
+    def drawn(self) -> Number:
+        """On a logarithmic axis if it spans two decades, and half the rows crowd at its low end."""
+        x = self.column
+        if self.origin or x.low < 0 or x.high < max(100 * self.smallest, 8 * x.typical):
+            return x
+        return Decades(**vars(x), zero=self.smallest / 10)
 
     def write(self, x: Values, out: Floats) -> None:
         out[0] = x[self.column.name] - self.origin

@@ -9,6 +9,8 @@ from sklearn.model_selection import train_test_split
 import regression_core as rc
 from regression_core.figures.suggestion import side_by_side
 from regression_core.judging.suggestion import proposers
+from regression_core.judging.suggestion.stepwise import forward
+from regression_core.judging.suggestion.training import training_of
 from regression_core.wording.numbers import number
 from regression_core.wording.suggestion import headline, warnings
 
@@ -155,3 +157,10 @@ def test_a_count_keeps_its_exposure():
     found = rc.suggest(rc.fit(frame, "y", ["x"], family="poisson", exposure="w"))
     assert (found.spec.x, found.spec.family, found.spec.exposure) == (("z",), "poisson", "w")
     assert found.test == pytest.approx(rc.validate(found.fit).test)
+
+
+def test_y_is_never_exponential_in_a_column_with_a_long_tail():
+    frame = numbers().assign(tail=lambda r: np.exp(r["z"]))
+    frame["y"] = frame["x"] * np.exp(frame["tail"] / 5 + frame["w"] / 9)
+    training, _ = training_of(rc.validate(rc.fit(frame.drop(columns="z"), "y", ["x"])))
+    assert {"y", "tail"} <= set(forward(training, shaped=True, log_y=True).log)

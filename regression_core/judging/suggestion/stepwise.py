@@ -110,7 +110,8 @@ def _next_steps(
     """A power brings the lower ones with it, as a symmetric curve has no slope to come in on."""
     has_room = shaped and len(spec.degree) + len(spec.interactions) < MOST_SHAPES
     for name, values in cells.items():
-        if is_new := name not in spec.x:
+        # y is exponential in whatever log y is straight in.
+        if (is_new := name not in spec.x) and (spec.y not in spec.log or _is_tame(values, False)):
             yield Step((name,))
         if not shaped or are_labels(values):
             continue
@@ -131,7 +132,9 @@ def _next_steps(
 def _is_tame(cells: Cells, log: bool) -> bool:
     """Whether no value lies beyond a bell's reach, where powers and products run away."""
     furthest = 0.7 + np.sqrt(2 * np.log(len(cells)))
-    return are_labels(cells) or bool(_lines(np.log(cells) if log else cells).std() * furthest > 1)
+    if are_labels(cells) or np.isin(cells, (0, 1)).all():
+        return True
+    return bool(_lines(np.log(cells) if log else cells).std() * furthest > 1)
 
 
 def _lines(cells: Cells) -> Floats:

@@ -1,12 +1,13 @@
 """The way from a line to a model of counts or shares, and the column that y is per or out of."""
 
+from functools import partial
+
 import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
 from pages.parts.text import plain
 from regression_core.columns.choices import Column
-from regression_core.columns.counts import counts_of
 from regression_core.columns.source import Source
 from regression_core.modelling.counting import plainly_suited, with_size
 from regression_core.modelling.means import Line
@@ -14,9 +15,7 @@ from regression_core.wording.counts import better_suited
 
 
 def offer(fit: rc.Fit) -> None:
-    def suited() -> rc.Spec | None:
-        return plainly_suited(state.spec(), fit.source, counts_of(fit.source, fit.spec.y))
-
+    suited = partial(plainly_suited, state.spec(), fit.source)
     is_line = isinstance(fit.mean, Line) and fit.spec.method == "least_squares"
     if is_line and (spec := state.remember("better suited", state.spec(), suited)):
         why, label = better_suited(spec)

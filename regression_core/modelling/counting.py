@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from regression_core.columns.choices import columns_of
-from regression_core.columns.counts import Counts
+from regression_core.columns.counts import Counts, counts_of
 from regression_core.columns.source import Source
 from regression_core.modelling.spec import SIZE_OF, Family, Spec
 
@@ -20,8 +20,9 @@ def as_shares(spec: Spec, source: Source, found: Counts) -> Spec:
     return with_size(_of_family(spec, "binomial"), source, trials)
 
 
-def plainly_suited(spec: Spec, source: Source, found: Counts) -> Spec | None:
+def plainly_suited(spec: Spec, source: Source) -> Spec | None:
     """Only where the cells leave little doubt: most whole numbers are as well served by a line."""
+    found = counts_of(source, spec.y)
     if found.trials or found.is_share:
         return as_shares(spec, source, found)
     return as_counts(spec, source, found) if found.exposure or found.is_small_count else None

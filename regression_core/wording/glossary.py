@@ -112,7 +112,7 @@ HELP = GLOSSARY | {
     "Recall": "Of the rows that are a class, the share predicted to be.",
     "Baseline": (
         "What no x at all achieves on the test rows, by always predicting the training rows' mean, "
-        "or their shares of the classes."
+        "or their overall rate or share, or their shares of the classes."
     ),
     "Bias": "The mean of actual less predicted. Above zero, the model predicts too low.",
     "Coverage": "The share of the rows whose y lies inside its range for one new y.",

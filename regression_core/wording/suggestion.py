@@ -3,7 +3,8 @@
 from regression_core.judging.suggestion.contest import CLOSE
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.judging.suggestion.training import LEAK
-from regression_core.modelling.spec import Spec
+from regression_core.modelling.counting import plainly_suited
+from regression_core.modelling.spec import SIZE_OF, Spec
 from regression_core.phrases import counted, joined
 from regression_core.wording.equation import describe
 from regression_core.wording.messages import Message
@@ -35,6 +36,7 @@ def headline(found: Suggestion) -> Message:
             is_line = _is_straight(fit.spec) and fit.mean.FAMILY == "linear"
             # A few latest rows cannot vouch for a line through time.
             is_line &= not (fit.encoding.categories or order)
+            is_line = is_line and not plainly_suited(fit.spec, fit.source)
             text = f"No other columns, curves or flexible model predict clearly better. {yours}"
             return Message("good", text, "A line is right." if is_line else "Keep your model.")
         case "better":
@@ -49,7 +51,7 @@ def headline(found: Suggestion) -> Message:
 
 def _is_straight(spec: Spec) -> bool:
     shapes = {"method", "degree", "log", "interactions", "curve", "season"}
-    return shapes.isdisjoint(spec.options())
+    return shapes.isdisjoint(spec.options()) and spec.family not in SIZE_OF
 
 
 def suggested(spec: Spec) -> str:
@@ -59,6 +61,9 @@ def suggested(spec: Spec) -> str:
             f"The flexible model, on {joined(spec.x, 6)}. It finds its own curves and uses rows "
             "with gaps, and no plain model did as well."
         )
+    if spec.family in SIZE_OF:
+        bounds = "above zero" if spec.family == "poisson" else "between none and all"
+        return f"{describe(spec, 24)}. Its effects are ratios, and its predictions stay {bounds}."
     why = "no curve does clearly better" if _is_straight(spec) else "nothing simpler is as good"
     return f"{describe(spec, 24)}. It is a plain regression: {why}."
 
@@ -67,7 +72,12 @@ def warnings(found: Suggestion) -> list[Message]:
     """Several columns together can leak y, as its parts do."""
     own = found.validation.fit.spec
     new = [name for name in (found.spec or own).x if name not in own.x]
-    if new and found.present.get("r_squared", 1) < LEAK < found.test["r_squared"]:
+    # With an exposure or trials, R² is high for their sake alone.
+    if (
+        new
+        and not (found.spec or own).size
+        and found.present.get("r_squared", 1) < LEAK < found.test["r_squared"]
+    ):
         text = f"Is {own.y} worked out from {joined(new, 4)}? Use only what is known before it is."
         return [Message("warn", text, "It fits all but exactly.")]
     return []

@@ -33,7 +33,7 @@ def verdict(validation: Validation) -> Message:
     if len(tested) < FEWEST_TEST_ROWS:
         text = f"Only {counted(len(tested))} could be tested, and it takes {FEWEST_TEST_ROWS}."
         return Message("info", text, "Too few rows to say.")
-    baseline = "guessing" if isinstance(fit.mean, Classes) else "the mean"
+    baseline = fit.mean.BASELINE
     loss, alone = tested.losses.mean(), tested.baseline.mean()
     test, train, base = np.array(
         [*map(fit.mean.loss_as_score, (loss, tested.training_loss, alone))]

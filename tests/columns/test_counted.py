@@ -5,7 +5,6 @@ import pytest
 from samples import claims, doses
 
 import regression_core as rc
-from regression_core.columns.counts import counts_of
 from regression_core.columns.source import Source
 from regression_core.modelling.counting import plainly_suited
 
@@ -14,8 +13,7 @@ X = rng.uniform(0, 1, 200)
 
 
 def suited(frame, y, x):
-    source = Source.of(frame)
-    spec = plainly_suited(rc.Spec(y, (x,)), source, counts_of(source, y))
+    spec = plainly_suited(rc.Spec(y, (x,)), Source.of(frame))
     return spec and (spec.family, spec.size, spec.x)
 
 

@@ -213,3 +213,14 @@ def test_rows_with_no_exposure_are_reported():
     rows = claims(50)
     rows.loc[:2, "holders"] = 0
     assert rc.fit(rows, **RATES).notices[0] == "3 rows left out, with no exposure in “holders”."
+
+
+@pytest.mark.parametrize(
+    ("make", "options", "x"), [(claims, RATES, "age"), (doses, SHARES, "total")]
+)
+def test_the_search_finds_the_model_that_made_the_rows(make, options, x):
+    found = rc.suggest(rc.fit(make(200), options["y"], [x]))
+    assert (found.spec.family, sorted(found.spec.x)) == (options["family"], options["x"])
+    assert found.spec.size in ("holders", "total")
+    assert "the overall" in rc.verdict(found.fit).text
+    assert rc.suggest(found.fit).finding == "keep"

@@ -1,12 +1,13 @@
 """The models that are worth a try. To offer another kind, add a function to PROPOSERS."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regression_core.cache import cached
 from regression_core.columns.association import are_labels
 from regression_core.judging.suggestion.stepwise import forward
 from regression_core.judging.suggestion.training import Training
+from regression_core.modelling.counting import plainly_suited
 from regression_core.modelling.spec import Spec
 
 # A flexible model counts as less simple than any plain one.
@@ -60,7 +61,21 @@ def flexible(training: Training) -> Iterator[Candidate]:
         yield Candidate.of(recipe, training.spec(x).by_method("flexible"), training)
 
 
-PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [plain, flexible]
+def counts(training: Training) -> Iterator[Candidate]:
+    """Where y is plainly a count or a share, on the present x and on those that a search takes."""
+    fit, own = training.present, training.spec(training.present.spec.x)
+    if fit.mean.FAMILY != "linear" or not (suited := plainly_suited(own, training.source)):
+        return
+    others = tuple(name for name in training.x if name != suited.size)
+    chosen = forward(replace(training, present=replace(fit, spec=suited), x=others), shaped=False)
+    for recipe, spec in {"counts": suited, "chosen counts": chosen}.items():
+        if spec and set(spec.x) <= set(others):
+            found = Candidate.of(recipe, spec, training)
+            # It keeps within y's bounds, so it is preferred to a line that is no better.
+            yield replace(found, complexity=found.complexity - 0.25)
+
+
+PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [plain, counts, flexible]
 
 
 def candidates(training: Training) -> list[Candidate]:

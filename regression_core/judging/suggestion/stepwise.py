@@ -46,11 +46,14 @@ class Step:
 def forward(training: Training, *, shaped: bool, log_y: bool = False) -> Spec | None:
     """The step that lowers the extended BIC most, again and again until none does.
 
-    Unless `shaped`, it only adds columns. Classes are fitted as their indicators.
+    Unless `shaped`, it only adds columns. Classes are fitted as their indicators, and counts as
+    their rates.
     """
     y, (names, rows) = training.present.spec.y, _well_filled(training)
     cells = {name: training.cells(name)[rows] for name in (y, *names)}
     weights = training.present.spec.weights
+    if size := training.present.spec.size:
+        cells[y], weights = np.nan_to_num(cells[y] / training.cells(size)[rows], posinf=0), size
     roots = (
         np.sqrt(np.nan_to_num(training.cells(weights)[rows])) if weights else np.ones(rows.sum())
     )

@@ -19,6 +19,8 @@ class BaseMean(ABC):
     FAMILY: ClassVar[Family]
     # The score that models are compared by. Lower is better.
     LOSS: ClassVar[str]
+    # What `baseline` is, in a sentence.
+    BASELINE: ClassVar[str] = "the mean"
     # The SD of a row's loss over its mean is taken to be at least this: few rows understate it.
     LEAST_LOSS_SPREAD: ClassVar[float]
 

@@ -27,6 +27,7 @@ class Classes(BaseMean):
 
     FAMILY = "logistic"
     LOSS = "log_loss"
+    BASELINE = "guessing"
     LEAST_LOSS_SPREAD = 0.7
 
     @abstractmethod

@@ -19,6 +19,7 @@ class Count(Generalised):
     kind: Literal["count"] = "count"
 
     FAMILY = "poisson"
+    BASELINE = "the overall rate"
     SHAPE = "gamma"
     RATIO_OF = "rate"
 

@@ -18,6 +18,7 @@ class Share(Generalised):
     kind: Literal["share"] = "share"
 
     FAMILY = "binomial"
+    BASELINE = "the overall share"
     SHAPE = "beta"
     RATIO_OF = "odds"
 

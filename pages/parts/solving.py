@@ -53,6 +53,9 @@ def _leave() -> None:
 def many_readings(model: rc.Model, fit: rc.Fit | None, weight: float) -> None:
     unknowns, known = st.columns([3, 2], gap="large")
     with unknowns, guarded():
+        if size := model.size:
+            what = model.solution.numeric.predicted_label
+            aside([f"Each reading is taken as {what}, where {size.name} is {weight:g}."])
         _paste_box()
         _read_off(model, weight)
     if fit and len(table := state.remember("standards", fit.spec, partial(tables.standards, fit))):

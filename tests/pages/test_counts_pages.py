@@ -27,7 +27,10 @@ def test_the_trials_are_guessed_and_a_wrong_choice_can_be_mended():
     assert "is not a share" in visitor.set("Out of", None).text
     assert "times the odds" in visitor.set("Out of", "total").text
     visitor.go("predict").open("tabs predict", "Solve for x")
-    assert "The estimate of dose is" in visitor.text
+    start, slope = rc.fit(doses(50), "dead", ["dose"], family="binomial", trials="total").terms[
+        "estimate"
+    ]
+    assert float(next(iter(visitor.metrics.values()))) == pytest.approx(-start / slope, rel=1e-3)
 
 
 def test_an_ordinary_y_is_offered_neither():

@@ -47,7 +47,7 @@ def plain(training: Training) -> Iterator[Candidate]:
     found = {"shaped": shaped(training)}
     if training.present.mean.FAMILY == "linear":
         found["straight"] = forward(training, shaped=False)
-        if training.present.spec.y in training.positive:
+        if training.is_positive(training.present.spec.y):
             found["logarithm"] = forward(training, shaped=True, log_y=True)
     yield from (Candidate.of(recipe, spec, training) for recipe, spec in found.items() if spec)
 

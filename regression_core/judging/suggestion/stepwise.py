@@ -111,33 +111,35 @@ def _next_steps(
     training: Training, cells: dict[str, Cells], spec: Spec, shaped: bool
 ) -> Iterator[Step]:
     """A power brings the lower ones with it, as a symmetric curve has no slope to come in on."""
+
+    def is_tame(name: str) -> bool:
+        """Whether no value lies beyond a bell's reach, where powers and products run away."""
+        if are_labels(cells[name]) or training.ends[name].tolist() == [0, 1]:
+            return True
+        scaled = np.log if name in spec.log else np.asarray
+        values, ends = scaled(cells[name]), scaled(training.ends[name])
+        reach = 0.7 + np.sqrt(2 * np.log(len(training.present.source.frame)))
+        return bool(np.abs(ends - values.mean()).max() < reach * values.std())
+
     has_room = shaped and len(spec.degree) + len(spec.interactions) < MOST_SHAPES
     for name, values in cells.items():
         # y is exponential in whatever log y is straight in.
-        if (is_new := name not in spec.x) and (spec.y not in spec.log or _is_tame(values, False)):
+        if (is_new := name not in spec.x) and (spec.y not in spec.log or is_tame(name)):
             yield Step((name,))
         if not shaped or are_labels(values):
             continue
-        if is_new and name in training.positive and name not in training.times:
+        if is_new and training.is_positive(name) and name not in training.times:
             yield Step((name,), log=True)
         # A bend in log y soon runs away beyond the data.
         can_bend = spec.y not in spec.log and (has_room or name in spec.degree)
-        if can_bend and _is_tame(values, name in spec.log):
+        if can_bend and is_tame(name):
             for power in range(spec.degree.get(name, 1) + 1, HIGHEST_DEGREE + 1):
                 yield Step((name,), power, name in spec.log)
-    tame = [x for x in spec.x[:MOST_PAIRED] if has_room and _is_tame(cells[x], x in spec.log)]
+    tame = [x for x in spec.x[:MOST_PAIRED] if has_room and is_tame(x)]
     for pair in combinations(tame, 2):
         terms = np.prod([cells[name].max() if are_labels(cells[name]) else 1 for name in pair])
         if pair not in spec.interactions and terms <= MOST_TERMS_IN_A_PAIR:
             yield Step(pair)
-
-
-def _is_tame(cells: Cells, log: bool) -> bool:
-    """Whether no value lies beyond a bell's reach, where powers and products run away."""
-    furthest = 0.7 + np.sqrt(2 * np.log(len(cells)))
-    if are_labels(cells) or np.isin(cells, (0, 1)).all():
-        return True
-    return bool(_lines(np.log(cells) if log else cells).std() * furthest > 1)
 
 
 def _lines(cells: Cells) -> Floats:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from regression_core.arrays import Integers
+from regression_core.arrays import Floats, Integers
 from regression_core.cache import Cache, cached
 from regression_core.columns.association import (
     SAMPLE,
@@ -44,8 +44,8 @@ class Training:
     x: tuple[str, ...]
     # The dates and years among them.
     times: tuple[str, ...]
-    # Columns above zero in every row of the data, so that a logarithm costs no row.
-    positive: frozenset[str]
+    # Each number's least and greatest value in all the data, which a model must cope with.
+    ends: dict[str, Floats]
     cache: Cache = field(default_factory=Cache, init=False)
 
     def __len__(self) -> int:
@@ -63,6 +63,9 @@ class Training:
         """The x most related to y in these rows, first to last: each fold screens for itself."""
         y = self.cells(self.present.spec.y)
         return sorted(self.x, key=lambda name: -explained(y, self.cells(name)))[:MOST_COLUMNS]
+
+    def is_positive(self, name: str) -> bool:
+        return bool(self.ends[name][0] > 0)
 
     def spec(self, x: tuple[str, ...]) -> Spec:
         """Least squares on these columns, with what the user said about the data but no shape."""
@@ -127,9 +130,10 @@ def training_of(validation: Validation) -> tuple[Training, dict[str, Reason]]:
 
     most = int(np.clip(CELLS // len(names), FEWEST_ROWS, MOST_ROWS))
     sample = fit.source.take(positions[at_random(len(positions), most)])
-    positive = frozenset(name for name in (own.y, *names) if _is_positive(fit, name))
+    kinds = {column.name: column.kind for column in columns}
+    ends = {x: _ends(fit, x) for x in (own.y, *names) if kinds.get(x) != "text"}
     times = {column.name for column in columns if column.is_time} - set(own.categories)
-    return Training(fit, sample, names, tuple(x for x in names if x in times), positive), reasons
+    return Training(fit, sample, names, tuple(x for x in names if x in times), ends), reasons
 
 
 def _unusable(column: Column) -> Reason | None:
@@ -140,6 +144,7 @@ def _unusable(column: Column) -> Reason | None:
     return None if column.is_predictor else "identifier"
 
 
-def _is_positive(fit: Fit, name: str) -> bool:
-    column = fit.source.column(name)
-    return column.dtype.kind in "iuf" and bool(column.min() > 0)
+def _ends(fit: Fit, name: str) -> Floats:
+    cells = cells_of(fit.source.column(name))
+    cells = cells[present(cells)].astype(float)
+    return np.array([cells.min(initial=np.inf), cells.max(initial=-np.inf)])

@@ -92,7 +92,8 @@ def _on_dummies(*steps: object) -> Learner:
 
 
 def _ebm(train: pd.DataFrame, test: pd.DataFrame, y: str) -> np.ndarray:
-    model = ExplainableBoostingRegressor(outer_bags=2, n_jobs=1, random_state=0)
+    # With its default of 50,000 rounds, one fit of a set with little noise takes over a minute.
+    model = ExplainableBoostingRegressor(outer_bags=2, max_rounds=2_000, n_jobs=1, random_state=0)
     return np.asarray(model.fit(train.drop(columns=y), train[y]).predict(test.drop(columns=y)))
 
 

@@ -47,6 +47,10 @@ def verdict(judged: Judgement) -> None:
         if remedy := judged.remedy:
             click = partial(state.apply, remedy.label, remedy.spec)
             st.button(plain(remedy.label), "remedy", type="primary", on_click=click, wrap=True)
+            if remedy.is_question:
+                unrelated = (*state.project().unrelated, remedy.spec.cluster)
+                decline = partial(state.update, unrelated=unrelated)
+                st.button("No, they do not", type="tertiary", on_click=decline)
             aside([judged.why])
         elif state.validation().finding in ("overfits", "no_better", "extreme_rows"):
             widgets.way_on("Fit", "Change the model")

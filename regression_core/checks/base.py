@@ -52,9 +52,9 @@ class Check(ABC):
     @abstractmethod
     def measured(self) -> str: ...
 
-    @abstractmethod
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
         """The changes that may mend it and go with the model's other options, likeliest first."""
+        yield from ()
 
     @classmethod
     def judged(

@@ -1,12 +1,11 @@
 """Whether counts scatter more than chance alone would make them: Pearson's χ²."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from scipy import special
 
-from regression_core.checks.base import Check, Remedy
+from regression_core.checks.base import Check
 from regression_core.modelling.departures import SMALLEST_DISPERSION
 from regression_core.modelling.fit import Fit
 from regression_core.wording.numbers import number, p_equals
@@ -34,6 +33,3 @@ class Dispersion(Check):
     def measured(self) -> str:
         chance = p_equals(self.p_value)
         return f"The variance is {number(self.size)} times what chance alone gives ({chance})."
-
-    def remedies(self, fit: Fit) -> Iterator[Remedy]:
-        yield Remedy("Allow for it", replace(fit.spec, errors="auto"))

@@ -1,7 +1,7 @@
 """Whether the scatter changes with x: Koenker's form of the Breusch-Pagan test."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -41,7 +41,6 @@ class EqualVariance(Check):
         return f"The error variance changes by {percent(self.size)} with x ({chance})."
 
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
-        yield Remedy("Allow for it", replace(fit.spec, errors="auto"))
         yield from logarithm(fit.spec, fit.solution.numeric.y)
 
 

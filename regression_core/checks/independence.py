@@ -88,7 +88,3 @@ class Independence(Check):
             together = replace(spec, cluster=self.cluster, errors="auto", method="least_squares")
             label = f"Rows of the same {self.cluster} belong together"
             yield Remedy(label, together, is_question=True)
-        elif spec.errors != "auto":
-            yield Remedy("Allow for it", replace(spec, errors="auto"))
-        elif spec.method == "least_squares":
-            yield Remedy("Use Newey-West errors", replace(spec, errors="hac"))

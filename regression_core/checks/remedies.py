@@ -1,6 +1,6 @@
 """The one change worth making next. It is offered only once it has been tried, and has helped."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -39,13 +39,16 @@ class NextStep:
     cut: float = np.nan
 
 
-def next_step(validation: Validation) -> NextStep | None:
+def next_step(validation: Validation, unrelated: Container[str] = ()) -> NextStep | None:
+    """`unrelated` are the columns whose rows, the user has said, do not belong together."""
     fit, split = validation.fit, validation.split
     offers = [
         NextStep(remedy, check) for check in diagnose(fit).alarms for remedy in check.remedies(fit)
     ]
-    if questions := [offer for offer in offers if offer.remedy.is_question]:
-        return questions[0]
+    for offer in offers:
+        if offer.remedy.is_question and offer.remedy.spec.cluster not in unrelated:
+            return offer
+    offers = [offer for offer in offers if not offer.remedy.is_question]
     if validation.finding == "overfits":
         offers = [NextStep(remedy, None) for remedy in _simpler(fit.spec)]
     elif validation.finding == "extreme_rows":  # what is aimed at those rows is likeliest

@@ -1,5 +1,6 @@
 """The one judgement of a model, with its one next step."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from regression_core.checks.base import Remedy
@@ -28,14 +29,14 @@ class Judgement:
         return replace(self.verdict, text=text)
 
 
-def judgement_of(validation: Validation) -> Judgement:
+def judgement_of(validation: Validation, unrelated: Container[str] = ()) -> Judgement:
     verdict, this_split = words.verdict(validation), words.this_split(validation)
     # Overlapping columns blur the slopes, and do no harm to predictions.
     faults = [check.fault for check in diagnose(validation.fit).alarms if check.needs_residuals]
     if validation.finding == "holds" and faults:
         text = f"{verdict.text} But the checks find {joined(faults, 3)}."
         verdict = replace(verdict, tone="info", text=text)
-    if not (step := next_step(validation)):
+    if not (step := next_step(validation, unrelated)):
         return Judgement(verdict, this_split, advice=words.advice(validation))
     if step.check and step.remedy.is_question:
         why = f"{step.check.measured()} Only you can tell whether they belong together."

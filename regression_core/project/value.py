@@ -58,6 +58,8 @@ class Project:
     folds: int | None = None
     # By y, and then by the class that is predicted.
     thresholds: dict[str, dict[str, float]] = field(default_factory=dict)
+    # Columns whose rows, the user has said, do not belong together.
+    unrelated: tuple[str, ...] = ()
     pins: tuple[Spec, ...] = ()
     groups: GroupsQuestion = field(default_factory=GroupsQuestion)
     # What was typed on Predict, by kind of field and then by column. Dates are in ISO form.

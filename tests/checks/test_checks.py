@@ -72,7 +72,17 @@ def test_sound_data_seldom_fails_at_any_size(count):
     assert failures.mean().max() <= 0.05
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", ["independence", "equal_variance", "normality"])
+def test_a_planted_fault_is_allowed_for_unless_the_textbook_is_asked_for(name):
+    ours, textbook = (
+        rc.diagnose(rc.fit(FAULTS[name](rows(200)), "y", ["x", "z", "site"], errors=errors))
+        for errors in ("auto", "classical")
+    )
+    assert ours.checks[name].passed is False
+    assert (name in ours.failed, name in textbook.failed) == (False, True)
+
+
+@pytest.mark.parametrize("name", ["linearity", "normality", "influence", "collinearity"])
 def test_a_planted_fault_is_found_and_its_first_remedy_mends_it(name):
     frame = FAULTS[name](rows(200))
     fit = rc.fit(frame, "y", ["x", "z", "site"])

@@ -169,3 +169,12 @@ def test_any_label_can_be_left_out_and_a_mistyped_one_is_refused():
     assert len(visitor.widget("Leave out these").options) == 900
     assert "No row has “m1”" in visitor.set("Leave out these", ["m1"]).text
     assert visitor.set("Leave out these", ["n899"]).go("fit").metrics["Rows used"] == "899"
+
+
+def test_the_question_on_rows_that_belong_together_takes_a_yes_or_a_no():
+    frame = rows(800)[["x", "z", "y"]].assign(school=lambda r: "S" + (r.index % 40).astype(str))
+    frame["y"] += 3 * frame["z"][frame.index % 40].to_numpy()
+    visitor = on_fit(frame).go("validate").click("Rows of the same school")
+    assert visitor.go("fit").metrics["Rows used"] == "800"
+    assert "belong together. The p-values" in visitor.text
+    assert "Only you can tell" not in on_fit(frame).go("validate").click("No, they").text

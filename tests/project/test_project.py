@@ -39,6 +39,7 @@ FULL = Project(
     folds=4,
     thresholds={"won": {"yes": 0.3}},
     suggested=rc.Spec("y", ("x",)),
+    unrelated=("site",),
     pins=(rc.Spec("y", ("z",)), SPEC),
     groups=GroupsQuestion("y", "value", second="", values={"y": 0.1}),
     inputs={"number": {"x": 0.1, "z": None}, "label": {"site": "1"}},

@@ -125,8 +125,9 @@ def validation() -> Validation:
 
 
 def judgement() -> Judgement:
-    key = spec(), test_share(), split(), project().alpha
-    return remember("judgement", key, partial(judgement_of, validation()), "Judging")
+    unrelated = project().unrelated
+    key = spec(), test_share(), split(), project().alpha, unrelated
+    return remember("judgement", key, partial(judgement_of, validation(), unrelated), "Judging")
 
 
 def validation_before() -> Validation:

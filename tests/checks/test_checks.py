@@ -85,8 +85,8 @@ def test_a_planted_fault_is_allowed_for_unless_the_textbook_is_asked_for(name):
 @pytest.mark.parametrize("name", ["linearity", "normality", "influence", "collinearity"])
 def test_a_planted_fault_is_found_and_its_first_remedy_mends_it(name):
     frame = FAULTS[name](rows(200))
-    fit = rc.fit(frame, "y", ["x", "z", "site"])
-    assert rc.diagnose(fit).checks[name].passed is False
+    fit = rc.fit(frame, "y", ["x", "z", "site"], errors="classical")
+    assert name in rc.diagnose(fit).failed
     mends = [
         name not in rc.diagnose(fit_spec(frame, remedy.spec)).failed
         for remedy in rc.diagnose(fit).checks[name].remedies(fit)

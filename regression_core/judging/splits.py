@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, Integers, thinned
+from regression_core.arrays import Flags, Floats, Integers, thinned
 from regression_core.cache import cached
 from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.source import Source
@@ -76,6 +76,8 @@ class Arrangement:
     split: Split
     rows: Rows
     cuts: Integers | None
+    # At random, every row that has a y is shuffled, and these are the usable ones among them.
+    drawn: Flags | None
     left_out: Integers
     block_size: int
     blocks: list[Rows]
@@ -83,8 +85,10 @@ class Arrangement:
 
     def test_size(self, share: float) -> int:
         check_share("test_share", share)
-        size = math.ceil(share * len(self.rows))
-        return size if self.cuts is None else int(self.cuts[np.abs(self.cuts - size).argmin()])
+        if self.drawn is not None:
+            return max(int(np.count_nonzero(self.drawn[: math.ceil(share * len(self.drawn))])), 1)
+        assert self.cuts is not None
+        return int(self.cuts[np.abs(self.cuts - math.ceil(share * len(self.rows))).argmin()])
 
     @property
     def _units(self) -> int:
@@ -144,7 +148,7 @@ def arrange(
     source: Source, encoding: Encoding, y: Variable, usable: Rows, left_out: Integers, split: Split
 ) -> Arrangement:
     order: Integers
-    cuts, notices = None, []
+    cuts, drawn, notices = None, None, []
     random = np.random.RandomState(split.seed)
     if column := split.order or split.group:
         cells = source.column(column).iloc[usable.positions]
@@ -165,12 +169,26 @@ def arrange(
         if placed < len(keys):
             notices.append(f"{counted(len(keys) - placed)} with no “{column}” took no part.")
     else:
-        order = random.permutation(len(usable))
-        if isinstance(y, Category):
-            order = order[_in_proportion(usable.y[order], y)]
+        order = _shuffled(source, y, usable, random)
+        order = order[drawn := order >= 0]
     rows = usable.reordered(order)
     blocks = [_without(block, left_out) for block in encoding.blocks(rows)]
-    return Arrangement(split, rows, cuts, left_out, encoding.block_size, blocks, tuple(notices))
+    return Arrangement(
+        split, rows, cuts, drawn, left_out, encoding.block_size, blocks, tuple(notices)
+    )
+
+
+def _shuffled(source: Source, y: Variable, usable: Rows, random: np.random.RandomState) -> Integers:
+    """Each row's place among the usable ones, or -1. Gaps in an x move no other row, so all
+    models of one y are tested on the same rows."""
+    places, values = np.arange(len(usable)), usable.y
+    if len(usable) < len(source.frame):
+        places, values = np.full(len(source.frame), -1), y.read(source.column(y.name))
+        places[usable.positions] = np.arange(len(usable))
+        has_y = y.admits(values) | (places >= 0)
+        places, values = places[has_y], values[has_y]
+    order = random.permutation(len(places))
+    return places[order[_in_proportion(values[order], y)] if isinstance(y, Category) else order]
 
 
 def _keys(column: pd.Series, split: Split, random: np.random.RandomState) -> Floats:

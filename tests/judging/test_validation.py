@@ -148,3 +148,15 @@ def test_the_threshold_decides_every_accuracy_but_that_of_guessing():
     assert rc.cross_validate(fit, 2)["accuracy"].iloc[0] == accuracy(train, test)
     assert found.baseline["accuracy"] == max(won[test].mean(), 1 - won[test].mean())
     assert found.of(fit.with_threshold(0.5)).test == rc.validate(fit.with_threshold(0.5), 0.5).test
+
+
+@pytest.mark.parametrize("y", ["y", "won"])
+def test_gaps_in_an_x_move_no_other_row_to_the_other_side(y):
+    frame = rows(200).assign(z=lambda r: r["z"].mask(r.index % 3 == 0))
+    frame[y] = frame[y].mask(frame.index < 7)
+    whole, gappy = (rc.validate(rc.fit(frame, y, x)).test_rows for x in (["x"], ["x", "z"]))
+    assert list(gappy) == [row for row in whole if row % 3]
+    if y == "y":
+        assert list(whole) == list(
+            train_test_split(frame.index[7:], test_size=0.2, random_state=0)[1]
+        )

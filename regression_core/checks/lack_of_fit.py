@@ -9,6 +9,7 @@ from scipy import special
 
 from regression_core.arrays import Floats
 from regression_core.checks.base import Check, Remedy
+from regression_core.modelling.curves.likeliest import likeliest_curve
 from regression_core.modelling.curves.shapes import SHAPES
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.piecewise import hats, knots_of
@@ -60,9 +61,14 @@ class LackOfFit(Check):
         return f"The curve misses {rival} by {percent(self.size)} of the SD of y ({chance})."
 
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
-        for name, shape in SHAPES.items():
-            if (other := fit.spec.by_curve(name)) != fit.spec:
-                yield Remedy(f"Use {shape.noun}", other)
+        yield from named_curve(fit)
+        yield Remedy("Use the flexible model", fit.spec.by_method("flexible"))
+
+
+def named_curve(fit: Fit) -> Iterator[Remedy]:
+    spec = fit.cache.get(likeliest_curve, None, lambda: likeliest_curve(fit.source, fit.spec))
+    if spec and spec.curve and spec.curve != fit.spec.curve:
+        yield Remedy(f"Use {SHAPES[spec.curve].noun}", spec)
 
 
 def _about_a_broken_line(fit: Fit) -> tuple[float, int]:

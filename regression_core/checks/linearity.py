@@ -10,6 +10,7 @@ from scipy import special
 
 from regression_core.arrays import Floats
 from regression_core.checks.base import Check, Remedy, logarithm
+from regression_core.checks.lack_of_fit import named_curve
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.qr import Factor, merge
 from regression_core.modelling.rows import Rows, squared_lengths
@@ -57,6 +58,8 @@ class Linearity(Check):
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
         assert self.term
         spec, x, degree = fit.spec, self.term.column, self.term.degree
+        if fit.encoding.is_straight_line and not x.is_time:
+            yield from named_curve(fit)
         if degree < HIGHEST_DEGREE and spec.method != "median_median":
             label = f"Add a curve in {x.name}" if degree == 1 else f"Bend {x.name} once more"
             yield Remedy(label, replace(spec, degree={**spec.degree, x.name: degree + 1}))

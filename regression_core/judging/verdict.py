@@ -110,7 +110,7 @@ def _finding(fit: Fit, split: Split, tested: Resampled) -> Finding:
 
 
 def term_count(fit: Fit) -> int:
-    return len(fit.factor.kept) * len(fit.mean.sides)
+    return len(fit.tangent.factor.kept) * len(fit.mean.sides)
 
 
 def _is_wiggly(fit: Fit) -> bool:
@@ -120,7 +120,9 @@ def _is_wiggly(fit: Fit) -> bool:
 def _has_room(fit: Fit) -> bool:
     """Whether there are terms enough to follow noise. One slope has none to spare."""
     is_crowded = term_count(fit) * ROWS_FOR_A_TERM > len(fit.rows)
-    return len(fit.factor.kept) > 1 + fit.encoding.intercept and (is_crowded or _is_wiggly(fit))
+    return len(fit.tangent.factor.kept) > 1 + fit.encoding.intercept and (
+        is_crowded or _is_wiggly(fit)
+    )
 
 
 def _overfits(fit: Fit, tested: Resampled) -> bool:

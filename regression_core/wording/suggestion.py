@@ -4,6 +4,7 @@ from regression_core.judging.suggestion.contest import CLOSE
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.judging.suggestion.training import LEAK
 from regression_core.modelling.counting import plainly_suited
+from regression_core.modelling.curves.shapes import SHAPES
 from regression_core.modelling.spec import SIZE_OF, Spec
 from regression_core.phrases import counted, joined
 from regression_core.wording.equation import describe
@@ -64,6 +65,9 @@ def suggested(spec: Spec) -> str:
     if spec.family in SIZE_OF:
         bounds = "above zero" if spec.family == "poisson" else "between none and all"
         return f"{describe(spec, 24)}. Its effects are ratios, and its predictions stay {bounds}."
+    if spec.curve:
+        noun = SHAPES[spec.curve].noun
+        return f"{noun[0].upper()}{noun[1:]}, on {spec.x[0]}. Nothing else does clearly better."
     why = "no curve does clearly better" if _is_straight(spec) else "nothing simpler is as good"
     return f"{describe(spec, 24)}. It is a plain regression: {why}."
 

@@ -4,6 +4,7 @@ from samples import CURVES, standards
 from shown import drawn, numbers_in, rounded, stated
 
 import regression_core as rc
+from regression_core.checks.remedies import next_step
 from regression_core.export.report import report
 from regression_core.export.script import script
 from regression_core.figures import lines
@@ -48,6 +49,15 @@ def test_doses_over_decades_get_a_logarithmic_axis_with_a_place_for_zero():
     assert list(line.y) == pytest.approx(list(wanted))
     even = rc.fit(standards("saturation"), "y", ["x"], curve="saturation")
     assert curves.effect_chart(even, "x").layout.xaxis.type is None
+
+
+@pytest.mark.parametrize(
+    ("name", "x"), [("saturation", range(10)), ("plateau", range(10)), ("dose_response", DOSES)]
+)
+def test_the_curve_that_made_the_data_is_suggested_and_is_the_next_step(name, x):
+    line = rc.fit(standards(name, x)[["x", "y"]], "y", ["x"])
+    assert rc.suggest(line).spec.curve == name
+    assert next_step(rc.validate(line)).remedy.spec.curve == name
 
 
 def test_the_answer_is_the_point_and_each_standard_is_read_back():

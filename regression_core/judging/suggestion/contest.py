@@ -75,7 +75,11 @@ def winner(
         return is_within(mean, own, best, NEAR + over_rows / len(own) if could_be_luck else CLOSE)
 
     better = [one for one in others if losses[one.recipe].mean() < losses["present"].mean()]
-    near = [one for one in better if is_near(losses[one.recipe], *RIVAL)]
+    near = [
+        one
+        for one in better
+        if is_near(losses[one.recipe], *(PRESENT if one.is_favoured else RIVAL))
+    ]
     near += [present] * is_near(losses["present"], *PRESENT)
     found = min(near, key=lambda c: (c.complexity, c is not present, losses[c.recipe].mean()))
     # A series needs a forecast, even where the best is no better than its mean.

@@ -8,6 +8,7 @@ from regression_core.columns.association import are_labels
 from regression_core.judging.suggestion.stepwise import forward
 from regression_core.judging.suggestion.training import Training
 from regression_core.modelling.counting import plainly_suited
+from regression_core.modelling.curves.likeliest import likeliest_curve
 from regression_core.modelling.spec import Spec
 
 # A flexible model counts as less simple than any plain one.
@@ -26,11 +27,15 @@ class Candidate:
     recipe: str
     spec: Spec
     complexity: float
+    # Whether it gets the benefit of the doubt, as the present model does.
+    is_favoured: bool = False
 
     @classmethod
     def of(cls, recipe: str, spec: Spec, training: Training) -> "Candidate":
         if spec.method == "flexible":
             return cls(recipe, spec, FLEXIBLE + len(spec.x))
+        if spec.curve:  # simpler than any line that is made to bend, and safer beyond the data
+            return cls(recipe, spec, 1.25, is_favoured=True)
         cells = {name: training.cells(name) for name in spec.x}
         terms = sum(int(own.max()) if are_labels(own) else 1 for own in cells.values())
         bends = sum(spec.degree.values()) - len(spec.degree)
@@ -61,6 +66,15 @@ def flexible(training: Training) -> Iterator[Candidate]:
         yield Candidate.of(recipe, training.spec(x).by_method("flexible"), training)
 
 
+def named_curve(training: Training) -> Iterator[Candidate]:
+    """Where a plain model takes one column, which is no date or year."""
+    found = shaped(training) or training.present.spec
+    if len(found.x) > 1 or found.x[0] in training.times:
+        return
+    if spec := likeliest_curve(training.source, training.spec(found.x)):
+        yield Candidate.of("named curve", spec, training)
+
+
 def counts(training: Training) -> Iterator[Candidate]:
     """Where y is plainly a count or a share, on the present x and on those that a search takes."""
     fit, own = training.present, training.spec(training.present.spec.x)
@@ -75,7 +89,7 @@ def counts(training: Training) -> Iterator[Candidate]:
             yield replace(found, complexity=found.complexity - 0.25)
 
 
-PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [plain, counts, flexible]
+PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [plain, named_curve, counts, flexible]
 
 
 def candidates(training: Training) -> list[Candidate]:

@@ -20,6 +20,8 @@ from regression_core.modelling.sample import Sample
 # The grid's points along each parameter, by how many there are.
 GRID_POINTS = {1: 96, 2: 24}
 GRID_ROWS, STARTS = 400, 3
+# A descent stops where a step gains less than this share of the misfit.
+ROUGHLY, EXACTLY = 1e-4, 1e-13
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,9 @@ class Search:
         if near is None:
             rows = Rows.joined(self.sample.blocks)
             few = rows[at_random(len(rows), GRID_ROWS)]
-            tried = [self._descend([few], place) for place in self._starts(few)]
+            tried = [self._descend([few], place, ROUGHLY) for place in self._starts(few)]
             near = min(tried, key=lambda found: found[0])[1][-len(self.bounds) :]
-        return self._descend(self.sample.blocks, self._place(near))[1]
+        return self._descend(self.sample.blocks, self._place(near), EXACTLY)[1]
 
     @property
     def _table(self) -> Floats:
@@ -63,7 +65,7 @@ class Search:
         stretches = np.split(misses + np.nan_to_num(sizes[:, -1], nan=np.inf), STARTS)
         return [own[s.argmin()] for own, s in zip(np.split(places, STARTS), stretches, strict=True)]
 
-    def _descend(self, blocks: list[Rows], start: Floats) -> tuple[float, Floats]:
+    def _descend(self, blocks: list[Rows], start: Floats, gain: float) -> tuple[float, Floats]:
         """The misfit at the bottom, and the coefficients there. SciPy is handed the R factor in
         place of the rows, which has the same lengths and angles."""
         from scipy.optimize import least_squares
@@ -98,7 +100,7 @@ class Search:
             start,
             partial(part, 1),
             (self._place(low), self._place(high)),
-            ftol=1e-13,
+            ftol=gain,
             xtol=1e-12,
             gtol=1e-15,
             max_nfev=60,

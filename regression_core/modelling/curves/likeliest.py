@@ -1,0 +1,35 @@
+"""Which named curve, if any, the data looks like."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from regression_core.columns.source import Source
+from regression_core.errors import RegressionError
+from regression_core.modelling.curves.fit import CurveFit
+from regression_core.modelling.curves.shapes import SHAPES
+from regression_core.modelling.fitting import fit_spec
+from regression_core.modelling.means.curve import argument_of
+from regression_core.modelling.spec import Spec
+
+MOST_ROWS = 400
+# In a series of doses, half the rows lie under this share of the highest.
+DILUTED = 0.25
+
+
+def likeliest_curve(source: Source, spec: Spec) -> Spec | None:
+    """Of the curves whose parameters the data pins down, the one of the lowest AICc."""
+    few, scores = source.sample(MOST_ROWS), {}
+    for name in SHAPES if len(spec.x) == 1 and spec.family in ("auto", "linear") else ():
+        with suppress(RegressionError):
+            fit = fit_spec(few, replace(spec.by_curve(name), errors="classical"))
+            assert isinstance(fit, CurveFit)
+            x = argument_of(fit.encoding).column
+            if name == "dose_response" and x.typical > DILUTED * x.high:
+                continue
+            # The scatter counts as a parameter.
+            count, rows = len(fit.terms) + 1, len(fit.rows)
+            if rows > count + 1 and not fit.loose:
+                scores[name] = fit.metrics["aic"] + 2 * count * (count + 1) / (rows - count - 1)
+    if "dose_response" in scores:  # which holds that as a special case, and is what labs use
+        scores.pop("saturation", None)
+    return spec.by_curve(min(scores, key=scores.__getitem__)) if scores else None

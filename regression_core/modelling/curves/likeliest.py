@@ -32,4 +32,12 @@ def likeliest_curve(source: Source, spec: Spec) -> Spec | None:
                 scores[name] = fit.metrics["aic"] + 2 * count * (count + 1) / (rows - count - 1)
     if "dose_response" in scores:  # which holds that as a special case, and is what labs use
         scores.pop("saturation", None)
-    return spec.by_curve(min(scores, key=scores.__getitem__)) if scores else None
+    if not scores:
+        return None
+    best = spec.by_curve(name := min(scores, key=scores.__getitem__))
+    if SHAPES[name].levels_off:
+        return best
+    # A line of log y has the same shape, and suits scatter that grows with y.
+    fit = fit_spec(few, replace(best, errors="auto"))
+    is_by_percent = fit.uncertainty.departures.unequal_variance and fit.solution.numeric.y.low > 0
+    return None if is_by_percent else best

@@ -33,7 +33,7 @@ with words:
     lines, names = equations(fit, max(2, 7 // len(fit.mean.sides)))[:3], ranked_x(fit)
     if lines:
         st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
-    elif len(names) > 1:
+    elif is_flexible and len(names) > 1:
         widgets.chart(importance.columns_that_matter(fit, 5), "first columns")
     name = names[0]
     if len(fit.spec.x) > 1 or fit.threshold:
@@ -57,6 +57,10 @@ def terms() -> None:
     widgets.table(show.terms(fit), "terms", explained=True)
     if len(whole_columns := tables.column_tests(fit)):
         widgets.table(whole_columns, "column tests")
+
+
+def seasons() -> None:
+    widgets.table(show.terms(fit), "seasons")
 
 
 def columns() -> None:
@@ -97,7 +101,8 @@ def summary_figures() -> None:
 
 
 offered = {
-    "Terms": not is_flexible and terms,
+    "Terms": len(fit.terms) > 0 and terms,
+    "Seasons": fit.terms.empty and bool(fit.encoding.seasons) and seasons,
     "Curves": is_flexible and len(names) > 1 and curves,
     "Pairs": is_flexible and bool(effects.pairs(fit)) and pairs,
     "Which columns matter": len(names) > 1 and columns,

@@ -1,7 +1,8 @@
 import streamlit as st
 
-from pages.parts import batches, fields, models, solving, state, takeaway, widgets
+from pages.parts import batches, fields, forecasting, models, solving, state, takeaway, widgets
 from pages.parts.text import alert, say
+from regression_core.figures.forecast import next_periods
 from regression_core.modelling.inputs import PREDICTED
 from regression_core.modelling.inverse import can_solve
 from regression_core.presenting import presenter_of, ranked_x
@@ -14,11 +15,13 @@ model = models.need_model()
 show = presenter_of(model.mean)
 fit = None if state.project().saved_model else state.fit()
 names = ranked_x(fit) if fit else list(model.spec.x)
+periods = forecasting.periods(model)
 
 
 def predict() -> None:
     inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
     with inputs:
+        forecasting.ask(model)
         given = fields.for_each_x(model, names)
         models.about(model)
     with answer:
@@ -36,7 +39,11 @@ def predict() -> None:
             picture = st.container()
             name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
             with picture:
-                widgets.chart(show.prediction_chart(model, name, given, fit), "prediction")
+                if periods:
+                    chart = next_periods(model, periods, given, fit)
+                else:
+                    chart = show.prediction_chart(model, name, given, fit)
+                widgets.chart(chart, "prediction")
         elif caution:
             alert(caution)
 
@@ -48,6 +55,7 @@ if solving.is_open() and can_solve(model):
 else:
     predict()
 contents = {
+    **({"Next periods": lambda: forecasting.table(model, periods)} if periods else {}),
     "Score a file": lambda: batches.score_a_file(model),
     **(
         {solving.TAB: lambda: solving.many_readings(model, fit, weight)} if can_solve(model) else {}

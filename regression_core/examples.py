@@ -34,6 +34,11 @@ def _standards() -> pd.DataFrame:
     return pd.DataFrame({"dose": dose, "signal": (signal + noise).round(3)})
 
 
+def _turnover() -> pd.DataFrame:
+    rows = _statsmodels("elec_equip").set_axis(["turnover"], axis=1).reset_index(names="month")
+    return rows[rows["month"] >= "2010"]
+
+
 EXAMPLES = [
     Example(
         "Poverty and murder",
@@ -61,6 +66,15 @@ EXAMPLES = [
         "co2",
         ("date",),
         lambda: _statsmodels("co2").reset_index(names="date"),
+    ),
+    Example(
+        "Monthly sales",
+        "A season, and next year's forecast.",
+        "Euro-area turnover of electrical equipment since 2010, from Eurostat.",
+        "turnover.csv",
+        "turnover",
+        ("month",),
+        _turnover,
     ),
     Example(
         "A standard curve",

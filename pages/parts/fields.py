@@ -25,9 +25,9 @@ def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
     grid = st.grid(3 if len(names) > 5 else 1, min_column_width=140)
     if rest := names[len(first) :]:
         with st.expander(f"{len(rest)} more columns").grid(3, min_column_width=130):
-            given = {name: _field(model.encoding[name]) for name in rest}
+            given = {name: _field(model.encoding[name], model) for name in rest}
     with grid:
-        given |= {name: _field(model.encoding[name]) for name in first}
+        given |= {name: _field(model.encoding[name], model) for name in first}
         return given | weight(model)
 
 
@@ -71,17 +71,20 @@ def _typed(
     return state.bound(f"input {kind} {name}", value, store)
 
 
-def _field(variable: Variable) -> Any:
+def _field(variable: Variable, model: rc.Model) -> Any:
     label, name = plain(variable.name), variable.name
     if isinstance(variable, Category):
         labels = [str(level) for level in variable.levels]
         usual = labels[variable.typical]
         value = _typed("label", name, usual, lambda held: held if held in labels else usual)
         return st.selectbox(label, labels, **value)
+    if variable.spacing and (model.can_forecast or model.encoding.follows(name)):
+        variable = replace(variable, typical=variable.spacing.following)
     if variable.kind != "date":
         return number(variable, label)
     typical = dates_of([variable.typical])[0].round("s").to_pydatetime()
-    if (
+    has_hours = variable.spacing and variable.spacing.step < 1 and variable.typical > variable.high
+    if not has_hours and (
         variable.high - variable.low > 60
         or variable.typical % 1 == variable.low % 1 == variable.high % 1 == 0
     ):

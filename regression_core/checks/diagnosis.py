@@ -18,6 +18,7 @@ from regression_core.checks.lack_of_fit import LackOfFit
 from regression_core.checks.linearity import Linearity
 from regression_core.checks.normality import Normality
 from regression_core.checks.residuals import FEWEST_ROWS, classic_tests, row_measures
+from regression_core.checks.seasonality import Seasonality
 from regression_core.errors import require
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
@@ -30,6 +31,7 @@ from regression_core.wording.numbers import number, p_value
 AnyCheck = (
     Linearity
     | LackOfFit
+    | Seasonality
     | Normality
     | Independence
     | EqualVariance
@@ -121,11 +123,12 @@ def diagnose(fit: Fit) -> Diagnosis:
 
 @cached
 def _diagnosis(fit: Fit) -> Diagnosis:
-    if isinstance(fit, ChosenFit):  # which rests on none of these assumptions
+    if isinstance(fit, ChosenFit):  # which rests on no assumptions, but may miss a season
         checks, none = (
             {kind.name: kind(None) for kind in get_args(AnyCheck)},
             pd.Series(dtype=float),
         )
+        checks[Seasonality.name] = Seasonality.of(fit)
         return Diagnosis(checks, row_measures(fit), none, dict.fromkeys(TESTS, np.nan), none)
     tests = dict.fromkeys(TESTS, np.nan) | {"condition_number": collinearity.condition_number(fit)}
     doubt = ""

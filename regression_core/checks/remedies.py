@@ -53,6 +53,11 @@ def next_step(validation: Validation, unrelated: Container[str] = ()) -> NextSte
         offers = [NextStep(remedy, None) for remedy in _simpler(fit.spec)]
     elif validation.finding == "extreme_rows":  # what is aimed at those rows is likeliest
         offers.sort(key=lambda offer: not isinstance(offer.check, Influence))
+    elif (
+        validation.finding == "changed" and (time := fit.encoding.time) and time.name == split.order
+    ):
+        forecast = Remedy("Forecast from the latest level", fit.spec.by_method("forecast"))
+        offers.insert(0, NextStep(forecast, None))
     if not offers:
         return None
     share = next((s for s in SHARES if s >= validation.test_share), validation.test_share)

@@ -7,10 +7,11 @@ import numpy as np
 
 from regression_core.arrays import Floats, Integers, quietly, thinned
 from regression_core.columns.source import Source
-from regression_core.figures.style import BLUE, placed, safe, tint
+from regression_core.figures.style import BLUE, line, placed, safe, tint
 from regression_core.modelling.variables import Category, Decades, Variable
 
 MOST_POINTS = 2_500
+MOST_JOINED = 10_000
 EXTREME_POINTS = 200
 SAMPLE_POINTS = 300
 ACROSS, UP = 90, 50
@@ -76,6 +77,18 @@ class Cloud:
         lonely = np.union1d(_loneliest(cells, counts), extremes)
         label = f"{name}: {len(self.y):,} as density, extremes as points"
         return [shading, self.points(lonely, label, colour)]
+
+    def joined(self, name: str = "Rows", colour: str = BLUE) -> list[dict[str, Any]]:
+        """A series: a thin line through each date's mean, and the rows. Of many, only the line."""
+        dates, of_row = np.unique(self.x, return_inverse=True)
+        of_row = of_row * min(len(dates), MOST_JOINED) // len(dates)
+        x, y = (np.bincount(of_row, values) / np.bincount(of_row) for values in (self.x, self.y))
+        path = line(placed(self.along, x), y, name) | {"line": {"color": colour, "width": 1}}
+        if self.is_dense and len(x) > len(self.y) / 2:
+            return [path]
+        rows = self.traces(name, colour)
+        rows[-1]["marker"]["size"] = 5 if len(self.y) < 500 else 3
+        return [*rows, path | {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}]
 
     def sample(self, name: str, colour: str, symbol: str) -> dict[str, Any]:
         """Points only, to lie over another cloud. Of many, the label says how few are drawn."""

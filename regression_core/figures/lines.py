@@ -51,7 +51,7 @@ def _name(spec: Spec) -> str:
     return "Curve" if spec.curve else "Line"
 
 
-def _behind(traces: Traces) -> Traces:
+def behind(traces: Traces) -> Traces:
     """Bands under the points and lines over them, with the legend in the order given."""
     ranked = [trace | {"legendrank": rank} for rank, trace in enumerate(traces)]
     return sorted(ranked, key=lambda trace: "fill" not in trace)
@@ -73,7 +73,9 @@ def effect(fit: Fit, name: str) -> Figure:
     cloud, *left_out = clouds(fit, name)
     weight, by = fit.typical_weight, effects.partner(encoding, name)
     has_many = by is not None and len(by.levels) > effects.MOST_LINES
-    if by is None or has_many or cloud.is_dense:
+    if encoding.follows(name):
+        traces = cloud.joined()
+    elif by is None or has_many or cloud.is_dense:
         pulling = most_influential(fit, 20) if cloud.is_dense else ()
         traces = cloud.traces(colour=GREY if by and not has_many else BLUE, keep=pulling)
     else:
@@ -105,7 +107,7 @@ def effect(fit: Fit, name: str) -> Figure:
         fit, name
     )
     return figure(
-        _behind(traces),
+        behind(traces),
         axis(name, x),
         axis(title),
         f"{spec.y} against {name}, with the fitted line",
@@ -149,12 +151,17 @@ def split(validation: Validation) -> Figure:
         *cloud(validation.trained).traces("Training rows"),
         cloud(validation.tested).sample("Test rows", ORANGE, "diamond"),
     ]
+    if not others and fit.encoding.follows(x.name):
+        trained, tested = cloud(validation.trained), cloud(validation.tested)
+        traces = [*trained.joined("Training rows"), *tested.joined("Test rows", ORANGE)]
     if others:
         traces.append(_diagonal(validation.trained.expected, validation.trained.rows.y))
     else:
         rows = effects.along(fit.encoding, x.name)
         predicted = validation.solution.expected(rows)
         trace = style.line(placed(x, rows.x[x.name]), predicted, "Training line", GREEN)
+        if fit.encoding.follows(x.name):
+            trace["line"]["width"] = 1.5
         traces.append(
             trace
             | {
@@ -205,4 +212,4 @@ def _on_the_line(
     about = f"The prediction on the line of {model.spec.y} against {name}"
     at = "".join(f", where {size.name} is {number(weight)}" for size in mean.multipliers)
     up = axis(mean.predicted_label + at)
-    return figure(_behind([*traces, point]), axis(name, x), up, about, 360)
+    return figure(behind([*traces, point]), axis(name, x), up, about, 360)

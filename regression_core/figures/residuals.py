@@ -23,6 +23,7 @@ from regression_core.checks.residuals import (
     smoothed,
     standardised,
 )
+from regression_core.checks.seasonality import Seasonality
 from regression_core.columns.kinds import kind_of, values_of
 from regression_core.figures import style
 from regression_core.figures.cloud import Cloud
@@ -161,6 +162,8 @@ def of_check(fit: Fit, check: AnyCheck) -> list[Figure]:
     match check:
         case Linearity() | LackOfFit():
             return [against_fitted(fit)]
+        case Seasonality():
+            return [_in_order(fit, check.column)]
         case Normality():
             return _normality(fit)
         case Independence():

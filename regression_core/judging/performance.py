@@ -1,6 +1,6 @@
 """Whether a model predicts newer rows as well as it promised."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from regression_core.columns.kinds import dates_of, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.modelling.means import Numeric
 from regression_core.modelling.model import Model
+from regression_core.modelling.noises import Fanning
 from regression_core.modelling.rows import Rows, by_row
 
 # Chances of a false alarm.
@@ -69,7 +70,7 @@ def performance_of(model: Model, rows: Rows, source: Source) -> Performance:
     usual = 2 * np.count_nonzero(solution.coefficients) / profile.rows
     relative = losses / promised / (1 + np.clip(excuses - usual, 0, LARGEST_EXCUSE))
     far, unit = np.flatnonzero(relative > LARGEST_LOSS), profile.typical_weight
-    return Performance(
+    found = Performance(
         n=len(rows),
         now=mean.loss_as_score(losses.mean() / unit),
         promised=mean.loss_as_score(profile.promised_loss / unit),
@@ -81,6 +82,21 @@ def performance_of(model: Model, rows: Rows, source: Source) -> Performance:
         far_misses=rows.positions[far[np.argsort(-relative[far])]],
         scores=mean.scores(rows.y, expected),
         over_time=_over_time(model, source, rows, losses / unit, errors),
+    )
+    if not isinstance(noise := model.noise, Fanning):
+        return found
+    # A forecast promises less the further ahead a row lies. Its errors there go together, so many
+    # rows are no surer evidence than one.
+    variances = np.maximum(noise.scales(rows, expected), 1e-9 * span) ** 2
+    far = np.flatnonzero((relative := losses / variances) > LARGEST_LOSS)
+    limit = special.stdtrit(noise.df, LOSS_LEVEL) ** 2
+    return replace(
+        found,
+        promised=mean.loss_as_score(variances.mean()),
+        is_less_accurate=bool(np.minimum(relative, LARGEST_LOSS).mean() > limit),
+        is_biased=False,
+        is_uncovered=False,
+        far_misses=rows.positions[far[np.argsort(-relative[far])]],
     )
 
 

@@ -34,6 +34,8 @@ class Resampled:
     training_rows: float
     # The share of the test loss that comes from running high or low throughout a split.
     bias: float
+    # What the baseline is, unless it is having no x.
+    rival: str = ""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -60,6 +62,7 @@ def resample(fit: Fit, split: Split, most: int = MOST_SPLITS) -> Resampled:
     mean, size = fit.mean, len(fit.source.frame)
     wanted = min(math.ceil(ENOUGH_TEST_ROWS * FOLDS / len(fit.usable)), most)
     totals, by_split = np.zeros((3, size)), []
+    naive: dict[str, Floats] = {}
     for arranged, start, stop in islice(_stretches(fit, split), wanted):
         training = fit.sample.of(arranged.training(start, stop))
         try:
@@ -72,13 +75,17 @@ def resample(fit: Fit, split: Split, most: int = MOST_SPLITS) -> Resampled:
         losses = mean.losses(rows.y, tested.expected)
         baseline = mean.losses(rows.y, mean.baseline(training, rows))
         totals[:, rows.positions] += np.ones(len(rows)), losses, baseline
+        for name, expected in fit.naive(training, rows).items():
+            naive.setdefault(name, np.zeros(size))[rows.positions] += mean.losses(rows.y, expected)
         own = sum(mean.losses(b.y, solution.expected(b)).sum() for b in training.blocks)
         bias = np.mean(rows.y - tested.expected) ** 2 if isinstance(mean, Numeric) else 0
         by_split.append((own / len(training), len(training), bias, losses.mean()))
     positions = np.flatnonzero(totals[0])
+    if rival := min(naive, key=lambda name: naive[name].sum(), default=""):
+        totals[2] = naive[rival]
     losses, baseline = totals[1:, positions] / totals[0, positions]
     own, trained, bias, whole = np.mean(by_split or [(np.nan, 0, np.nan, np.nan)], axis=0)
-    return Resampled(positions, losses, baseline, len(by_split), own, trained, bias / whole)
+    return Resampled(positions, losses, baseline, len(by_split), own, trained, bias / whole, rival)
 
 
 def _stretches(fit: Fit, split: Split) -> Iterator[tuple[Arrangement, int, int]]:

@@ -10,28 +10,32 @@ from regression_core.cache import cached
 from regression_core.columns.kinds import dates_of, kind_of, values_of
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Numeric
+from regression_core.modelling.spec import SeasonName
 
 # Each season, with the period that is one step of it.
-STEPS = {"quarter": "Q", "month": "M", "weekday": "D", "hour": "h"}
+STEPS: dict[SeasonName, str] = {"quarter": "Q", "month": "M", "weekday": "D", "hour": "h"}
 LEVEL, SMALLEST_SHARE = 0.001, 0.25
+# The latest rows that are looked at.
+MOST_ROWS = 100_000
 
 
 @dataclass(frozen=True)
-class Season:
+class MissedSeason:
     """`share` is how much of the squared error goes with it."""
 
-    name: str
+    name: SeasonName
     share: float
 
 
 @cached
-def missed_season(fit: Fit, column: str) -> Season | None:
+def missed_season(fit: Fit, column: str) -> MissedSeason | None:
     """The strongest season of this column, if it holds dates and one matters."""
     cells = fit.source.column(column)
     if kind_of(cells) != "date" or not isinstance(fit.mean, Numeric) or fit.is_exact:
         return None
     days = values_of(cells)[fit.rows.positions]
-    known = np.isfinite(days)
+    known = np.flatnonzero(np.isfinite(days))
+    known = known[np.argpartition(days[known], -min(len(known), MOST_ROWS))[-MOST_ROWS:]]
     dates = pd.DatetimeIndex(dates_of(days[known]))
     errors, seasons = pd.Series(fit.residuals[known], dates), []
     for name, step in STEPS.items():
@@ -39,7 +43,7 @@ def missed_season(fit: Fit, column: str) -> Season | None:
         # Also from step to step, as a slow drift would make some months higher than others too.
         changes = errors.groupby(dates.to_period(step)).mean().diff().iloc[1:]
         if max(p_value, _explained(changes, name)[1]) < LEVEL:
-            seasons.append(Season(name, share))
+            seasons.append(MissedSeason(name, share))
     strongest = max(seasons, key=lambda season: round(season.share, 6), default=None)
     return strongest if strongest and strongest.share >= SMALLEST_SHARE else None
 

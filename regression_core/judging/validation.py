@@ -27,6 +27,8 @@ class Validation:
     ----------
     train, test, baseline : dict
         Scores in y's own units. The baseline uses no x, and is scored on the test rows.
+    naive : dict
+        For a forecast, the scores of "the same as last time" and "the same as a year ago".
     finding : str
         The verdict in a word, from many splits of this kind: "holds", "overfits", "no_better",
         "too_few", "extreme_rows", "left_out", "changed", "season" or "groups_differ".
@@ -71,6 +73,12 @@ class Validation:
     @property
     def baseline(self) -> dict[str, float]:
         return self._scores(self.fit.mean)[2]
+
+    @property
+    @cached
+    def naive(self) -> dict[str, dict[str, float]]:
+        rows, found = self.tested.rows, self.fit.naive(self.sample, self.tested.rows)
+        return {name: self.fit.mean.scores(rows.y, expected) for name, expected in found.items()}
 
     @property
     def verdict(self) -> Verdict:

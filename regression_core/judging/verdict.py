@@ -12,7 +12,7 @@ from regression_core.arrays import Floats, Integers
 from regression_core.cache import cached
 from regression_core.errors import RegressionError
 from regression_core.judging.resampling import Resampled, gain, resample
-from regression_core.judging.seasons import Season, missed_season
+from regression_core.judging.seasons import MissedSeason, missed_season
 from regression_core.judging.splits import Split
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
@@ -46,7 +46,7 @@ class Verdict:
     finding: Finding
     tested: Resampled
     blames: Integers
-    season: Season | None = None
+    season: MissedSeason | None = None
 
 
 def verdict_of(fit: Fit, split: Split) -> Verdict:
@@ -94,7 +94,8 @@ def _finding(fit: Fit, split: Split, tested: Resampled) -> Finding:
     if len(tested) < FEWEST_TEST_ROWS:
         return "too_few"
     saved, margin = gain(tested.losses, tested.baseline, fit.alpha)
-    if saved < NEARLY_ALL and not fit.is_exact:
+    # A forecast is always worse on later rows than on its own, so it only has its rival to beat.
+    if saved < NEARLY_ALL and not (fit.is_exact or tested.rival):
         if not (split.order or split.group):
             if _overfits(fit, tested):
                 return "overfits"

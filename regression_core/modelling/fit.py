@@ -135,6 +135,10 @@ class Fit:
             return ours
         return max(ours, test(self.uncertainty.textbook), key=lambda found: found[2])
 
+    def naive(self, training: Sample, rows: Rows) -> dict[str, Floats]:
+        """By name, what a forecast must beat on these rows in place of the mean."""
+        return {}
+
     @property
     def left_out(self) -> Rows:
         """The usable rows that the user left out of the fit."""

@@ -129,7 +129,8 @@ class Model:
     @property
     def can_forecast(self) -> bool:
         time = self.encoding.time
-        return bool(time and time.spacing and len(self.spec.x) == 1)
+        is_alone = len(self.spec.x) == 1 and not self.mean.multipliers
+        return bool(time and time.spacing and is_alone)
 
     def forecast(self, periods: int) -> pd.DataFrame:
         """What `predict` gives for the next dates, at the data's own spacing and indexed by them.

@@ -53,6 +53,11 @@ class Spacing:
         return 7 / len(self.slots) if self.slots else whole
 
     @property
+    def following(self) -> float:
+        """The time of the next period."""
+        return float(self.times(np.array([1]))[0])
+
+    @property
     def is_sound(self) -> bool:
         is_whole = self.unit != "month" or (self.step % 1 == 0 and abs(self.last) < 1e7)
         return is_whole and bool(np.all(np.diff([-1, *self.slots, 7]) > 0))

@@ -13,6 +13,7 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
+from regression_core.modelling.forecasting.fit import ForecastFit
 from regression_core.modelling.means import (
     Count,
     Curve,
@@ -25,7 +26,7 @@ from regression_core.modelling.means import (
     Smeared,
 )
 from regression_core.modelling.model import Model
-from regression_core.presenting import classes, curves, flexible, generalised, linear
+from regression_core.presenting import classes, curves, flexible, forecast, generalised, linear
 from regression_core.wording.messages import Message, Stat
 
 
@@ -77,6 +78,8 @@ class _Family(Describer, Presenter, Protocol): ...
 def describer_of(fit: Fit) -> Describer:
     if isinstance(fit, CurveFit):
         return curves
+    if isinstance(fit, ForecastFit):
+        return forecast
     return flexible if isinstance(fit, ChosenFit) else presenter_of(fit.mean)
 
 
@@ -92,4 +95,6 @@ def presenter_of(mean: Mean) -> _Family:
 
 def ranked_x(fit: Fit) -> list[str]:
     """In the user's own order, unless the model is one that ranks them itself."""
+    if isinstance(fit, ForecastFit):
+        return sorted(fit.spec.x, key=lambda name: not fit.encoding.follows(name))
     return list(fit.importance.index if isinstance(fit, ChosenFit) else fit.spec.x)

@@ -15,6 +15,7 @@ from regression_core.presenting.judgement import judgement_of
 from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
 from regression_core.wording.equation import scale_note
+from regression_core.wording.forecast import of_seasons
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import ABSENT, confidence, number, span
@@ -46,6 +47,7 @@ def scores(fit: Fit) -> list[Stat]:
 def meaning(fit: Fit, name: str) -> list[str]:
     return words.repeats(fit, name) or [
         words.of_a_number(fit, name),
+        *of_seasons(fit, name),
         *words.evidence(fit, name),
         *words.strength(fit),
     ]

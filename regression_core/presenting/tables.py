@@ -12,6 +12,7 @@ from regression_core.checks.diagnosis import diagnose
 from regression_core.checks.residuals import most_influential, row_measures
 from regression_core.judging.comparison import on_shared_rows
 from regression_core.judging.validation import Validation, validate
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import recovery
 from regression_core.wording.glossary import HELP
@@ -67,7 +68,7 @@ def column_tests(fit: Fit) -> pd.DataFrame:
     tests = fit.column_tests
     is_category = tests.index.isin([x.name for x in fit.encoding.categories])
     has_several = (tests["df"] > 1) & (not fit.spec.curve)
-    tests = tests[(is_category | has_several) & (not fit.encoding.fills_gaps)]
+    tests = tests[(is_category | has_several) & (not isinstance(fit, ChosenFit))]
     statistic = (
         {"F": tests["f"]} if fit.solution.covariance.df else {"Wald χ²": tests["f"] * tests["df"]}
     )
@@ -84,6 +85,9 @@ def _with_evidence(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
 
 def scoreboard(validation: Validation) -> pd.DataFrame:
     parts = {"Training": validation.train, "Test": validation.test, "Baseline": validation.baseline}
+    if naive := validation.naive:
+        del parts["Baseline"]
+        parts |= {name.removeprefix("the same as ").capitalize(): naive[name] for name in naive}
     rows = {
         label: [part[key] for part in parts.values()]
         for key, label in SCORES.items()

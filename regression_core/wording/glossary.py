@@ -114,6 +114,20 @@ HELP = GLOSSARY | {
         "What no x at all achieves on the test rows, by always predicting the training rows' mean, "
         "or their overall rate or share, or their shares of the classes."
     ),
+    "Last time": "What repeating the latest training period achieves: the naive forecast.",
+    **{
+        f"A {cycle} ago": f"What repeating the last training {cycle} achieves: seasonal naive."
+        for cycle in ("year", "week", "day")
+    },
+    "Next": "The forecast for the period after the last, with any other x at a typical value.",
+    "Season": (
+        "A pattern that comes round with the calendar or the clock. It adds a fixed amount, or "
+        "multiplies, and so grows with the level."
+    ),
+    "One period ahead": (
+        "The typical miss on the fitted rows, each forecast from the level just before it. Errors "
+        "further ahead are larger."
+    ),
     "Bias": "The mean of actual less predicted. Above zero, the model predicts too low.",
     "Coverage": "The share of the rows whose y lies inside its range for one new y.",
     "Durbin-Watson": "Near 2 when neighbouring rows' errors are unrelated; near 0 when alike.",

@@ -7,6 +7,7 @@ from typing import Any
 from regression_core.modelling.inverse import Answer, Solved
 from regression_core.modelling.means import Curve
 from regression_core.modelling.model import Model
+from regression_core.modelling.noises import Fanning
 from regression_core.modelling.variables import Number
 from regression_core.phrases import listed
 from regression_core.wording.messages import Message, Stat
@@ -37,11 +38,14 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
         return Message(
             "bad", reason if no_log else "These values are too far out.", "No prediction."
         )
-    outside = [
-        f"{x.name} ran from {value_of(x, x.low)} to {value_of(x, x.high)}"
-        for x in numbers
-        if values[x.name] < x.low or values[x.name] > x.high
-    ]
+    beyond = [x for x in numbers if values[x.name] < x.low or values[x.name] > x.high]
+    if (
+        isinstance(model.noise, Fanning)
+        and beyond == [time := model.encoding.timeline[0]]
+        and values[time.name] > time.high
+    ):
+        return None  # which is what a forecast is for
+    outside = [f"{x.name} ran from {value_of(x, x.low)} to {value_of(x, x.high)}" for x in beyond]
     reason = (
         f"In the data, {' and '.join(outside)}."
         if outside

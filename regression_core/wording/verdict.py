@@ -33,7 +33,7 @@ def verdict(validation: Validation) -> Message:
     if len(tested) < FEWEST_TEST_ROWS:
         text = f"Only {counted(len(tested))} could be tested, and it takes {FEWEST_TEST_ROWS}."
         return Message("info", text, "Too few rows to say.")
-    baseline = fit.mean.BASELINE
+    baseline = f"“{tested.rival}”" if tested.rival else fit.mean.BASELINE
     loss, alone = tested.losses.mean(), tested.baseline.mean()
     test, train, base = np.array(
         [*map(fit.mean.loss_as_score, (loss, tested.training_loss, alone))]
@@ -79,7 +79,9 @@ def advice(validation: Validation) -> str:
     """What to do where no remedy has helped."""
     found = validation.verdict
     if found.finding == "season" and found.season:
-        return f"Add the {found.season.name} as an x, in a column of its own."
+        return f"With the date as an x, add a season by {found.season.name} in Model options."
+    if found.finding == "no_better" and found.tested.rival:
+        return "Go by its range more than by its middle."
     if found.finding == "overfits" and len(validation.fit.spec.x) == 1:
         return "Try a simpler model, or more rows."
     return ADVICE.get(found.finding, "")
@@ -87,6 +89,8 @@ def advice(validation: Validation) -> str:
 
 def this_split(validation: Validation) -> str:
     """Empty where the split's figures need no explaining."""
+    if validation.naive and validation.split.order:
+        return "Training rows are known to it. Test rows are all forecast from where those end."
     if not (odd := oddity(validation)):
         return ""
     fit, test = validation.fit, validation.test

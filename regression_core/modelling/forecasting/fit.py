@@ -16,7 +16,7 @@ LAGS = {"a year": YEAR, "a week": 7, "a day": 1}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ForecastFit(ChosenFit):
-    def baselines(self, training: Sample, rows: Rows) -> dict[str, Floats]:
+    def naive(self, training: Sample, rows: Rows) -> dict[str, Floats]:
         """The latest period, and the same one of the longest cycle that the rows span twice."""
         (time, spacing), known = self.encoding.timeline, Rows.joined(training.blocks)
         periods, times = Periods.of(spacing, known.x[time.name]), rows.x[time.name]

@@ -6,6 +6,7 @@ One that the rows never had, such as a Saturday among working days, counts as th
 import calendar
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from typing import Literal
 
 import numpy as np
@@ -21,10 +22,11 @@ from regression_core.modelling.variables import Number, Variable
 
 # Weeks of the year are for the forecasting model, which shrinks them.
 Cycle = Literal[SeasonName, "week"]
+_WEEKS = [date(2001, 1, 1) + timedelta(weeks=week) for week in range(52)]
 LABELS: dict[Cycle, list[str]] = {
     "quarter": [f"Q{quarter}" for quarter in range(1, 5)],
     "month": calendar.month_name[1:],
-    "week": [f"week {week}" for week in range(1, 53)],
+    "week": [f"the week of {day.day} {day:%B}" for day in _WEEKS],
     "weekday": list(calendar.day_name),
     "hour": [f"{hour:02}:00" for hour in range(24)],
 }

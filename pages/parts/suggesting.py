@@ -12,7 +12,7 @@ from regression_core.judging.suggestion.search import Suggestion
 from regression_core.wording.suggestion import headline, suggested, warnings
 
 LABEL = "Find a better model"
-HELP = "Tries other columns, logarithms, bends, pairs and the flexible model against this one."
+HELP = "Tries other columns, logarithms, bends, pairs and kinds of model against this one."
 
 
 def button() -> None:

@@ -39,6 +39,8 @@ AnyCheck = (
     | Influence
     | Collinearity
 )
+# Every diagnosis lists these, and the others only where they suit the model.
+_GENERAL = get_args(Linearity | Normality | Independence | EqualVariance | Influence | Collinearity)
 TESTS = {
     "durbin_watson": "Durbin-Watson",
     "omnibus": "Omnibus",
@@ -124,11 +126,9 @@ def diagnose(fit: Fit) -> Diagnosis:
 @cached
 def _diagnosis(fit: Fit) -> Diagnosis:
     if isinstance(fit, ChosenFit):  # which rests on no assumptions, but may miss a season
-        checks, none = (
-            {kind.name: kind(None) for kind in get_args(AnyCheck)},
-            pd.Series(dtype=float),
-        )
-        checks[Seasonality.name] = Seasonality.of(fit)
+        checks, none = {kind.name: kind(None) for kind in _GENERAL}, pd.Series(dtype=float)
+        if Seasonality.suits(fit):
+            checks[Seasonality.name] = Seasonality.of(fit)
         return Diagnosis(checks, row_measures(fit), none, dict.fromkeys(TESTS, np.nan), none)
     tests = dict.fromkeys(TESTS, np.nan) | {"condition_number": collinearity.condition_number(fit)}
     doubt = ""
@@ -146,6 +146,7 @@ def _diagnosis(fit: Fit) -> Diagnosis:
             return kind(None)
         return kind(None, doubt=doubt) if doubt and kind.needs_residuals else kind.of(fit)
 
-    checks = {kind.name: run(kind) for kind in get_args(AnyCheck)}
+    kinds = [kind for kind in get_args(AnyCheck) if kind in _GENERAL or kind.suits(fit)]
+    checks = {kind.name: run(kind) for kind in kinds}
     vif = collinearity.term_inflation(fit), collinearity.column_inflation(fit)["vif"]
     return Diagnosis(checks, row_measures(fit), vif[0], tests, vif[1])

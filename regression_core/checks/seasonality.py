@@ -25,10 +25,13 @@ class Seasonality(Check):
     harm = "If a season is missed, predictions run high or low at the same times in every cycle."
 
     @classmethod
-    def of(cls, fit: Fit) -> Self:
+    def suits(cls, fit: Fit) -> bool:
         time = fit.encoding.time
-        if not (time and time.kind == "date" and isinstance(fit.mean, Numeric)):
-            return cls(None)
+        return bool(time and time.kind == "date" and isinstance(fit.mean, Numeric))
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        time, _ = fit.encoding.timeline
         if found := missed_season(fit, time.name):
             return cls(False, found.share, column=time.name, season=found.name)
         return cls(True, column=time.name)

@@ -44,6 +44,9 @@ def headline(found: Suggestion) -> Message:
             text = f"{scored} the {score_name(loss)} is {test}, against {present} for your model."
             if (saved := saving(found)) > CLOSE:
                 return Message("good", text, f"{min(saved, 0.99):.0%} less error.")
+            if found.spec and found.spec.method == "forecast":
+                text += " One stretch is too noisy to choose by, and on most series it does better."
+                return Message("info", text, "A forecast is the safer choice.")
             if saved >= 0:
                 return Message("info", text, "About as good as yours.")
             text += " It did better on the training rows, but these do not bear that out."
@@ -68,6 +71,11 @@ def suggested(spec: Spec) -> str:
     if spec.curve:
         noun = SHAPES[spec.curve].noun
         return f"{noun[0].upper()}{noun[1:]}, on {spec.x[0]}. Nothing else does clearly better."
+    if spec.method == "forecast":
+        return (
+            f"A forecast, on {joined(spec.x, 6)}. It starts from the latest level, finds any "
+            "season, and lets the trend fade."
+        )
     why = "no curve does clearly better" if _is_straight(spec) else "nothing simpler is as good"
     return f"{describe(spec, 24)}. It is a plain regression: {why}."
 

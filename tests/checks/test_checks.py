@@ -115,7 +115,7 @@ def test_curves_interactions_and_a_rare_reference_are_not_collinear():
 @pytest.mark.parametrize("y", [[3, 5, 7, 9, 11, 13, 15, 17, 19], [3, 1, 4, 1, 5]])
 def test_an_exact_or_tiny_fit_cannot_tell(y):
     checks = rc.diagnose(rc.fit(pd.DataFrame({"x": range(len(y)), "y": y}), "y", ["x"])).checks
-    assert [check.passed for check in checks.values()] == [None] * 7 + [True]
+    assert [check.passed for check in checks.values()] == [None] * 5 + [True]
 
 
 def test_a_sound_line_on_a_skewed_x_seldom_has_an_overbearing_row():

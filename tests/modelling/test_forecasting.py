@@ -193,3 +193,14 @@ def test_what_cannot_work_is_refused(rows, options, words):
 def test_the_number_of_periods_is_checked(periods):
     with pytest.raises(rc.RegressionError, match="whole number of periods"):
         rc.fit(monthly(), "y", "t").model.forecast(periods)
+
+
+def test_a_series_is_given_a_forecast_unless_the_line_is_plainly_as_good():
+    def suggested(rows):
+        return rc.suggest(rc.fit(rows, "y", "t")).fit.spec
+
+    walks = [monthly().assign(y=noise(96, seed).cumsum(), z=noise(96, 99)) for seed in range(6)]
+    assert {(s.method, s.x) for s in map(suggested, [monthly(), *walks])} == {("forecast", ("t",))}
+    assert suggested(monthly().assign(y=np.arange(96) + noise(96))).method == "least_squares"
+    driven = suggested(monthly().assign(z=noise(96, 7), y=lambda r: r["y"] + 20 * r["z"]))
+    assert (driven.method, driven.x) == ("forecast", ("t", "z"))

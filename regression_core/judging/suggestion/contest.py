@@ -11,6 +11,7 @@ from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.judging.splits import Split, arrange
 from regression_core.judging.suggestion.proposers import Candidate, candidates
+from regression_core.judging.suggestion.series import favourite
 from regression_core.judging.suggestion.training import Training, outcomes
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.means import Classes, Mean
@@ -23,6 +24,8 @@ FOLDS, FEWEST_FOLDS, MOST_FOLDS = 5, 2, 10
 ENOUGH_ROWS, FEW_CELLS = 200, 5_000
 # By how much more than the best a score is about as good: always, and at most where luck allows.
 CLOSE, NEAR = 0.01, 0.03
+# By how much more a forecast must miss before further columns, unknown in advance, replace it.
+FAR = 0.2
 # What luck is allowed: so many standard errors, and beyond NEAR so much over the rows tested. The
 # second bound is for long tails, where one row makes even a vast gain look like luck.
 RIVAL, PRESENT, NO_X = (1, 0), (2, 3), (1.5, 10)
@@ -62,8 +65,11 @@ def winner(
     """The simplest that is about as good as the best, and no worse than the present model.
 
     The present model also stays where luck could explain the best one's lead. None where no model
-    clearly beats having no x.
+    clearly beats having no x. A series gets a forecast, unless further columns do far better.
     """
+    series = favourite(training, split)
+    if series and len(training.x) == 1:
+        return Candidate.of("forecast", series, training)
     present, *others = finalists = candidates(training)
     recipes, mean = [one.recipe for one in finalists], training.present.mean
     baseline, *lines = _held_out_losses(training, split, recipes, progress)
@@ -82,9 +88,11 @@ def winner(
     ]
     near += [present] * is_near(losses["present"], *PRESENT)
     found = min(near, key=lambda c: (c.complexity, c is not present, losses[c.recipe].mean()))
-    # A series needs a forecast, even where the best is no better than its mean.
-    is_forecast = split.order and found is not present and found.spec.x == (split.order,)
-    return None if is_near(baseline, *NO_X) and not is_forecast else found
+    if series and (
+        found.spec.x == series.x or is_within(mean, losses["forecast"], losses[found.recipe], FAR)
+    ):
+        return Candidate.of("forecast", series, training)
+    return None if is_near(baseline, *NO_X) else found
 
 
 def is_within(mean: Mean, losses: Floats, rival: Floats, share: float) -> bool:

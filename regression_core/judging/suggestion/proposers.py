@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from regression_core.cache import cached
 from regression_core.columns.association import are_labels
+from regression_core.judging.suggestion.series import forecast_of
 from regression_core.judging.suggestion.stepwise import forward
 from regression_core.judging.suggestion.training import Training
 from regression_core.modelling.counting import plainly_suited
@@ -36,6 +37,8 @@ class Candidate:
             return cls(recipe, spec, FLEXIBLE + len(spec.x))
         if spec.curve:  # simpler than any line that is made to bend, and safer beyond the data
             return cls(recipe, spec, 1.25, is_favoured=True)
+        if spec.method == "forecast":  # between a plain model and a flexible one
+            return cls(recipe, spec, FLEXIBLE / 2 + len(spec.x))
         cells = {name: training.cells(name) for name in spec.x}
         terms = sum(int(own.max()) if are_labels(own) else 1 for own in cells.values())
         bends = sum(spec.degree.values()) - len(spec.degree)
@@ -89,7 +92,21 @@ def counts(training: Training) -> Iterator[Candidate]:
             yield replace(found, complexity=found.complexity - 0.25)
 
 
-PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [plain, named_curve, counts, flexible]
+def forecast(training: Training) -> Iterator[Candidate]:
+    """On the present x, and on those together with what a plain model takes."""
+    own, chosen = training.present.spec.x, spec.x if (spec := shaped(training)) else ()
+    for recipe, x in {"forecast": own, "wider forecast": (*own, *chosen)}.items():
+        if found := forecast_of(training, tuple(dict.fromkeys(x))):
+            yield Candidate.of(recipe, found, training)
+
+
+PROPOSERS: list[Callable[[Training], Iterator[Candidate]]] = [
+    plain,
+    named_curve,
+    counts,
+    forecast,
+    flexible,
+]
 
 
 def candidates(training: Training) -> list[Candidate]:

@@ -12,12 +12,14 @@ from regression_core.columns.source import Source
 from regression_core.judging.splits import Order, default_columns, runs_on
 from regression_core.judging.suggestion import contest
 from regression_core.judging.suggestion.proposers import shaped
+from regression_core.judging.suggestion.series import favourite
 from regression_core.judging.suggestion.training import (
     Reason,
     training_of,
     training_positions,
 )
 from regression_core.judging.validation import Validation, validate
+from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
@@ -40,7 +42,7 @@ FLATTERED = "A search chose these terms for fitting well, so their p-values flat
 
 def as_chosen(fit: Fit) -> Fit:
     """A fit whose spec a search chose. Only a plain one has p-values to warn of."""
-    is_plain = fit.spec.method != "flexible"
+    is_plain = not isinstance(fit, ChosenFit)
     return replace(fit, row_notices=(*fit.row_notices, FLATTERED)) if is_plain else fit
 
 
@@ -119,7 +121,11 @@ class Suggestion:
                 f"The suggested model has no answer for {counted(unanswered, 'test row')}, for a "
                 "gap or a new label, and is scored there as if it had no x."
             )
-        if self.finding == "better" and self.spec and self.spec.method != "flexible":
+        if (
+            self.finding == "better"
+            and self.spec
+            and self.spec.method not in ("flexible", "forecast")
+        ):
             notices.append(FLATTERED)
         return tuple(notices)
 
@@ -174,7 +180,8 @@ def suggest(
     )
     answers = contest.expected_by(found.spec, learned, test, fit.mean)
     better = Suggestion("better", found.spec, validation, answers, reasons)
-    return replace(kept, finding="overruled") if _does_worse(better) else better
+    is_overruled = _does_worse(better) and found.spec != favourite(training, validation.split)
+    return replace(kept, finding="overruled") if is_overruled else better
 
 
 def _form(spec: Spec) -> tuple[object, ...]:

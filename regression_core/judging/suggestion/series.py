@@ -1,4 +1,4 @@
-"""A series gets a forecast without a contest: a few latest rows are too noisy to choose by."""
+"""A forecast is favoured for a series: a few latest rows are too noisy to choose by."""
 
 from dataclasses import replace
 

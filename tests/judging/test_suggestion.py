@@ -8,7 +8,6 @@ from sklearn.model_selection import train_test_split
 
 import regression_core as rc
 from regression_core.figures.suggestion import side_by_side
-from regression_core.judging.suggestion import proposers
 from regression_core.judging.suggestion.stepwise import forward
 from regression_core.judging.suggestion.training import training_of
 from regression_core.wording.numbers import number
@@ -142,13 +141,13 @@ def test_what_the_user_said_about_the_rows_is_kept():
     assert (spec.x[0], spec.weights, spec.leave_out) == ("x", "w", (3, 4))
 
 
-def test_another_proposer_can_win_on_a_short_series(monkeypatch):
-    def quartic(training):
-        yield proposers.Candidate("quartic", rc.Spec("y", ("year",), degree={"year": 4}), 9)
+def test_a_short_series_gets_a_forecast_unless_a_formula_is_all_but_exact():
+    def suggested(y):
+        frame = pd.DataFrame({"year": 1980 + np.arange(len(y)), "y": y})
+        return rc.suggest(rc.fit(frame, "y", ["year"])).spec
 
-    monkeypatch.setattr(proposers, "PROPOSERS", [*proposers.PROPOSERS, quartic])
-    frame = pd.DataFrame({"year": 2000 + np.arange(14), "y": (np.arange(14.0) - 5) ** 4})
-    assert rc.suggest(rc.fit(frame, "y", ["year"])).spec.degree == {"year": 4}
+    assert suggested(np.random.default_rng(0).normal(size=14)).method == "forecast"
+    assert suggested((np.arange(30.0) - 5) ** 2).degree == {"year": 2}
 
 
 def test_a_count_keeps_its_exposure():

@@ -28,7 +28,7 @@ def panel(fit: Fit) -> list[Stat]:
     rows = effects.at(fit.encoding, time.name, np.array([spacing.following]), {})
     value, lower, upper, *_ = fit.solution.predictions(fit.noise, rows, fit.alpha)[:, 0]
     unit, limits = words.period(spacing), f"{confidence(fit.alpha)} range {span(lower, upper)}"
-    cycles = joined(season.cycle for season in fit.encoding.seasons)
+    cycles = joined(map(words.cycle, fit.encoding.seasons))
     way = "Multiplies" if words.multiplies(fit) else "Adds"
     error = number(math.sqrt(fit.profile.promised_loss))
     return [

@@ -39,6 +39,11 @@ def usual_periods(time: Number) -> int:
     return max(min(_known(time.spacing)[1], int(1 - first) // 2), 1)
 
 
+def cycle(season: Season) -> str:
+    """“By week” alone would read as a pattern within each week."""
+    return "time of year" if season.cycle == "week" else season.cycle
+
+
 def multiplies(fit: Fit) -> bool:
     mean = fit.solution.numeric
     return mean.y.log or (isinstance(mean, Smeared) and not mean.power)
@@ -57,7 +62,7 @@ def of_seasons(fit: Fit, name: str) -> list[str]:
         found, size = indices(fit, season), percent if multiplies(fit) else number
         high, low = season.labels[found.argmax()], season.labels[found.argmin()]
         return (
-            f"By {season.cycle}, {high} is highest, at {size(found.max(), 3)} above the average, "
+            f"By {cycle(season)}, {high} is highest, at {size(found.max(), 3)} above the average, "
             f"and {low} is lowest, at {size(-found.min(), 3)} below it."
         )
 

@@ -10,6 +10,7 @@ from regression_core.cache import cached
 from regression_core.columns.kinds import dates_of, kind_of, values_of
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Numeric
+from regression_core.modelling.solution import Chosen
 from regression_core.modelling.spec import SeasonName
 
 # Each season, with the period that is one step of it.
@@ -33,11 +34,16 @@ def missed_season(fit: Fit, column: str) -> MissedSeason | None:
     cells = fit.source.column(column)
     if kind_of(cells) != "date" or not isinstance(fit.mean, Numeric) or fit.is_exact:
         return None
-    days = values_of(cells)[fit.rows.positions]
+    rows, residuals = fit.rows, fit.residuals
+    if isinstance(chosen := fit.solution, Chosen):  # whose own fit may hide a pattern, or make one
+        rows, residuals = chosen.checked, chosen.checked.y - chosen.left_out
+    if not residuals.std() > 1e-9 * rows.y.std():
+        return None
+    days = values_of(cells)[rows.positions]
     known = np.flatnonzero(np.isfinite(days))
     known = known[np.argpartition(days[known], -min(len(known), MOST_ROWS))[-MOST_ROWS:]]
     dates = pd.DatetimeIndex(dates_of(days[known]))
-    errors, seasons = pd.Series(fit.residuals[known], dates), []
+    errors, seasons = pd.Series(residuals[known], dates), []
     for name, step in STEPS.items():
         share, p_value = _explained(errors, name)
         # Also from step to step, as a slow drift would make some months higher than others too.

@@ -41,8 +41,10 @@ class Spacing:
         months, is_even = round(step / MONTH), np.mean(np.isclose(gaps, short)) > 0.9
         if months and abs(step / MONTH - months) < 0.12 and not (is_even and short % 7 == 0):
             return cls("month", months, last, *_day_of_month(times))
-        if np.all(gaps % 1 == 0):
-            step = round(step) if is_even or step > 6 else 1
+        if is_even:
+            step = float(np.median(gaps))
+        elif np.all(gaps % 1 == 0):
+            step = round(step) if step > 6 else 1
         step = round(step * SECONDS) / SECONDS or step
         return cls("day", step, last, slots=_slots(times, step))
 

@@ -141,13 +141,9 @@ def test_what_the_user_said_about_the_rows_is_kept():
     assert (spec.x[0], spec.weights, spec.leave_out) == ("x", "w", (3, 4))
 
 
-def test_a_short_series_gets_a_forecast_unless_a_formula_is_all_but_exact():
-    def suggested(y):
-        frame = pd.DataFrame({"year": 1980 + np.arange(len(y)), "y": y})
-        return rc.suggest(rc.fit(frame, "y", ["year"])).spec
-
-    assert suggested(np.random.default_rng(0).normal(size=14)).method == "forecast"
-    assert suggested((np.arange(30.0) - 5) ** 2).degree == {"year": 2}
+def test_a_short_series_gets_a_forecast_even_if_it_is_no_better_than_its_mean():
+    frame = pd.DataFrame({"year": 2000 + np.arange(14), "y": np.resize([1.0, 5, 2, 4], 14)})
+    assert rc.suggest(rc.fit(frame, "y", ["year"])).spec.method == "forecast"
 
 
 def test_a_count_keeps_its_exposure():

@@ -157,6 +157,10 @@ def test_a_split_learns_from_the_earlier_rows_alone_and_is_set_beside_the_past()
     assert found.finding == "holds"
 
 
+def test_a_smooth_series_is_not_said_to_miss_a_season():
+    assert not rc.diagnose(forecast_of(monthly().assign(y=np.arange(96) ** 1.5))).failed
+
+
 def test_the_model_file_predicts_the_same_and_holds_no_row():
     rows = monthly().assign(y=100 + 10 * noise(96).cumsum())
     model = forecast_of(rows).model

@@ -24,9 +24,8 @@ FOLDS, FEWEST_FOLDS, MOST_FOLDS = 5, 2, 10
 ENOUGH_ROWS, FEW_CELLS = 200, 5_000
 # By how much more than the best a score is about as good: always, and at most where luck allows.
 CLOSE, NEAR = 0.01, 0.03
-# By how much more a series' forecast must miss to give way: to further columns, which are seldom
-# known in advance, and to another model of the time alone, which wins a few folds by luck.
-FAR, FAR_ON_THE_TIME = 0.2, 20
+# By how much more a forecast must miss to give way to further columns, seldom known in advance.
+FAR = 0.2
 # What luck is allowed: so many standard errors, and beyond NEAR so much over the rows tested. The
 # second bound is for long tails, where one row makes even a vast gain look like luck.
 RIVAL, PRESENT, NO_X = (1, 0), (2, 3), (1.5, 10)
@@ -66,8 +65,11 @@ def winner(
     """The simplest that is about as good as the best, and no worse than the present model.
 
     The present model also stays where luck could explain the best one's lead. None where no model
-    clearly beats having no x. A series gets a forecast, unless another does far better.
+    clearly beats having no x. A series gets a forecast, unless further columns do far better.
     """
+    series = favourite(training, split)
+    if series and len(training.x) == 1:
+        return Candidate.of("forecast", series, training)
     present, *others = finalists = candidates(training)
     recipes, mean = [one.recipe for one in finalists], training.present.mean
     baseline, *lines = _held_out_losses(training, split, recipes, progress)
@@ -86,10 +88,10 @@ def winner(
     ]
     near += [present] * is_near(losses["present"], *PRESENT)
     found = min(near, key=lambda c: (c.complexity, c is not present, losses[c.recipe].mean()))
-    if series := favourite(training, split):
-        margin = FAR_ON_THE_TIME if found.spec.x == series.x else FAR
-        if is_within(mean, losses["forecast"], losses[found.recipe], margin):
-            return Candidate.of("forecast", series, training)
+    if series and (
+        found.spec.x == series.x or is_within(mean, losses["forecast"], losses[found.recipe], FAR)
+    ):
+        return Candidate.of("forecast", series, training)
     return None if is_near(baseline, *NO_X) else found
 
 

@@ -30,7 +30,7 @@ def _statsmodels(name: str) -> pd.DataFrame:
 def _standards() -> pd.DataFrame:
     dose = np.repeat([0, 0.1, 0.3, 1, 3, 10, 30, 100, 300], 3)
     signal = 0.15 + 2.2 * dose**1.2 / (6**1.2 + dose**1.2)
-    noise = np.random.default_rng(1).normal(0, 0.04, len(dose))
+    noise = np.random.default_rng(0).normal(0, 0.04, len(dose))
     return pd.DataFrame({"dose": dose, "signal": (signal + noise).round(3)})
 
 

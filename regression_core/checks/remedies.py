@@ -11,11 +11,12 @@ from regression_core.arrays import Floats, quietly, thinned
 from regression_core.checks.base import Check, Remedy
 from regression_core.checks.diagnosis import diagnose
 from regression_core.checks.influence import Influence
+from regression_core.checks.residuals import FEWEST_ROWS
 from regression_core.errors import RegressionError
 from regression_core.judging.resampling import gain, resample
 from regression_core.judging.splits import Split, arrangement
 from regression_core.judging.validation import Validation
-from regression_core.judging.verdict import FEWEST_TEST_ROWS, extreme_rows
+from regression_core.judging.verdict import extreme_rows
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
@@ -95,7 +96,7 @@ def _best(fit: Fit, split: Split, share: float, offers: list[NextStep]) -> NextS
             continue
         tried = losses(offer.remedy.spec)
         both = ~np.isnan(present + tried) & ~source.frame.index.isin(offer.remedy.spec.leave_out)
-        if both.sum() < FEWEST_TEST_ROWS:
+        if both.sum() < FEWEST_ROWS:
             continue
         before, after = present[both], tried[both]
         # It must also help the ordinary rows, or a curve would be bent to reach one stray row.

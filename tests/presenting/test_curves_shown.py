@@ -60,6 +60,11 @@ def test_the_curve_that_made_the_data_is_suggested_and_is_the_next_step(name, x)
     assert next_step(rc.validate(line)).remedy.spec.curve == name
 
 
+def test_six_doses_in_duplicate_are_enough_for_a_next_step():
+    rows = standards("saturation", (0.3, 1, 2, 5, 10, 20)).groupby("x").head(2)
+    assert next_step(rc.validate(rc.fit(rows, "y", ["x"]))).remedy.spec.curve == "dose_response"
+
+
 def test_the_answer_is_the_point_and_each_standard_is_read_back():
     rows = standards("saturation")
     fit = rc.fit(rows, "y", ["x"], curve="saturation")

@@ -147,7 +147,10 @@ def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
         mean, tested, diagnosis = validation.fit.mean, validation.tested, diagnose(validation.fit)
         losses = mean.losses(tested.rows.y, tested.expected)[validation.test_rows.isin(rows)]
         # A check that no longer applies has not been passed.
-        unknown = [check for name in found if (check := diagnosis.checks[name]).passed is None]
+        checks = diagnosis.checks
+        if validation.fit.spec.curve:  # whose shape has a check of its own
+            checks = checks | {"linearity": checks["lack_of_fit"]}
+        unknown = [check for name in found if (check := checks[name]).passed is None]
         faults = [check.fault for check in diagnosis.alarms]
         faults += [f"not checked for {check.fault}" for check in unknown]
         return {

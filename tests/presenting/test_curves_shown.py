@@ -58,6 +58,8 @@ def test_the_curve_that_made_the_data_is_suggested_and_is_the_next_step(name, x)
     line = rc.fit(standards(name, x)[["x", "y"]], "y", ["x"])
     assert rc.suggest(line).spec.curve == name
     assert next_step(rc.validate(line)).remedy.spec.curve == name
+    after = rc.validate(rc.fit(line.source.frame, "y", ["x"], curve=name))
+    assert "bend" not in tables.before_and_after(rc.validate(line), after)["Faults found"]["After"]
 
 
 def test_six_doses_in_duplicate_are_enough_for_a_next_step():

@@ -49,9 +49,13 @@ def compare(
     if order is None and group is None:
         order, group = next(filter(any, map(default_columns, fits.values())), (None, None))
     first, rows = next(iter(fits.values())), {}
-    for name, fit in zip(fits, on_shared_rows(list(fits.values())), strict=True):
-        loss, metrics = fit.mean.LOSS, fit.metrics
-        scores = cross_validate(fit, folds, seed, order=order or False, group=group)[loss]
+    shared, loss = list(on_shared_rows(list(fits.values()))), first.mean.LOSS
+    by_fold = [
+        cross_validate(fit, folds, seed, order=order or False, group=group) for fit in shared
+    ]
+    start = max(tested.index[0] for tested in by_fold)
+    for name, fit, tested in zip(fits, shared, by_fold, strict=True):
+        scores, metrics = tested[loss].loc[start:], fit.metrics
         comparable = 1 if _scale(fit) == _scale(first) else np.nan
         explained = "adj_r_squared" if "adj_r_squared" in metrics else "pseudo_r_squared"
         rows[name] = {

@@ -185,7 +185,8 @@ def cross_validate(
     folds : int
         At most this many: ties and groups are never parted.
     seed, order, group
-        As in `validate`. By order, each fold is predicted from earlier rows only.
+        As in `validate`. By order, each fold is predicted from earlier rows only, and the
+        first ones are passed over if those are too few.
 
     Examples
     --------
@@ -194,8 +195,15 @@ def cross_validate(
     [61, 61, 61, 61]
     """
     arranged = arrangement(fit, Split.of(fit, seed, order, group))
-    scores = [_score_fold(fit, arranged, *stretch) for stretch in arranged.folds(folds)]
-    return pd.DataFrame(scores, index=pd.RangeIndex(1, len(scores) + 1, name="fold"))
+    stretches, scores = arranged.folds(folds), dict[int, dict[str, float]]()
+    for fold, stretch in enumerate(stretches, 1):
+        try:
+            scores[fold] = _score_fold(fit, arranged, *stretch)
+        except RegressionError:
+            # By order, the first folds may have too little before them to learn from.
+            if scores or not arranged.split.order or fold > len(stretches) // 2:
+                raise
+    return pd.DataFrame.from_dict(scores, orient="index").rename_axis("fold")
 
 
 def _score_fold(fit: Fit, arranged: Arrangement, start: int, stop: int) -> dict[str, float]:

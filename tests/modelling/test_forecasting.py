@@ -161,6 +161,13 @@ def test_a_smooth_series_is_not_said_to_miss_a_season():
     assert not rc.diagnose(forecast_of(monthly().assign(y=np.arange(96) ** 1.5))).failed
 
 
+def test_folds_with_too_little_before_them_are_passed_over_for_every_model():
+    fits = {"line": rc.fit(monthly(36), "y", "t"), "forecast": forecast_of(monthly(36))}
+    line, forecast = (rc.cross_validate(fit)["rmse"] for fit in fits.values())
+    assert (line.index[0], forecast.index[0]) == (1, 2)
+    assert rc.compare(fits)["cv_rmse"].tolist() == pytest.approx([line[1:].mean(), forecast.mean()])
+
+
 def test_the_model_file_predicts_the_same_and_holds_no_row():
     rows = monthly().assign(y=100 + 10 * noise(96).cumsum())
     model = forecast_of(rows).model

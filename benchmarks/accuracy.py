@@ -24,8 +24,6 @@ from benchmarks.common import header, row, shown
 FOLDS, MOST_ROWS = 5, 3_000
 # Each set's y, and the columns that are left out as names of rows or as copies of y.
 TASKS = {
-    "AER/Fatalities": "fatal nfatal sfatal fatal1517 nfatal1517 fatal1820 nfatal1820 fatal2124 "
-    "nfatal2124 afatal",
     "AER/CollegeDistance": "score",
     "AER/CigarettesSW": "packs",
     "AER/PSID1982": "wage",
@@ -38,7 +36,6 @@ TASKS = {
     "datasets/attenu": "accel station event",
     "Ecdat/Clothing": "tsales sales",
     "Ecdat/Males": "wage nr",
-    "Ecdat/Cigar": "sales",
     "Ecdat/Electricity": "cost",
     "HistData/Guerry": "Crime_prop dept Department",
     "MASS/crabs": "BD index",

@@ -17,7 +17,7 @@ from regression_core.columns.source import Source
 from regression_core.modelling.means import Logit, Multinomial
 from regression_core.modelling.spec import MAX_DEGREE, SIZE_OF, Errors, SeasonName
 from regression_core.modelling.variables import Category
-from regression_core.project.kinds import Kind, kinds_for
+from regression_core.project.kinds import Kind, kinds_for, options_for
 from regression_core.project.options import FAMILIES, options_of
 from regression_core.wording.equation import errors_label
 from regression_core.wording.glossary import HELP
@@ -119,7 +119,7 @@ def controls() -> None:
     )
     if is_open:
         with st.container(border=True):
-            _options(spec, columns, {*kind.options, *spec.options()})
+            _options(spec, columns, options_for(spec, Source(state.dataset().table.frame, None)))
 
 
 def _options(spec: rc.Spec, columns: dict[str, Column], taken: set[str]) -> None:

@@ -62,7 +62,7 @@ class LackOfFit(Check):
 
     def remedies(self, fit: Fit) -> Iterator[Remedy]:
         yield from named_curve(fit)
-        yield Remedy("Use the flexible model", fit.spec.by_method("flexible"))
+        yield Remedy("Use the flexible model", fit.spec.of_kind(method="flexible"))
 
 
 def named_curve(fit: Fit) -> Iterator[Remedy]:

@@ -57,7 +57,7 @@ def next_step(validation: Validation, unrelated: Container[str] = ()) -> NextSte
     elif (
         validation.finding == "changed" and (time := fit.encoding.time) and time.name == split.order
     ):
-        forecast = Remedy("Forecast from the latest level", fit.spec.by_method("forecast"))
+        forecast = Remedy("Forecast from the latest level", fit.spec.of_kind(method="forecast"))
         offers.insert(0, NextStep(forecast, None))
     if not offers:
         return None

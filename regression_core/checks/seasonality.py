@@ -45,7 +45,7 @@ class Seasonality(Check):
         assert self.season
         spec = fit.spec
         if spec.method != "forecast":
-            yield Remedy("Use a forecast, with the season", spec.by_method("forecast"))
+            yield Remedy("Use a forecast, with the season", spec.of_kind(method="forecast"))
         if spec.method in ("least_squares", "huber") and not spec.curve:
             added = replace(spec, season=(*spec.season, self.season))
             yield Remedy(f"Add a season by {self.season}", added)

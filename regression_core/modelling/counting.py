@@ -5,19 +5,19 @@ from dataclasses import replace
 from regression_core.columns.choices import columns_of
 from regression_core.columns.counts import Counts, counts_of
 from regression_core.columns.source import Source
-from regression_core.modelling.spec import SIZE_OF, Family, Spec
+from regression_core.modelling.spec import SIZE_OF, Spec
 
 # Where the only x was the exposure or the trials, so many other columns take its place.
 MOST_STAND_INS = 5
 
 
 def as_counts(spec: Spec, source: Source, found: Counts) -> Spec:
-    return with_size(_of_family(spec, "poisson"), source, found.exposure)
+    return with_size(spec.of_kind(family="poisson"), source, found.exposure)
 
 
 def as_shares(spec: Spec, source: Source, found: Counts) -> Spec:
     trials = found.trials or next(iter(found.could_be_out_of), None)
-    return with_size(_of_family(spec, "binomial"), source, trials)
+    return with_size(spec.of_kind(family="binomial"), source, trials)
 
 
 def plainly_suited(spec: Spec, source: Source) -> Spec | None:
@@ -26,14 +26,6 @@ def plainly_suited(spec: Spec, source: Source) -> Spec | None:
     if found.trials or found.is_share:
         return as_shares(spec, source, found)
     return as_counts(spec, source, found) if found.exposure or found.is_small_count else None
-
-
-def _of_family(spec: Spec, family: Family) -> Spec:
-    log, categories = (
-        tuple(n for n in names if n != spec.y) for names in (spec.log, spec.categories)
-    )
-    plain = replace(spec.by_method("least_squares"), log=log, categories=categories, weights=None)
-    return replace(plain, family=family)
 
 
 def with_size(spec: Spec, source: Source, size: str | None) -> Spec:

@@ -120,9 +120,8 @@ class Fit:
         """Of all the terms together: ours, and the textbook's."""
         textbook = self._overall_test(self.uncertainty.textbook)[2]
         textbook = self.metrics.get("likelihood_ratio_p_value", textbook)
-        return textbook if self.errors == "classical" else self._tested(self._overall_test)[
-            2
-        ], textbook
+        ours = textbook if self.errors == "classical" else self._tested(self._overall_test)[2]
+        return ours, textbook
 
     def _overall_test(self, solution: Solution) -> Test:
         return solution.wald_test(self.factor.kept[self.encoding.intercept :].tolist())

@@ -20,6 +20,23 @@ SIZE_OF: dict[Family, Role] = {"poisson": "exposure", "binomial": "trials"}
 
 MAX_DEGREE = 10
 
+# The options that only some kinds of model take, as a refusal names them.
+_OPTIONAL = {
+    "degree": "degrees",
+    "log": "logarithms",
+    "interactions": "interactions",
+    "season": "seasons",
+    "intercept": "line through zero",
+    "errors": "HC3 or Newey-West errors",
+    "weights": "weights",
+    "cluster": "groups of rows",
+    "exposure": "exposure",
+    "trials": "trials",
+    "method": "other method",
+    "curve": "named curve",
+}
+_SHAPE = "degree", "log", "interactions", "season", "intercept"
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -98,27 +115,65 @@ class Spec:
             reference={name: level for name, level in self.reference.items() if name in kept},
         )
 
-    def by_method(self, method: MethodName) -> "Spec":
-        """A line or classes by another method, less the options that it does not take."""
-        if self.family in SIZE_OF:
-            return replace(self, family="auto", exposure=None, trials=None).by_method(method)
-        if method == "forecast":
-            return replace(self.by_method("flexible"), method=method, weights=None, cluster=None)
-        if method == "flexible":
-            names = "family", "categories", "leave_out", *self.extras
-            kept = {name: getattr(self, name) for name in names}
-            reference = {name: level for name, level in self.reference.items() if name == self.y}
-            return Spec(self.y, self.x, method=method, reference=reference, **kept)
-        if method == "least_squares":
-            return replace(self, method=method, curve=None)
-        errors = "auto" if self.errors in ("hc3", "hac") else self.errors
-        return replace(self, method=method, errors=errors, weights=None, cluster=None, curve=None)
+    @property
+    def _kind(self) -> tuple[str, tuple[str, ...]]:
+        """What this kind of model does for itself, and which of the optional options it takes."""
+        if role := SIZE_OF.get(self.family):
+            return "A model of counts or shares takes y as it is", (
+                *_SHAPE,
+                "errors",
+                "cluster",
+                role,
+            )
+        if self.curve:
+            own = "curve", "intercept", "errors", "weights", "cluster"
+            return "A named curve has a shape of its own", own
+        match self.method:
+            case "least_squares":
+                return "A line is not for counts or shares", (
+                    *_SHAPE,
+                    "errors",
+                    "weights",
+                    "cluster",
+                )
+            case "flexible":
+                return "The flexible model finds its own curves", ("method", "weights", "cluster")
+            case "forecast":
+                return "A forecast finds its own trend and seasons", ("method",)
+            case "huber" | "median_median":
+                return "A line that resists outliers weighs the rows itself", ("method", *_SHAPE)
 
-    def by_curve(self, curve: CurveName) -> "Spec":
-        """With a named curve, less the options that it does not take."""
-        kept = "errors", "weights", "cluster", "leave_out"
-        family: Family = "linear" if self.family == "linear" else "auto"
-        return Spec(self.y, self.x, family, curve=curve, **{n: getattr(self, n) for n in kept})
+    @property
+    def takes(self) -> tuple[str, ...]:
+        return self._kind[1]
+
+    def _untaken(self) -> list[str]:
+        # The textbook's errors can be asked of any model: they only switch allowances off.
+        given = self.options().keys() - {"errors"} if self.errors == "classical" else self.options()
+        return [name for name in _OPTIONAL if name in given and name not in self.takes]
+
+    def of_kind(
+        self,
+        *,
+        method: MethodName = "least_squares",
+        curve: CurveName | None = None,
+        family: Family | None = None,
+    ) -> "Spec":
+        """As another kind of model, less the options that it does not take."""
+        family = family or ("auto" if self.family in SIZE_OF else self.family)
+        spec, plain = replace(self, method=method, curve=curve, family=family), Spec(self.y, self.x)
+        spec = replace(spec, **{name: getattr(plain, name) for name in spec._untaken()})
+        if method in ("flexible", "forecast"):  # which have no standard errors, and no references
+            of_y = {name: level for name, level in spec.reference.items() if name == self.y}
+            return replace(spec, errors="auto", reference=of_y)
+        if curve:
+            return replace(spec, categories=(), reference={}, intercept=True)
+        if family in SIZE_OF:
+            log, codes = (
+                tuple(n for n in own if n != self.y) for own in (spec.log, spec.categories)
+            )
+            return replace(spec, log=log, categories=codes)
+        return spec
 
     def check(self) -> None:
         if not self.x:
@@ -138,61 +193,31 @@ class Spec:
         if not set(self.season) <= set(get_args(SeasonName)):
             raise RegressionError(f"A season is one of {listed(get_args(SeasonName))}.")
         self._check_named_columns()
-        self._check_curve()
-        self._check_counts()
-        is_fixed = self.errors in ("hc3", "hac")
-        if self.method == "flexible":
-            if self._is_shaped or is_fixed:
-                raise RegressionError(
-                    "The flexible model finds its own curves, logarithms and pairs, has an "
-                    "intercept, and gives no standard errors. Drop those options."
-                )
-        elif self.method == "forecast":
-            if self._is_shaped or is_fixed or self.extras:
-                raise RegressionError(
-                    "A forecast finds its own trend, seasons and scale, weighs the rows itself, "
-                    "and gives no standard errors. Drop the other options."
-                )
-        elif self.method != "least_squares" and (self.weights or self.cluster or is_fixed):
-            raise RegressionError(
-                "A line that resists outliers weighs the rows itself, so it takes no weights, no "
-                "groups of rows and no HC3 or Newey-West errors. Use least squares, or drop those."
-            )
-        if self.cluster and is_fixed:
+        self._check_kind()
+        if self.cluster and self.errors in ("hc3", "hac"):
             raise RegressionError(
                 "Rows that belong together get errors of their own, not HC3 or Newey-West. Set "
                 "the errors to automatic."
             )
-        if self.cluster == self.y:
-            raise RegressionError(f"“{self.y}” is y, so it cannot also group the rows.")
+        if self.y in (self.cluster, self.size):
+            raise RegressionError(f"“{self.y}” is y, so it cannot also group or size the rows.")
 
-    def _check_curve(self) -> None:
-        if self.curve is None:
-            return
-        if self.curve not in get_args(CurveName):
+    def _check_kind(self) -> None:
+        if self.curve not in (None, *get_args(CurveName)):
             raise RegressionError(f"Set curve to one of {listed(get_args(CurveName))}.")
-        if len(self.x) > 1 or replace(self, intercept=True) != self.by_curve(self.curve):
-            raise RegressionError(
-                "A named curve is fitted to one x by least squares, with no logarithm, degree or "
-                "categories. Drop those options, or the curve."
-            )
-
-    def _check_counts(self) -> None:
         for family, role in SIZE_OF.items():
             if role in self.extras and self.family != family:
                 raise RegressionError(f"Only the {family} family takes the {role}. Set the family.")
-        if self.size == self.y:
-            raise RegressionError(f"“{self.y}” is y, so it cannot also be what y is counted in.")
-        is_plain = not (self.weights or self.y in (*self.log, *self.categories))
-        if self.family in SIZE_OF and not (is_plain and self.method == "least_squares"):
+        unwanted = [_OPTIONAL[name] for name in self._untaken()]
+        if self.curve and (self.x[1:] or self.categories or self.family == "logistic"):
+            unwanted.append("more than one x, categories or classes")
+        if self.family in SIZE_OF and self.y in (*self.log, *self.categories):
+            unwanted.append("logarithm or categories of y")
+        if unwanted:
             raise RegressionError(
-                "A model of counts or shares takes y as it is and weighs the rows itself, so it "
-                "takes no logarithm or categories of y, no weights and no other method. Drop those."
+                f"{self._kind[0]}, so it takes no {' and no '.join(unwanted)}. Drop "
+                f"{'those' if unwanted[1:] else 'that'}, or choose another model."
             )
-
-    @property
-    def _is_shaped(self) -> bool:
-        return any([self.degree, self.log, self.interactions, self.season, not self.intercept])
 
     def _check_named_columns(self) -> None:
         only_x = {"degree": self.degree, "interactions": sum(self.interactions, ())}

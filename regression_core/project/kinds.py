@@ -19,8 +19,6 @@ class Kind:
     suits: Callable[[Spec, Source], bool]
     is_of: Callable[[Spec], bool]
     applied: Callable[[Spec], Spec]
-    # The options that it takes, besides those that say what the columns are.
-    options: tuple[str, ...]
 
 
 def _has_classes(spec: Spec, source: Source) -> bool:
@@ -42,13 +40,11 @@ def _has_a_time(spec: Spec, source: Source) -> bool:
     return any(column.is_time for column in columns) and _is_number(spec, source)
 
 
-def _by_method(
-    label: str, method: MethodName, suits: Callable[[Spec, Source], bool], *options: str
-) -> Kind:
+def _by_method(label: str, method: MethodName, suits: Callable[[Spec, Source], bool]) -> Kind:
     def is_of(spec: Spec) -> bool:
         return spec.method == method and not (spec.curve or spec.family in SIZE_OF)
 
-    return Kind(label, suits, is_of, lambda s: s.by_method(method), options)
+    return Kind(label, suits, is_of, lambda s: s.of_kind(method=method))
 
 
 def _by_curve(name: CurveName) -> Kind:
@@ -59,38 +55,34 @@ def _by_curve(name: CurveName) -> Kind:
             return False
         return not (values_of(x) < shape.lowest_x).any()
 
-    options = "errors", "weights", "cluster", *["intercept"] * bool(shape.from_zero)
-    return Kind(shape.label, suits, lambda s: s.curve == name, lambda s: s.by_curve(name), options)
+    return Kind(shape.label, suits, lambda s: s.curve == name, lambda s: s.of_kind(curve=name))
 
 
-_SHAPE = "degree", "log", "interactions", "season", "intercept"
 KINDS = [
-    _by_method("Line", "least_squares", _is_number, *_SHAPE, "errors", "weights", "cluster"),
-    _by_method("Logistic curve", "least_squares", _has_classes, *_SHAPE, "cluster"),
-    _by_method("Flexible", "flexible", lambda *_: True, "weights", "cluster"),
+    _by_method("Line", "least_squares", _is_number),
+    _by_method("Logistic curve", "least_squares", _has_classes),
+    _by_method("Flexible", "flexible", lambda *_: True),
     *map(_by_curve, SHAPES),
     _by_method("Forecast", "forecast", _has_a_time),
-    _by_method("Line that resists outliers", "huber", _is_number, *_SHAPE),
-    _by_method("Median-median line", "median_median", _has_one_number, "log"),
+    _by_method("Line that resists outliers", "huber", _is_number),
+    _by_method("Median-median line", "median_median", _has_one_number),
 ]
 
 
 def _of_counts(source: Source, y: str) -> list[Kind]:
-    found, options = counts_of(source, y), (*_SHAPE, "errors", "cluster")
+    found = counts_of(source, y)
     return [
         Kind(
             "Counts or rates",
             lambda *_: found.could_be_count,
             lambda spec: spec.family == "poisson",
             lambda spec: as_counts(spec, source, found),
-            options,
         ),
         Kind(
             "So many out of so many" if found.could_be_out_of else "Shares",
             lambda *_: found.could_be_share or bool(found.could_be_out_of),
             lambda spec: spec.family == "binomial",
             lambda spec: as_shares(spec, source, found),
-            options,
         ),
     ]
 
@@ -101,3 +93,15 @@ def kinds_for(spec: Spec, source: Source) -> tuple[list[Kind], Kind]:
     suited = [kind for kind in kinds if kind.suits(spec, source)]
     present = next(kind for kind in (*suited, *kinds) if kind.is_of(spec))
     return suited if present in suited else [*suited, present], present
+
+
+def options_for(spec: Spec, source: Source) -> set[str]:
+    """The options to offer: those that this model takes, and any that are in use."""
+    taken = set(spec.takes)
+    if _has_classes(spec, source):
+        taken -= {"errors", "weights"}
+    if spec.method == "median_median":
+        taken &= {"log"}
+    if spec.curve and not SHAPES[spec.curve].from_zero:
+        taken.remove("intercept")
+    return taken | spec.options().keys()

@@ -66,7 +66,7 @@ def flexible(training: Training) -> Iterator[Candidate]:
     widest = tuple(dict.fromkeys([*chosen, *training.strongest]))[:MOST_FLEXIBLE]
     lean = chosen if 0 < len(chosen) <= LEAN * len(widest) else widest
     for recipe, x in {"flexible": widest, "lean flexible": lean}.items():
-        yield Candidate.of(recipe, training.spec(x).by_method("flexible"), training)
+        yield Candidate.of(recipe, training.spec(x).of_kind(method="flexible"), training)
 
 
 def named_curve(training: Training) -> Iterator[Candidate]:

@@ -20,7 +20,7 @@ def forecast_of(training: Training, x: tuple[str, ...]) -> Spec | None:
     own = training.present.spec
     is_plain = training.present.mean.FAMILY == "linear" and not own.extras
     is_timed = any(name in training.times for name in x)
-    return training.spec(x).by_method("forecast") if is_plain and is_timed else None
+    return training.spec(x).of_kind(method="forecast") if is_plain and is_timed else None
 
 
 def favourite(training: Training, split: Split) -> Spec | None:

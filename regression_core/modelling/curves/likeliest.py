@@ -21,7 +21,7 @@ def likeliest_curve(source: Source, spec: Spec) -> Spec | None:
     few, scores = source.sample(MOST_ROWS), {}
     for name in SHAPES if len(spec.x) == 1 and spec.family in ("auto", "linear") else ():
         with suppress(RegressionError):
-            fit = fit_spec(few, replace(spec.by_curve(name), errors="classical"))
+            fit = fit_spec(few, replace(spec.of_kind(curve=name), errors="classical"))
             assert isinstance(fit, CurveFit)
             x = argument_of(fit.encoding).column
             if name == "dose_response" and x.typical > DILUTED * x.high:
@@ -34,7 +34,8 @@ def likeliest_curve(source: Source, spec: Spec) -> Spec | None:
         scores.pop("saturation", None)
     if not scores:
         return None
-    best = spec.by_curve(name := min(scores, key=scores.__getitem__))
+    name = min(scores, key=scores.__getitem__)
+    best = spec.of_kind(curve=name)
     if SHAPES[name].levels_off:
         return best
     # A line of log y has the same shape, and suits scatter that grows with y.

@@ -69,14 +69,14 @@ def compare(
 
 
 def on_shared_rows(fits: list[Fit]) -> Iterator[Fit]:
-    """Each fit, made again if it has rows that another cannot use."""
+    """If one has rows that another cannot use, all are made again on the rest, to split alike."""
     shared = reduce(
         lambda a, b: np.intersect1d(a, b, assume_unique=True),
         [fit.usable.positions for fit in fits],
     )
+    are_alike = all(len(fit.usable) == len(shared) for fit in fits)
     for fit in fits:
-        is_wider = len(fit.usable) > len(shared)
-        yield fit_spec(fit.source.take(shared), fit.spec) if is_wider else fit
+        yield fit if are_alike else fit_spec(fit.source.take(shared), fit.spec)
 
 
 def _subject(fit: Fit) -> tuple[object, ...]:

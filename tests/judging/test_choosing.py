@@ -17,6 +17,8 @@ def test_models_are_compared_on_the_rows_that_all_can_use():
     assert 10 ** table.loc["one", "log10_bayes_factor"] == pytest.approx(
         np.exp((mean.bic - one.bic) / 2)
     )
+    both = rc.cross_validate(rc.fit(frame[10:], "y", ["x", "z"]))
+    assert table.loc["two", "cv_rmse"] == pytest.approx(both["rmse"].mean())
     assert table.loc["one", "cv_rmse"] == pytest.approx(
         rc.cross_validate(rc.fit(frame[10:], "y", ["x"]))["rmse"].mean()
     )

@@ -3,14 +3,20 @@ from samples import hills, rows
 from visitor import on_fit
 
 import regression_core as rc
+from regression_core.modelling.curves.shapes import SHAPES
 
+CURVES = [shape.label for shape in SHAPES.values()]
 X = ["noise", "a", "b", "c", "site"]
 
 
 @pytest.mark.parametrize(
     ("y", "x", "kinds"),
     [
-        ("y", ["x"], ["Line", "Flexible", "Line that resists outliers", "Median-median line"]),
+        (
+            "y",
+            ["x"],
+            ["Line", "Flexible", *CURVES, "Line that resists outliers", "Median-median line"],
+        ),
         ("y", ["x", "z"], ["Line", "Flexible", "Line that resists outliers"]),
         ("won", ["x"], ["Logistic curve", "Flexible"]),
     ],

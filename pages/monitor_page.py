@@ -25,7 +25,7 @@ alert(words.verdict(seen))
 widgets.stats(words.figures(seen))
 aside(seen.notices)
 if seen.performance and st.button(
-    "Refit on these rows", type="primary" if seen.worse else "secondary"
+    "Refit on these rows", type="primary" if seen.needs_refit else "secondary"
 ):
     state.refit(replace(origin, options=model.reading(origin.options, with_y=True)), model)
     st.rerun()

@@ -89,7 +89,7 @@ def drop_zone(label: str, take: Callable[[Origin], object], collapsed: bool = Fa
 
 
 def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
-    grid = st.grid(min(len(items), 6), min_column_width=narrowest)
+    grid = st.grid(min(len(items), 6) or 1, min_column_width=narrowest)
     for item in items:
         grid.metric(
             plain(item.label),

@@ -8,11 +8,12 @@ import numpy as np
 from regression_core.arrays import quietly
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError, require
-from regression_core.judging.drift import Drift, drift_of, more_often
+from regression_core.judging.drift import SMALLEST_WILD, Drift, drift_of, more_often
 from regression_core.judging.performance import Performance, performance_of
 from regression_core.modelling.inputs import PREDICTED, Status, read_cells
 from regression_core.modelling.model import Model
-from regression_core.modelling.variables import Category
+from regression_core.modelling.profile import Distribution
+from regression_core.modelling.variables import Category, Variable
 from regression_core.phrases import counted, listed
 
 # Chances of a false alarm. With those of the performance, they stay under 3%.
@@ -65,6 +66,12 @@ class Monitoring:
         return [name for name, drift in self.drifts.items() if drift.is_beyond(level)]
 
     @property
+    def needs_refit(self) -> bool:
+        """A refit would learn from broken or wild cells, so those come first."""
+        is_wild = any(self.drifts[name].wild > SMALLEST_WILD for name in self.drifted)
+        return bool(self.worse) and not (self.broken or is_wild)
+
+    @property
     def alarm(self) -> bool:
         return bool(self.worse or self.drifted or self.broken)
 
@@ -111,13 +118,18 @@ def monitor(model: Model, data: Data) -> Monitoring:
         if len(scorable) < predicted:
             notices.append(f"{counted(predicted - len(scorable))} had no usable “{model.spec.y}”.")
     # A model that fills gaps in predicts every row, so each x is also looked at alone.
-    then = {name: sum(own.counts) for name, own in profile.distributions.items()}
-    kept = [(predicted, profile.rows), *((count - unusable[x], then[x]) for x in unusable)]
+    then = {x.name: _usable(x, profile.distributions[x.name]) for x in model.encoding.x}
+    kept = [(predicted, min(then.values())), *((count - unusable[x], then[x]) for x in then)]
     broken = any(
         _is_broken(now, count, was, profile.rows + profile.incomplete) for now, was in kept
     )
     shares = float(status.eq("extrapolated").mean()), lost / count
     return Monitoring(model, source, *shares, broken, unusable, performance, drifts, (*notices,))
+
+
+def _usable(x: Variable, fitted: Distribution) -> int:
+    """Labels seen once stand for the new ones that more rows will bring (Good-Turing)."""
+    return max(sum(fitted.counts) - isinstance(x, Category) * fitted.counts.count(1), 1)
 
 
 def _is_broken(now: int, of_now: int, then: int, of_then: int) -> bool:

@@ -246,9 +246,9 @@ class Fit:
     @property
     @cached
     def profile(self) -> Profile:
-        incomplete = 0
-        if len(self.usable) < len(self.source.frame):
-            incomplete = max(int(self.source.column(self.spec.y).count()) - len(self.usable), 0)
+        if incomplete := len(self.source.frame) - len(self.usable):
+            has_x = np.all([self.source.column(name).notna() for name in self.spec.x], axis=0)
+            incomplete -= int(np.sum(has_x & self.source.column(self.spec.y).isna()))
         return Profile.of(self.solution, self.factor, self.rows, incomplete)
 
     @property

@@ -45,7 +45,7 @@ class Distribution:
 @dataclass(frozen=True, eq=False)
 class Profile:
     rows: int
-    # Further rows that had a y but lacked an x.
+    # Further rows, which lacked an x.
     incomplete: int
     # The mean loss for each row that new rows should bring, and the SD of a row's loss over it.
     promised_loss: float

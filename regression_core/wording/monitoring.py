@@ -38,7 +38,8 @@ def verdict(seen: Monitoring) -> Message:
         return Message("good", text, "The inputs look the same.")
     text = _of_errors(seen.model, now)
     if seen.worse:
-        return Message("bad", f"{text} {inputs}".strip(), "Refit.")
+        title = "Refit." if seen.needs_refit else "Check the file before you refit."
+        return Message("bad", f"{text} {inputs}".strip(), title)
     if now.now <= SUSPECT_RATIO * now.promised or not now.promised:
         if now.now > WORSE_RATIO * now.promised:
             text += " That gap is within what luck and the line's own uncertainty allow."
@@ -84,7 +85,9 @@ def _of_errors(model: Model, now: Performance) -> str:
 
 def _bias(model: Model, now: Performance) -> str:
     is_ratio = model.solution.numeric.multiplies
-    return f"{number(100 * math.expm1(min(now.bias, 700)), 3)}%" if is_ratio else number(now.bias)
+    # On the fitted rows themselves, only rounding is left.
+    bias = 0 if abs(now.bias) < 1e-9 * now.now else now.bias
+    return f"{number(100 * math.expm1(min(bias, 700)), 3)}%" if is_ratio else number(bias)
 
 
 def figures(seen: Monitoring) -> list[Stat]:
@@ -103,5 +106,7 @@ def figures(seen: Monitoring) -> list[Stat]:
             stats.append(Stat(label, percent(now.coverage), HELP["Coverage"]))
         if "accuracy" in now.scores:
             stats.append(Stat("Accuracy now", percent(now.scores["accuracy"]), HELP["Accuracy"]))
-    help_text = HELP["Interpolation and extrapolation"]
-    return [*stats, Stat("Rows that extrapolate", percent(seen.extrapolated), help_text)]
+    if seen.unpredicted < 1:
+        help_text = HELP["Interpolation and extrapolation"]
+        stats.append(Stat("Rows that extrapolate", percent(seen.extrapolated), help_text))
+    return stats

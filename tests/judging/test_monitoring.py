@@ -169,3 +169,38 @@ def test_the_worst_miss_comes_first():
     new.loc[[5, 9, 20], "y"] += [30, -90, 60]
     seen = rc.monitor(rc.fit(rows(), "y", X).model, new)
     assert list(seen.performance.far_misses) == [9, 20, 5]
+
+
+@pytest.mark.parametrize("method", ["least_squares", "flexible"])
+def test_questions_that_most_people_skip_are_no_broken_feed(method):
+    def survey(seed):
+        frame = rows(600, seed)[["x", "z", "y"]]
+        frame.loc[frame.index % 4 > 0, ["x", "y"]] = np.nan
+        return frame
+
+    model, new = rc.fit(survey(0), "y", ["x", "z"], method=method).model, survey(1)
+    assert not rc.monitor(model, new).broken
+    assert rc.monitor(model, new.assign(x=new["x"][:40])).broken
+
+
+def test_new_labels_are_expected_where_many_were_seen_once():
+    def towns(seed):
+        frame = rows(200, seed)
+        return frame.assign(town=frame["site"].where(frame.index % 2 > 0, frame["x"].map(str)))
+
+    model, new = rc.fit(towns(0), "y", ["x", "town"], method="flexible").model, towns(1)
+    assert not rc.monitor(model, new).broken
+    assert rc.monitor(model, new.assign(town="elsewhere")).broken
+
+
+def test_wild_cells_are_to_be_checked_and_not_refitted_on():
+    model, new = rc.fit(rows(400), "y", X).model, rows(200, 1)
+    wild = new.assign(x=new["x"].where(new.index % 7 > 0, 900))
+    assert verdict(rc.monitor(model, wild)).title == "Check the file before you refit."
+    assert verdict(rc.monitor(model, new.assign(y=2 * new["y"]))).title == "Refit."
+
+
+def test_no_figure_is_made_of_rounding_or_of_no_rows():
+    model = rc.fit(old := rows(400), "y", X).model
+    assert {stat.label: stat.value for stat in figures(rc.monitor(model, old))}["Bias"] == "0"
+    assert figures(rc.monitor(model, old.assign(site="elsewhere"))) == []

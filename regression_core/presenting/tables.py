@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +9,7 @@ import pandas as pd
 from regression_core.arrays import quietly
 from regression_core.checks.diagnosis import diagnose
 from regression_core.checks.residuals import most_influential, row_measures
-from regression_core.judging.comparison import on_shared_rows
-from regression_core.judging.validation import Validation, validate
+from regression_core.judging.validation import Validation
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import recovery
@@ -133,13 +131,6 @@ def comparison(compared: pd.DataFrame) -> pd.DataFrame:
 
 def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
     """What a change did to the test score, the p-value and the checks, on the same rows."""
-    fits = before.fit, after.fit
-    if not np.array_equal(before.fit.usable.positions, after.fit.usable.positions):
-        # Each of the two is refitted on the same rows, and so is split in the same way.
-        split, key = after.split, before.fit.spec
-        shared = after.fit.cache.get(on_shared_rows, key, lambda: list(on_shared_rows(list(fits))))
-        how: dict[str, Any] = {"order": split.order or False, "group": split.group}
-        before, after = (validate(fit, after.test_share, split.seed, **how) for fit in shared)
     rows = before.test_rows.intersection(after.test_rows)
     found = [check.name for check in diagnose(before.fit).alarms]
 
@@ -152,7 +143,8 @@ def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
             checks = checks | {"linearity": checks["lack_of_fit"]}
         unknown = [check for name in found if (check := checks[name]).passed is None]
         faults = [check.fault for check in diagnosis.alarms]
-        faults += [f"not checked for {check.fault}" for check in unknown]
+        if unknown:
+            faults.append(f"not checked for {' or '.join(check.fault for check in unknown)}")
         return {
             f"Test {score_name(mean.LOSS)}": mean.loss_as_score(float(losses.mean())),
             "p-value": validation.fit.p_values[0],

@@ -135,7 +135,7 @@ def adopt(found: Suggestion, note: str) -> None:
     def change() -> None:
         old, notes = project(), [note]
         if len(results.fit_of(new, on_trial=True).usable) != len(found.validation.fit.usable):
-            notes.append("Gaps cost it other rows than yours, so Validate's test rows differ.")
+            notes.append("Validate skips the test rows that have gaps, so its scores differ.")
         changed = replace(old.with_spec(new), split=split, suggested=new)
         _change("Now using the suggested model", changed, replace(old, spec=new), notes, True)
 

@@ -115,7 +115,9 @@ def _explanation(sample: Source, y: Column, columns: list[Column]) -> Column:
             return False
         return max(shares[x], explained(ranks(target), ranks(cells[x]))) > limit
 
-    fair = [c for c in fair if not (_are_alike(c.name, y.name) and is_copy(c, NAMESAKE))] or fair
+    # What all the names share, such as "column", makes no namesakes.
+    if len(alike := [c for c in fair if _are_alike(c.name, y.name)]) < len(fair):
+        fair = [c for c in fair if not (c in alike and is_copy(c, NAMESAKE))]
     own = [column for column in fair if not is_copy(column, NEAR_COPY)]
     bears = {column for column in own if shares[column] * len(target) > BEYOND_LUCK}
     # Where nothing else bears on y, the close fit is the file's point, as in a calibration.

@@ -16,8 +16,10 @@ LONGEST_NUMBER = 25
 
 def column_label(table: Table, name: str) -> str:
     """A column's name; where the file gave it none, with its first cell to know it by."""
-    is_unnamed = re.fullmatch(r"column \d+", name)
-    return f"{name} ({str(table.frame[name].iloc[0])[:20]}, …)" if is_unnamed else name
+    if not re.fullmatch(r"column \d+", name):
+        return name
+    first = (column := table.frame[name]).first_valid_index()
+    return name if first is None else f"{name} ({str(column.loc[first])[:20]}, …)"
 
 
 def preview_table(table: Table) -> pd.DataFrame:

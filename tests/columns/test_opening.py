@@ -4,9 +4,11 @@ import pytest
 import statsmodels.formula.api as smf
 from samples import rows
 
+import regression_core as rc
 from regression_core.columns.association import cells_of, explained
 from regression_core.columns.choices import columns_of
 from regression_core.columns.opening import opening_choice
+from regression_core.wording.overview import column_label
 
 NOISE = np.random.default_rng(1).normal(size=(4, 120))
 
@@ -63,3 +65,12 @@ def test_a_series_opens_on_its_date_unless_another_column_moves_with_it():
     frame["Volume"] = walk + 3 * NOISE[1]
     assert opens_on(frame) == ("Close", "Date")
     assert opens_on(rows()) == ("y", "x")
+
+
+def test_a_file_with_no_header_opens_on_its_best_x_and_labels_no_column_by_a_gap():
+    best, weak = NOISE[0] + NOISE[1] / 2, NOISE[0] + 2 * NOISE[2]
+    frame = pd.DataFrame({"weak": weak, "best": best, "y": NOISE[0]}).round(2)
+    frame.loc[0, "weak"] = None
+    table = rc.read_table(frame.to_csv(header=False, index=False).encode(), header_row=0)
+    assert opens_on(table) == ("column 3", "column 2")
+    assert column_label(table, "column 1") == f"column 1 ({frame['weak'][1]}, …)"

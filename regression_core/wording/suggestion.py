@@ -1,5 +1,6 @@
 """What the search for a better model found."""
 
+from regression_core.checks.diagnosis import diagnose
 from regression_core.judging.suggestion.contest import CLOSE
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.judging.suggestion.training import LEAK
@@ -38,6 +39,7 @@ def headline(found: Suggestion) -> Message:
             # A few latest rows cannot vouch for a line through time.
             is_line &= not (fit.encoding.categories or order)
             is_line = is_line and not plainly_suited(fit.spec, fit.source)
+            is_line = is_line and not diagnose(fit).checks["linearity"].is_alarm
             text = f"No other columns, curves or flexible model predict clearly better. {yours}"
             return Message("good", text, "A line is right." if is_line else "Keep your model.")
         case "better":

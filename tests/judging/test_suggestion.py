@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -159,3 +161,9 @@ def test_y_is_never_exponential_in_a_column_with_a_long_tail():
     frame["y"] = frame["x"] * np.exp(frame["tail"] / 5 + frame["w"] / 9)
     training, _ = training_of(rc.validate(rc.fit(frame.drop(columns="z"), "y", ["x"])))
     assert {"y", "tail"} <= set(forward(training, shaped=True, log_y=True).log)
+
+
+def test_a_line_with_a_bend_is_never_called_right():
+    bent = rc.fit(numbers().assign(y=lambda r: r["x"] ** 2), "y", ["x"])
+    kept = replace(rc.suggest(bent), finding="keep")
+    assert headline(kept).title == "Keep your model."

@@ -41,17 +41,19 @@ def headline() -> None:
 
 def verdict(judged: Judgement) -> None:
     words, step = st.columns([3, 1], gap="medium", vertical_alignment="center")
+    remedy = judged.remedy
+    asked = judged.why if remedy and remedy.is_question else ""
     with words:
-        alert(replace(judged.verdict, text=f"{judged.verdict.text} {judged.advice}"))
+        alert(replace(judged.verdict, text=f"{judged.verdict.text} {asked or judged.advice}"))
     with step:
-        if remedy := judged.remedy:
+        if remedy:
             click = partial(state.apply, remedy.label, remedy.spec)
             st.button(plain(remedy.label), "remedy", type="primary", on_click=click, wrap=True)
-            if remedy.is_question:
+            if asked:
                 unrelated = (*state.project().unrelated, remedy.spec.cluster)
-                decline = partial(state.update, unrelated=unrelated)
-                st.button("No, they do not", type="tertiary", on_click=decline)
-            aside([judged.why])
+                st.button("No, they do not", on_click=partial(state.update, unrelated=unrelated))
+            else:
+                aside([judged.why])
         elif state.validation().finding in ("overfits", "no_better", "extreme_rows"):
             widgets.way_on("Fit", "Change the model")
         else:

@@ -12,6 +12,9 @@ from regression_core.presenting import tables
 
 def checks() -> None:
     fit, diagnosis = state.fit(), state.diagnosis()
+    if not diagnosis.applicable:
+        say(diagnosis.summary().text, "Judge it by its test errors and by cross-validation.")
+        return
     for check in diagnosis.applicable:
         outcome = check.outcome()
         title = f"{widgets.MARKS[outcome.tone]} **{check.title}**: {outcome.title.lower()}."

@@ -6,7 +6,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
-from pages.parts.text import aside, guarded, say
+from pages.parts.text import aside, say
 from regression_core.export.formula import cells_of, formulas
 from regression_core.export.report import report
 from regression_core.export.script import script
@@ -31,8 +31,11 @@ def everything(model: rc.Model) -> None:
         st.subheader("In Python", anchor=False)
         st.code(script(*analysis))
     st.subheader("In Excel", anchor=False)
-    with guarded():
+    try:
         found = formulas(model)
+    except rc.RegressionError as refusal:  # nobody asked for one, so this is no error
+        aside([str(refusal)])
+    else:
         say(
             "With " + ", ".join(f"{name} in {cell}" for name, cell in cells_of(model).items()) + ":"
         )

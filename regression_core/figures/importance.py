@@ -21,12 +21,12 @@ def _ranked(values: pd.Series, title: str, about: str, **more: Any) -> Figure:
     bars |= {"hovertemplate": "%{x:.4~r}<extra></extra>", "textposition": "auto"}
     bars["marker"]["color"] = [ORANGE if value < 0 else BLUE for value in values]
     names = {"automargin": True, "autorange": "reversed"} | style.labelled(values.index)
-    height, margin = 70 + 24 * len(values), {"l": 10, "r": 10, "t": 5, "b": 10}
+    height, margin = 70 + 24 * len(values), {"l": 10, "r": 10, "t": 5, "b": 55}
     return figure([bars], axis(title) | {"zeroline": True}, names, about, height, margin=margin)
 
 
 def columns_that_matter(fit: Fit, most: int) -> Figure:
-    title = f"Rise in {score_name(fit.mean.LOSS)} without the column"
+    title = f"Rise in {score_name(fit.mean.LOSS)} with the column shuffled"
     return _ranked(fit.importance.head(most), title, "Which columns matter")
 
 

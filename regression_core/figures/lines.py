@@ -17,6 +17,7 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import Solved
+from regression_core.modelling.methods import method_named
 from regression_core.modelling.model import Model
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import Spec
@@ -48,6 +49,8 @@ def _curve(
 
 
 def _name(spec: Spec) -> str:
+    if spec.method != "least_squares":
+        return method_named(spec.method).label
     return "Curve" if spec.curve else "Line"
 
 
@@ -97,8 +100,7 @@ def effect(fit: Fit, name: str) -> Figure:
             of_level = effects.along(encoding, name, {by.name: code}, weight)
             traces += curve(of_level, f"{by.name} {level}", style.colour_of(code))
     else:
-        label = _name(spec) if spec.method == "least_squares" else fit.method.label
-        traces += curve(rows, "Mean" if isinstance(x, Category) else label)
+        traces += curve(rows, "Mean" if isinstance(x, Category) else _name(spec))
     if fit.method.resists_outliers:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))

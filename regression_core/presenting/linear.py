@@ -102,12 +102,12 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     resists = method_named(spec.method).resists_outliers
     centre = "median" if model.solution.numeric.y.log else "typical" if resists else "average"
     sentence = f"For rows like this one, the {centre} value of {spec.y} is about {value}."
+    if found["predicted"] < found["lower"]:
+        sentence = f"The line has run below zero here, which {spec.y} never does."
     if new == ABSENT:
         sentence += " This method gives no range for a single new row."
     else:
         sentence += f" A single new row should fall within {new}, {level} of the time."
-    if found["predicted"] < found["lower"]:
-        sentence += f" The line has run below zero here, which {spec.y} never does."
     stats = [
         Stat(
             f"Predicted {spec.y}", value, f"The {centre} y that the model expects for these values."

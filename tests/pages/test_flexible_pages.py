@@ -38,5 +38,14 @@ def test_the_flexible_model_works_on_every_page_and_says_what_it_dropped():
     visitor.go("validate")
     for tab in [tab.label for tab in visitor.app.tabs]:
         assert not visitor.open("tabs validate", tab).app.error
+    assert "Judge it by its test errors" in visitor.open("tabs validate", "Checks").text
     assert "allows for “b” being blank" in visitor.go("predict").set("b", None).text
     assert "too long for a formula" in visitor.open("tabs predict", "Save and export").text
+    assert not visitor.app.error
+
+
+def test_a_line_below_zero_is_not_called_the_average_of_a_price():
+    frame = rows(600)[["x", "w"]].assign(y=lambda r: 1 + r["w"] * (r["x"] - r["x"].min()) ** 3)
+    visitor = on_fit(frame).set("From (x)", ["x"]).go("predict").set("x", frame["x"].min())
+    assert "run below zero" in visitor.text
+    assert "the average value" not in visitor.text

@@ -132,16 +132,16 @@ def comparison(compared: pd.DataFrame) -> pd.DataFrame:
 def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:
     """What a change did to the test score, the p-value and the checks, on the same rows."""
     rows = before.test_rows.intersection(after.test_rows)
-    found = [check.name for check in diagnose(before.fit).alarms]
+    found = diagnose(before.fit).alarms
 
     def row(validation: Validation) -> dict[str, object]:
         mean, tested, diagnosis = validation.fit.mean, validation.tested, diagnose(validation.fit)
         losses = mean.losses(tested.rows.y, tested.expected)[validation.test_rows.isin(rows)]
         # A check that no longer applies has not been passed.
-        checks = diagnosis.checks
-        if validation.fit.spec.curve:  # whose shape has a check of its own
+        checks = {check.name: type(check)(None) for check in found} | diagnosis.checks
+        if "lack_of_fit" in diagnosis.checks:  # which is a curve's check of its shape
             checks = checks | {"linearity": checks["lack_of_fit"]}
-        unknown = [check for name in found if (check := checks[name]).passed is None]
+        unknown = [check for was in found if (check := checks[was.name]).passed is None]
         faults = [check.fault for check in diagnosis.alarms]
         if unknown:
             faults.append(f"not checked for {' or '.join(check.fault for check in unknown)}")

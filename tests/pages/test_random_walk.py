@@ -8,7 +8,7 @@ from visitor import PAGES, on_fit
 
 import regression_core as rc
 from regression_core.columns.choices import columns_of
-from regression_core.presenting import presenter_of
+from regression_core.presenting import describer_of
 from regression_core.project.applying import Dataset, fit_on, opening_spec, spec_on
 from regression_core.project.value import Project
 
@@ -75,5 +75,5 @@ def test_a_random_walk_meets_no_exception_and_no_stale_figure(seed):
             columns = columns_of(dataset.table)
             spec = spec_on(columns, project.spec) or opening_spec(dataset, columns)
             fresh = fit_on(dataset.table, spec)
-            wanted = [stat.value for stat in presenter_of(fresh.mean).panel(fresh)]
+            wanted = [stat.value for stat in describer_of(fresh).panel(fresh)]
             assert [m.value.replace("\\", "") for m in visitor.app.metric][: len(wanted)] == wanted

@@ -62,6 +62,12 @@ def test_a_missing_season_is_noticed_and_the_next_step_mends_it():
     assert rc.diagnose(mended).checks["seasonality"].passed
 
 
+def test_a_season_is_not_shown_as_mended_by_dropping_the_date():
+    rows = ROWS.assign(count=T)
+    before, after = (rc.validate(rc.fit(rows, "y", x), order="t") for x in ("t", "count"))
+    assert "not checked for a season" in tables.before_and_after(before, after).iloc[1, -1]
+
+
 def test_it_is_judged_beside_repeating_the_past():
     validation = rc.validate(FIT)
     board = tables.scoreboard(validation)

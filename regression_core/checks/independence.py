@@ -11,6 +11,7 @@ from regression_core.checks.base import Check, Remedy
 from regression_core.checks.clusters import likeliest_cluster
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.order import autocorrelation, orders_of
+from regression_core.modelling.rows import at_random
 from regression_core.wording.numbers import number, p_equals
 
 SMALLEST_CORRELATION = 0.15
@@ -41,7 +42,7 @@ class Independence(Check):
             return cls(False, allowance=allowance, cluster=fit.spec.cluster)
         found = likeliest_cluster(fit)
         # Rows of one date are allowed for together with the order of the dates.
-        if found and not (serial and serial.column == found[0]):
+        if found and not (serial and (serial.column == found[0] or found[1] < _widening(fit))):
             return cls(False, *found[1:], cluster=found[0])
         order = serial or [None, *orders_of(fit.source, fit.solution, fit.rows)][-1]
         residuals = fit.rows.weighted(fit.residuals)
@@ -88,3 +89,12 @@ class Independence(Check):
             together = replace(spec, cluster=self.cluster, errors="auto", method="least_squares")
             label = f"Rows of the same {self.cluster} belong together"
             yield Remedy(label, together, is_question=True)
+
+
+def _widening(fit: Fit) -> float:
+    """How many times the textbook's the line's standard error already is, where that is least."""
+    jacobian, _ = fit.solution.linearised(fit.rows[at_random(len(fit.rows))])
+    own, textbook = (
+        s.covariance.variance(jacobian) for s in (fit.solution, fit.uncertainty.textbook)
+    )
+    return float(np.sqrt(np.min(own[textbook > 0] / textbook[textbook > 0])))

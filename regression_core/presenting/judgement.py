@@ -24,7 +24,9 @@ class Judgement:
 
     def in_full(self) -> Message:
         """For a reader who has no button to press."""
-        step = f"Next step: {self.remedy.label}." if self.remedy else self.advice
+        step = self.advice
+        if self.remedy and not self.remedy.is_question:
+            step = f"Next step: {self.remedy.label}."
         text = " ".join(filter(None, [self.verdict.text, self.this_split, step, self.why]))
         return replace(self.verdict, text=text)
 

@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from samples import rows
 from sklearn.model_selection import train_test_split
 
 import regression_core as rc
+from regression_core.checks.clusters import likeliest_cluster
 from regression_core.checks.remedies import next_step
 from regression_core.presenting.tables import before_and_after
 
@@ -56,6 +58,7 @@ def test_whether_rows_belong_together_is_asked_first_and_needs_no_trial():
     own = np.random.default_rng(1).normal(size=30)[school]
     frame = bent(600).assign(school=[f"S{i}" for i in school], y=lambda r: r["y"] + 6 * own)
     assert offered(frame) == "Rows of the same school belong together"
+    assert str(rc.verdict(rc.fit(frame, "y", ["x"]))).count("Rows of the same") == 1
     assert offered(frame, cluster="school") == "Add a curve in x"
 
 
@@ -75,3 +78,14 @@ def test_a_check_that_no_longer_applies_is_not_shown_as_passed():
     fits = (rc.fit(frame, "y", ["x"], method=method) for method in ("least_squares", "huber"))
     faults = before_and_after(*map(rc.validate, fits))["Faults found"]
     assert "not checked for an overbearing row" in faults["After"]
+
+
+def test_no_question_is_asked_whose_yes_would_make_a_series_look_surer():
+    when, random = pd.date_range("2024", periods=2400, freq="h"), np.random.default_rng(0)
+    drifts, cycles = random.normal(size=(2, 2400)).cumsum(axis=1) / 9, random.normal(size=(2, 24))
+    x, errors = drifts + cycles[:, when.hour]
+    frame = pd.DataFrame({"when": when, "hour": when.strftime("at %H"), "x": x, "y": x + errors})
+    own, clustered = (rc.fit(frame, "y", ["x"], cluster=name) for name in (None, "hour"))
+    assert likeliest_cluster(own)[0] == "hour"
+    assert clustered.terms["std_error"]["x"] < own.terms["std_error"]["x"]
+    assert "independence" not in rc.diagnose(own).failed

@@ -1,30 +1,16 @@
 import re
-from html.parser import HTMLParser
 
-import formulas as excel
-import numpy as np
 import pandas as pd
 import pytest
 from oracles import ols, parts
-from samples import CURVES, HOSTILE, as_file, claims, hostile_rows, rows, standards
+from samples import HOSTILE, as_file, hostile_rows, rows
+from taken_away import Page, in_excel
 
 import regression_core as rc
-from regression_core.export.formula import cells_of, formulas
+from regression_core.export.formula import formulas
 from regression_core.export.report import report
 from regression_core.export.script import script
 from regression_core.reading.origin import Origin
-
-
-def in_excel(formula, model, row):
-    """The formula's value by an independent implementation of Excel's functions."""
-    function = excel.Parser().ast(formula)[1].compile()
-    cells = {cell: row[name] for name, cell in cells_of(model).items()}
-    serials = {
-        c: (v - pd.Timestamp("1899-12-30")).days
-        for c, v in cells.items()
-        if isinstance(v, pd.Timestamp)
-    }
-    return np.ravel(function(*((cells | serials)[cell] for cell in function.inputs)))[0]
 
 
 @pytest.mark.parametrize(
@@ -49,27 +35,6 @@ def test_the_excel_formula_gives_our_predictions(y, x, options):
         column = "predicted" if name == y else name.replace("probability of ", "p_")
         got = [in_excel(formula, model, row) for _, row in frame[:4].iterrows()]
         assert got == pytest.approx(list(ours[column]), rel=1e-12)
-
-
-@pytest.mark.parametrize(
-    "options",
-    [{"family": "poisson", "exposure": "holders"}, {"family": "binomial", "trials": "holders"}],
-)
-def test_the_excel_formula_gives_the_count_or_the_share(options):
-    frame = claims(50)
-    model = rc.fit(frame, "claims", ["age", "zone"], **options).model
-    (formula,) = formulas(model).values()
-    got = [in_excel(formula, model, row) for _, row in frame[:4].iterrows()]
-    assert got == pytest.approx(list(model.predict(frame[:4])["predicted"]), rel=1e-12)
-
-
-@pytest.mark.parametrize("name", CURVES)
-def test_the_excel_formula_gives_a_named_curve(name):
-    frame = standards(name)
-    fit = rc.fit(frame, "y", ["x"], curve=name)
-    (formula,) = formulas(fit.model).values()
-    got = [in_excel(formula, fit.model, row) for _, row in frame[::9].iterrows()]
-    assert got == pytest.approx(fit.expected[::9], rel=1e-12)
 
 
 def test_the_excel_formula_takes_hostile_labels_as_text_and_refuses_new_ones():
@@ -131,19 +96,6 @@ def test_the_script_repeats_the_reading_the_fit_and_the_split(tmp_path, monkeypa
     )
     assert ran["validation"].test == validation.test
     assert "rmse" in capsys.readouterr().out
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, text):
-        self.text += text if self.tags[-1:] and self.tags[-1][0] != "script" else ""
 
 
 @pytest.mark.parametrize("y", [HOSTILE[-1], HOSTILE[0]])

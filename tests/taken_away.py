@@ -1,0 +1,34 @@
+"""Reading values back from a formula or a report."""
+
+from html.parser import HTMLParser
+
+import formulas as excel
+import numpy as np
+import pandas as pd
+
+from regression_core.export.formula import cells_of
+
+
+def in_excel(formula, model, row):
+    """The formula's value by an independent implementation of Excel's functions."""
+    function = excel.Parser().ast(formula)[1].compile()
+    cells = {cell: row[name] for name, cell in cells_of(model).items()}
+    serials = {
+        c: (v - pd.Timestamp("1899-12-30")).days
+        for c, v in cells.items()
+        if isinstance(v, pd.Timestamp)
+    }
+    return np.ravel(function(*((cells | serials)[cell] for cell in function.inputs)))[0]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.text += text if self.tags[-1:] and self.tags[-1][0] != "script" else ""

@@ -98,7 +98,7 @@ def controls() -> None:
     kinds, kind = _kinds(spec)
 
     def choose(label: str) -> None:
-        state.set_spec(kinds[label].applied(state.spec()), f"The model is now “{label}”")
+        state.set_kind(kinds[label].applied(state.spec()), f"The model is now “{label}”")
 
     models.selectbox("Model", kinds, help=HELP["Model"], **state.bound("model", kind.label, choose))
     for place in sizes:

@@ -22,6 +22,8 @@ TO_THE_TOP = """<script>if (%d) {
     main.scrollTo(0, 0);
     main.focus();
 }</script>"""
+# As it comes, a notice hides a seventh of a laptop's screen.
+LOW_BAR = "[data-testid=stBottomBlockContainer] {padding-block: 0.5rem}"
 SLOW_IMPORTS = ["statsmodels.stats.stattools", "statsmodels.nonparametric.smoothers_lowess"]
 
 
@@ -44,6 +46,7 @@ def run(page: st.Page) -> None:
     # script runs again whenever the count in it changes.
     script = TO_THE_TOP % st.session_state.get("switches", 0)
     unseen("arrival").html(script, unsafe_allow_javascript=True)
+    st.html(f"<style>{LOW_BAR}</style>")
     with st.bottom:
         state.catch_up()
         _notices()

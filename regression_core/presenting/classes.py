@@ -34,10 +34,10 @@ def panel(fit: Fit) -> list[Stat]:
 
 def scores(fit: Fit) -> list[Stat]:
     metrics = fit.metrics
-    at = "" if fit.threshold in (None, 0.5) else f" (threshold {fit.threshold:g})"
+    at = "" if fit.threshold in (None, 0.5) else f"Threshold: {fit.threshold:g}"
     return [
         Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
-        Stat(f"Accuracy on these rows{at}", percent(metrics["accuracy"]), HELP["Accuracy"]),
+        Stat("Accuracy on these rows", percent(metrics["accuracy"]), HELP["Accuracy"], at),
         Stat("Always guessing", percent(metrics["baseline_accuracy"]), HELP["Always guessing"]),
     ]
 

@@ -49,3 +49,8 @@ def test_a_line_below_zero_is_not_called_the_average_of_a_price():
     visitor = on_fit(frame).set("From (x)", ["x"]).go("predict").set("x", frame["x"].min())
     assert "run below zero" in visitor.text
     assert "the average value" not in visitor.text
+
+
+def test_choosing_another_model_is_not_told_as_a_loss():
+    visitor = on_fit(rows()).set("From (x)", ["x"]).set("Model", "Median-median line")
+    assert "dropped" not in visitor.set("Model", "Line").text

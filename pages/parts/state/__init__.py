@@ -13,6 +13,7 @@ from pages.parts.state.changes import naming as naming
 from pages.parts.state.changes import open_file as open_file
 from pages.parts.state.changes import read_again as read_again
 from pages.parts.state.changes import refit as refit
+from pages.parts.state.changes import set_kind as set_kind
 from pages.parts.state.changes import set_spec as set_spec
 from pages.parts.state.changes import undo as undo
 from pages.parts.state.changes import unpin as unpin

@@ -105,6 +105,13 @@ def keep_rows(keeps: Sequence[rc.Keep]) -> None:
     update(origin=replace(results.origin(), keeps=tuple(keeps)))
 
 
+def set_kind(new: rc.Spec, label: str) -> None:
+    """Giving up the last kind of model is what was asked. Options that go with it are told."""
+    old, spec = project(), results.spec()
+    asked = replace(spec, method="least_squares", curve=None)
+    _change(label, old.with_spec(new), replace(old, spec=asked))
+
+
 def set_spec(new: rc.Spec, label: str | None = None) -> None:
     """With a label, the options that `new` lacks were not asked to go, and so are told."""
     old = project()

@@ -132,7 +132,7 @@ def test_a_search_that_starts_from_the_right_model_ends_no_worse(name):
 def test_a_blank_a_word_and_a_far_value_are_each_told_apart(case):
     model, name = case.fit.model, case.fit.spec.x[0]
     usual, far = ("2012-03-01", "2150-01-01") if name == "month" else ("5", "60")
-    typed = case.old[:40].astype(str)
+    typed = case.old[:40].reset_index(names="id").astype(str)
     typed.loc[:3, name] = [usual, "", "soon", far]
     table = rc.read_table(as_file(typed), **model.reading({}, with_y=False))
     found = score(model, table).predictions[:4]

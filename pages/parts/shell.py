@@ -49,7 +49,7 @@ def run(page: st.Page) -> None:
     st.html(f"<style>{LOW_BAR}</style>")
     with st.bottom:
         state.catch_up()
-        _notices()
+        _notices(page.title)
     held = state.session()
     next_page, held.next_page = held.next_page, None
     if next_page:
@@ -60,13 +60,17 @@ def run(page: st.Page) -> None:
     _warm_up()
 
 
-def _notices() -> None:
+def _notices(page: str) -> None:
     """Why the last thing tried was refused, or what it cost. They stay in view at any scroll."""
     held = state.session()
     refusal, held.refusal = held.refusal, None
+    if st.session_state.get("warning") != held.warning:
+        st.session_state.update(warning=held.warning, warned_on=page)
+    # The word on a one-click change stays on its page. That on lost work comes along.
+    is_elsewhere = state.last_trial() and st.session_state.get("warned_on") != page
     if refusal:
         alert(Message("bad", refusal))
-    elif held.warning:
+    elif held.warning and not is_elsewhere:
         words, buttons = st.columns([4, 1], vertical_alignment="center")
         with words:
             alert(Message("info", held.warning))

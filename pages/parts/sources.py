@@ -19,7 +19,7 @@ def in_full() -> None:
     with cells:
         _paste_box()
     st.subheader("Or try an example", anchor=False)
-    grid = st.grid(len(EXAMPLES), min_column_width=230, border=True)
+    grid = st.grid(3, min_column_width=230, border=True)
     for example in EXAMPLES:
         with grid.container():
             _example_button(example)

@@ -144,7 +144,7 @@ def adopt(found: Suggestion, note: str) -> None:
         if len(results.fit_of(new, on_trial=True).usable) != len(found.validation.fit.usable):
             notes.append("Validate skips the test rows that have gaps, so its scores differ.")
         changed = replace(old.with_spec(new), split=split, suggested=new)
-        _change("Now using the suggested model", changed, replace(old, spec=new), notes, True)
+        _change("Switched to the suggested model", changed, replace(old, spec=new), notes, True)
 
     put_off(change)
 

@@ -44,7 +44,8 @@ class Body:
     def further_headers(self) -> list[int]:
         """Where the header comes again, or another one starts a table after a gap."""
         shapes, names = self.shapes, self.header.names
-        gap = shapes.blank | ((shapes.filled == 1) & (shapes.values == 0) & (shapes.width > 1))
+        is_title = (shapes.filled == 1) & (shapes.values == 0) & (shapes.kinds[:, 0] != BLANK)
+        gap = shapes.blank | (is_title & (shapes.width > 1))
         after_gap = np.append(False, (gap | shapes.comment)[:-1] & (np.diff(self.places) == 1))
         first = pc.utf8_trim_whitespace(shapes.grid.columns[0])
         starts_alike = flags(pc.equal(first, "".join(names[:1]).strip()))

@@ -192,7 +192,7 @@ def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) 
         # The column of labels may have no name.
         if distinct + is_over_data >= shapes.width and (is_years or _is_names(shapes, upper)):
             top = upper
-        elif not shapes.sure[upper] and shapes.filled[upper] < shapes.width:
+        elif not (shapes.sure[upper] or is_over_data) and shapes.filled[upper] < shapes.width:
             break
     if top == place or shapes.values[place] or _has_label_of_data(shapes, place, top):
         return top

@@ -326,3 +326,11 @@ def test_a_header_of_years_stands_over_a_first_row_of_words():
 
 def test_a_row_labelled_all_is_a_total_even_in_a_short_table():
     assert cells(read("name,x\na,1\nb,2\nc,4\nAll,7"))["x"] == [1, 2, 4]
+
+
+@pytest.mark.parametrize("more", ["", ",no"])
+def test_a_gap_and_then_a_word_among_labelled_rows_start_no_table(more):
+    lines = ["5,east", ",west", "soon,east", *(f"{i},west" for i in range(30)), "7,east"]
+    table = read("x,site" + (more and ",won") + "".join(f"\n{line}{more}" for line in lines))
+    assert cells(table)["x"] == [5, None, None, *range(30), 7]
+    assert not table.questions

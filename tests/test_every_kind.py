@@ -17,13 +17,16 @@ from taken_away import Page, in_excel
 
 import regression_core as rc
 from regression_core.cli import main
+from regression_core.columns.source import Source
 from regression_core.export.formula import formulas
 from regression_core.export.report import report
 from regression_core.export.scoring import score
 from regression_core.export.script import script
 from regression_core.figures.residuals import of_check
+from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.inverse import can_solve
 from regression_core.presenting import presenter_of
+from regression_core.project.kinds import kinds_for
 from regression_core.wording.monitoring import verdict
 
 KINDS = {
@@ -132,7 +135,7 @@ def test_a_search_that_starts_from_the_right_model_ends_no_worse(name):
 def test_a_blank_a_word_and_a_far_value_are_each_told_apart(case):
     model, name = case.fit.model, case.fit.spec.x[0]
     usual, far = ("2012-03-01", "2150-01-01") if name == "month" else ("5", "60")
-    typed = case.old[:40].reset_index(names="id").astype(str)
+    typed = case.old[:40].astype(str)
     typed.loc[:3, name] = [usual, "", "soon", far]
     table = rc.read_table(as_file(typed), **model.reading({}, with_y=False))
     found = score(model, table).predictions[:4]
@@ -216,3 +219,22 @@ def test_its_file_predicts_the_same_and_a_damaged_one_is_refused_or_still_works(
             presenter_of(model.mean).prediction(model, model.predict(case.new).iloc[0])
             verdict(rc.monitor(model, case.new)), formulas(model)
     assert refused > 10
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "options"),
+    [
+        ("passed", "x", {"log": ["passed", "x"], "weights": "y", "intercept": False}),
+        ("passed", "month", {"season": "month", "errors": "hac"}),
+        ("share", "x", {"degree": {"x": 2}, "cluster": "batch"}),
+    ],
+)
+def test_any_kind_in_the_model_box_leads_to_any_other(y, x, options):
+    source, first, reached = Source.of(world()[:60]), rc.Spec.of(y, x, **options), {}
+    for spec in (kind.applied(first) for kind in kinds_for(first, source)[0]):
+        for kind in kinds_for(spec, source)[0]:
+            then = kind.applied(spec)
+            reached[repr(then)] = then, kind
+    for spec, kind in reached.values():
+        assert kind.is_of(spec)
+        assert len(fit_spec(source, spec).rows) == 60

@@ -140,8 +140,10 @@ class Spec:
                 return "The flexible model finds its own curves", ("method", "weights", "cluster")
             case "forecast":
                 return "A forecast finds its own trend and seasons", ("method",)
-            case "huber" | "median_median":
+            case "huber":
                 return "A line that resists outliers weighs the rows itself", ("method", *_SHAPE)
+            case "median_median":
+                return "The median-median line is straight and unweighted", ("method", "log")
 
     @property
     def takes(self) -> tuple[str, ...]:

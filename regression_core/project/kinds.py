@@ -100,8 +100,6 @@ def options_for(spec: Spec, source: Source) -> set[str]:
     taken = set(spec.takes)
     if _has_classes(spec, source):
         taken -= {"errors", "weights"}
-    if spec.method == "median_median":
-        taken &= {"log"}
     if spec.curve and not SHAPES[spec.curve].from_zero:
         taken.remove("intercept")
     return taken | spec.options().keys()

@@ -1,4 +1,4 @@
-"""Reading values back from a formula or a report."""
+"""Reading values back from a formula, a report or a model file."""
 
 from html.parser import HTMLParser
 
@@ -32,3 +32,10 @@ class Page(HTMLParser):
 
     def handle_data(self, text):
         self.text += text if self.tags[-1:] and self.tags[-1][0] != "script" else ""
+
+
+def places(value):
+    keys = range(len(value)) if isinstance(value, list) else value
+    for key in keys if isinstance(value, list | dict) else ():
+        yield value, key
+        yield from places(value[key])

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from samples import CURVES, as_file, rows
-from taken_away import Page, in_excel
+from taken_away import Page, in_excel, places
 
 import regression_core as rc
 from regression_core.cli import main
@@ -192,13 +192,6 @@ def test_the_command_fits_saves_predicts_and_monitors(case, tmp_path, monkeypatc
         watched = run("monitor", "model", name)
         assert watched.exit_code == exit_code, watched.output
         assert not NOT_A_VALUE.findall(watched.output)
-
-
-def places(value):
-    keys = range(len(value)) if isinstance(value, list) else value
-    for key in keys if isinstance(value, list | dict) else ():
-        yield value, key
-        yield from places(value[key])
 
 
 def test_its_file_predicts_the_same_and_a_damaged_one_is_refused_or_still_works(case):

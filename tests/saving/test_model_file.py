@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from samples import HOSTILE, hostile_rows, rows
+from taken_away import places
 
 import regression_core as rc
 from regression_core.export.formula import formulas
@@ -74,14 +75,6 @@ def test_a_newer_version_asks_for_an_upgrade():
     content["version"] = VERSION + 1
     with pytest.raises(rc.RegressionError, match="Upgrade"):
         rc.load_model(json.dumps(content).encode())
-
-
-def places(value):
-    for key in (
-        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
-    ):
-        yield value, key
-        yield from places(value[key])
 
 
 @pytest.mark.parametrize(("y", "x", "options"), MODELS)

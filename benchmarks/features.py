@@ -46,6 +46,12 @@ def _mixed(rows: int) -> pd.DataFrame:
     )
 
 
+def _assay(rows: int) -> pd.DataFrame:
+    random = np.random.default_rng(3)
+    dose = random.choice(np.geomspace(0.01, 100, 12), rows)
+    return pd.DataFrame({"dose": dose, "response": random.normal(2 / (1 + 3 / dose), 0.1)})
+
+
 def _jobs(rows: int, folder: Path) -> Iterator[Job]:
     frame, x = _mixed(rows), ["x0", "x1", "x2", "x3", "shift"]
     text, parquet = frame.to_csv(index=False).encode(), io.BytesIO()
@@ -69,13 +75,19 @@ def _jobs(rows: int, folder: Path) -> Iterator[Job]:
     yield "fit with Newey-West errors", fitting("y", x, errors="hac")
     yield "Huber's line", fitting("y", x, method="huber")
     yield "the median-median line", fitting("y", ["x0"], method="median_median")
+    yield "the flexible model", fitting("y", [*x, "site"], method="flexible")
+    yield "a forecast", fitting("y", ["day"], method="forecast")
+    yield (
+        "a dose-response curve",
+        fitting("response", ["dose"], _assay(rows), curve="dose_response"),
+    )
     yield "logistic, 2 classes", fitting("passed", x)
     yield "logistic, 4 classes", fitting("grade", x)
     fit, logistic = rc.fit(table, "y", x), rc.fit(table, "passed", x)
     rc.validate(logistic)
     yield "logistic, a new test share", lambda: rc.validate(logistic, 0.31).test
     yield "split by date", lambda: rc.validate(rc.fit(table, "y", ["x0", "day"])).test
-    yield "suggest a model", lambda: rc.suggest(fit)
+    yield "find a better model", lambda: rc.suggest(fit)
     yield "t-test", lambda: rc.t_test(table, "y", group="passed")
     yield "two-way analysis of variance", lambda: rc.anova(table, "y", ["shift", "grade"]).table
     yield "score a file, to CSV", lambda: score(fit.model, table).csv()

@@ -13,6 +13,7 @@ import polars as pl
 import polars_ols
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_validate, train_test_split
 from statsmodels.stats import diagnostic, outliers_influence, stattools
@@ -32,6 +33,7 @@ def run() -> None:
     _judging(frame, x)
     _classes()
     _counts(frame, x)
+    _flexible(frame, x)
 
 
 def _reading(frame: pd.DataFrame) -> None:
@@ -168,3 +170,10 @@ def _counts(frame: pd.DataFrame, x: list[str]) -> None:
         seconds(their_fit),
         3,
     )
+
+
+def _flexible(frame: pd.DataFrame, x: list[str]) -> None:
+    bent = frame.assign(y=frame["y"] + np.sin(2 * frame["x0"]) + frame["x1"] * frame["x2"])
+    ours = seconds(lambda: rc.fit(bent, "y", x, method="flexible").model)
+    theirs = seconds(lambda: HistGradientBoostingRegressor(random_state=0).fit(bent[x], bent["y"]))
+    ratio("the flexible model", "scikit-learn's gradient boosting", ours, theirs, 2)

@@ -9,7 +9,7 @@ from pages.parts import state, widgets
 from pages.parts.text import alert, aside, guarded, plain
 from regression_core.figures.suggestion import side_by_side
 from regression_core.judging.suggestion.search import Suggestion
-from regression_core.wording.suggestion import headline, suggested, warnings
+from regression_core.presenting.suggestion import headline, suggested, warnings
 
 LABEL = "Find a better model"
 HELP = "Tries other columns, logarithms, bends, pairs and kinds of model against this one."

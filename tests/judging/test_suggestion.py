@@ -12,8 +12,8 @@ import regression_core as rc
 from regression_core.figures.suggestion import side_by_side
 from regression_core.judging.suggestion.stepwise import forward
 from regression_core.judging.suggestion.training import training_of
+from regression_core.presenting.suggestion import headline, warnings
 from regression_core.wording.numbers import number
-from regression_core.wording.suggestion import headline, warnings
 
 
 def numbers(count=300, seed=0):

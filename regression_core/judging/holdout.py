@@ -28,8 +28,13 @@ def train(fit: Fit, training: Sample, way_out: str) -> Solution:
             f"This split leaves too few rows: {counted(rows, 'training row')} for "
             f"{counted(len(fit.factor.kept), 'term')}. {way_out}, or use fewer x columns."
         )
-    # The full fit is only where the search starts: the answer is the training rows' own.
-    return fit.method.solve(fit.mean, training, fit.solution)
+    try:
+        # The full fit is only where the search starts: the answer is the training rows' own.
+        return fit.method.solve(fit.mean, training, fit.solution)
+    except RegressionError as error:
+        raise RegressionError(
+            f"This split's {counted(rows, 'training row')} cannot be fitted. {way_out}. {error}"
+        ) from None
 
 
 def score(fit: Fit, solution: Solution, training: Sample, rows: Rows) -> Scored:

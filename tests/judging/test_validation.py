@@ -160,3 +160,10 @@ def test_gaps_in_an_x_move_no_other_row_to_the_other_side(y):
         assert list(whole) == list(
             train_test_split(frame.index[7:], test_size=0.2, random_state=0)[1]
         )
+
+
+def test_a_refusal_of_the_training_rows_is_not_blamed_on_the_file():
+    sales = pd.DataFrame({"year": range(2015, 2023), "sold": [3.0, 5, 4, 7, 9, 8, 12, 11]})
+    fit = rc.fit(sales, "sold", ["year"], method="forecast")
+    with pytest.raises(rc.RegressionError, match=r"4 training rows cannot be fitted\. Lower the"):
+        rc.validate(fit, 0.5)

@@ -26,7 +26,8 @@ def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> st
     lines.append("print(fit.terms)")
     if validation:
         split = validation.split
-        how = {"group": split.group} if split.group else {"order": split.order or False}
+        how: dict[str, Any] = {} if split.among is None else {"among": list(split.among)}
+        how |= {"group": split.group} if split.group else {"order": split.order or False}
         lines.append(
             _call(
                 "validation = rc.validate",

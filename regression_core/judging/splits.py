@@ -10,6 +10,7 @@ import pandas as pd
 
 from regression_core.arrays import Flags, Floats, Integers, thinned
 from regression_core.cache import cached
+from regression_core.columns.association import cells_of, present
 from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError, require
@@ -32,6 +33,8 @@ class Split:
     seed: int = 0
     order: str | None = None
     group: str | None = None
+    # At random: the test rows are drawn from those that have these columns, not the fit's own.
+    among: tuple[str, ...] | None = None
 
     @classmethod
     def of(cls, fit: Fit, seed: int, order: Order, group: str | None) -> "Split":
@@ -76,7 +79,7 @@ class Arrangement:
     split: Split
     rows: Rows
     cuts: Integers | None
-    # At random, every row that has a y is shuffled, and these are the usable ones among them.
+    # At random, which of the shuffled rows are usable.
     drawn: Flags | None
     left_out: Integers
     block_size: int
@@ -169,8 +172,7 @@ def arrange(
         if placed < len(keys):
             notices.append(f"{counted(len(keys) - placed)} with no “{column}” took no part.")
     else:
-        order = _shuffled(source, y, usable, random)
-        order = order[drawn := order >= 0]
+        order, drawn = _shuffled(source, y, usable, split.among, random)
     rows = usable.reordered(order)
     blocks = [_without(block, left_out) for block in encoding.blocks(rows)]
     return Arrangement(
@@ -178,17 +180,32 @@ def arrange(
     )
 
 
-def _shuffled(source: Source, y: Variable, usable: Rows, random: np.random.RandomState) -> Integers:
-    """Each row's place among the usable ones, or -1. Gaps in an x move no other row, so all
-    models of one y are tested on the same rows."""
+def _shuffled(
+    source: Source,
+    y: Variable,
+    usable: Rows,
+    among: tuple[str, ...] | None,
+    random: np.random.RandomState,
+) -> tuple[Integers, Flags]:
+    """An order of the usable rows, and which of the rows that were shuffled are usable."""
     places, values = np.arange(len(usable)), usable.y
-    if len(usable) < len(source.frame):
+    others = places[:0]
+    if among is not None:
         places, values = np.full(len(source.frame), -1), y.read(source.column(y.name))
         places[usable.positions] = np.arange(len(usable))
-        has_y = y.admits(values) | (places >= 0)
-        places, values = places[has_y], values[has_y]
+        pool = y.admits(values) | (places >= 0)
+        for name in among:
+            pool &= present(cells_of(source.column(name)))
+        places, values, others = places[pool], values[pool], places[~pool & (places >= 0)]
     order = random.permutation(len(places))
-    return places[order[_in_proportion(values[order], y)] if isinstance(y, Category) else order]
+    order = places[order[_in_proportion(values[order], y)] if isinstance(y, Category) else order]
+    return np.concatenate([order[order >= 0], others]), order >= 0
+
+
+def needed_by(fit: Fit) -> tuple[str, ...]:
+    """The columns that a row must have. As `among`, they give another model this one's split."""
+    x = () if fit.encoding.fills_gaps else fit.spec.x
+    return (*x, *fit.spec.extras.values())
 
 
 def _keys(column: pd.Series, split: Split, random: np.random.RandomState) -> Floats:

@@ -1,5 +1,6 @@
 """Refitting on training rows alone, and scoring on the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -129,6 +130,7 @@ def validate(
     *,
     order: Order = None,
     group: str | None = None,
+    among: Sequence[str] | None = None,
 ) -> Validation:
     """Refit on the training rows, and score them, the test rows and a baseline with no x.
 
@@ -144,6 +146,9 @@ def validate(
         asks for a random split.
     group : str
         A column whose groups are held out whole.
+    among : list of str
+        Draw random test rows from those that have these columns and y, as a line on them would.
+        Models that lose different rows to gaps then share their test rows.
 
     Examples
     --------
@@ -152,7 +157,8 @@ def validate(
     >>> found.test["n"], found.test["rmse"] < found.baseline["rmse"]
     (61, True)
     """
-    arranged = arrangement(fit, Split.of(fit, seed, order, group))
+    split = Split.of(fit, seed, order, group)
+    arranged = arrangement(fit, replace(split, among=None if among is None else tuple(among)))
     size = arranged.test_size(test_share)
     training = fit.sample.of(arranged.training(0, size))
     solution = train(fit, training, "Lower the test share")

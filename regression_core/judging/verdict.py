@@ -50,7 +50,7 @@ class Verdict:
 
 
 def verdict_of(fit: Fit, split: Split) -> Verdict:
-    return _verdict(fit, replace(split, seed=0), fit.alpha)
+    return _verdict(fit, replace(split, seed=0, among=None), fit.alpha)
 
 
 @cached

@@ -71,6 +71,15 @@ def test_the_script_keeps_the_level_and_the_threshold():
     assert (ran["model"].alpha, ran["model"].threshold) == (0.01, 0.2)
 
 
+def test_the_script_keeps_test_rows_that_were_drawn_for_another_model():
+    frame = rows(90).assign(z=lambda r: r["z"].mask(r.index % 3 == 0))
+    fit, ran = rc.fit(frame, "y", ["x"]), {"table": frame}
+    exec(script(None, fit, rc.validate(fit, among=["z"])), ran)
+    assert list(ran["validation"].test_rows) == list(
+        rc.validate(rc.fit(frame, "y", ["z"])).test_rows
+    )
+
+
 def test_the_script_repeats_the_reading_the_fit_and_the_split(tmp_path, monkeypatch, capsys):
     frame = hostile_rows().assign(amount=[f"{i % 9 + 1},{i * 7 + 100}" for i in range(60)])
     content = as_file(frame.round(0), sep="\t", float_format="%.0f")

@@ -151,15 +151,18 @@ def test_the_threshold_decides_every_accuracy_but_that_of_guessing():
 
 
 @pytest.mark.parametrize("y", ["y", "won"])
-def test_gaps_in_an_x_move_no_other_row_to_the_other_side(y):
+def test_among_gives_one_model_the_test_rows_of_another_with_other_gaps(y):
     frame = rows(200).assign(z=lambda r: r["z"].mask(r.index % 3 == 0))
     frame[y] = frame[y].mask(frame.index < 7)
-    whole, gappy = (rc.validate(rc.fit(frame, y, x)).test_rows for x in (["x"], ["x", "z"]))
-    assert list(gappy) == [row for row in whole if row % 3]
+    whole, gappy = (rc.fit(frame, y, x) for x in (["x"], ["x", "z"]))
+    of_whole, of_gappy = (list(rc.validate(fit).test_rows) for fit in (whole, gappy))
+    assert list(rc.validate(gappy, among=["x"]).test_rows) == [row for row in of_whole if row % 3]
+    wider = rc.validate(whole, among=["x", "z"])
+    assert list(wider.test_rows) == of_gappy
+    assert wider.train["n"] == 193 - len(of_gappy)
     if y == "y":
-        assert list(whole) == list(
-            train_test_split(frame.index[7:], test_size=0.2, random_state=0)[1]
-        )
+        complete = frame.dropna(subset=["y", "z"]).index
+        assert of_gappy == list(train_test_split(complete, test_size=0.2, random_state=0)[1])
 
 
 def test_a_refusal_of_the_training_rows_is_not_blamed_on_the_file():

@@ -34,6 +34,7 @@ FULL = Project(
     spec=SPEC,
     alpha=0.01,
     split=Split("group", "site"),
+    among=("x",),
     test_percent=35,
     seed=7,
     folds=4,

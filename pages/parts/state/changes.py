@@ -7,6 +7,7 @@ from dataclasses import replace
 import regression_core as rc
 from pages.parts.state import results
 from pages.parts.state.holding import project, put_off, session, store, update, workspace
+from regression_core.judging.splits import needed_by
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.phrases import joined
 from regression_core.project.applying import Dataset, first_that_works, readings_of
@@ -119,14 +120,21 @@ def set_spec(new: rc.Spec, label: str | None = None) -> None:
     _change(label or "Changed the model", old.with_spec(new), asked)
 
 
+def _among(before: rc.Fit, after: rc.Fit) -> tuple[str, ...] | None:
+    """What keeps the test rows where the two models lose different rows to gaps."""
+    is_same = before.usable.positions.tobytes() == after.usable.positions.tobytes()
+    return None if is_same else needed_by(before)
+
+
 def apply(label: str, new: rc.Spec) -> None:
     """A one-click change, tested on the same rows. If it cannot be fitted, the model stays."""
 
     def change() -> None:
         if new != results.spec():
-            old, split = project(), results.test_rows()
-            results.fit_of(new, on_trial=True)
-            changed = replace(old.with_spec(new), split=split)
+            old, split, before = project(), results.test_rows(), results.fit()
+            among = _among(before, results.fit_of(new, on_trial=True))
+            among = among if old.among is None else old.among
+            changed = replace(old.with_spec(new), split=split, among=among)
             _change(label, changed, replace(old, spec=new), is_trial=True)
 
     put_off(change)
@@ -141,9 +149,10 @@ def adopt(found: Suggestion, note: str) -> None:
 
     def change() -> None:
         old, notes = project(), [note]
-        if len(results.fit_of(new, on_trial=True).usable) != len(found.validation.fit.usable):
+        among = _among(found.validation.fit, results.fit_of(new, on_trial=True))
+        if found.unanswered:
             notes.append("Validate skips the test rows that have gaps, so its scores differ.")
-        changed = replace(old.with_spec(new), split=split, suggested=new)
+        changed = replace(old.with_spec(new), split=split, among=among, suggested=new)
         _change("Switched to the suggested model", changed, replace(old, spec=new), notes, True)
 
     put_off(change)

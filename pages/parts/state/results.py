@@ -114,10 +114,15 @@ def test_share() -> float:
     return project().test_percent / 100
 
 
+def _among() -> tuple[str, ...] | None:
+    names = project().among
+    return names if {*(names or ())} <= {*dataset().table.frame.columns} else None
+
+
 def _validated(slot: str, asked: rc.Spec, fitted: rc.Fit) -> Validation:
-    share, how = test_share(), split()
-    work = partial(rc.validate, fitted, share, **how)
-    return remember(slot, (asked, share, how), work, "Refitting").of(fitted)
+    share, how, among = test_share(), split(), _among()
+    work = partial(rc.validate, fitted, share, **how, among=among)
+    return remember(slot, (asked, share, how, among), work, "Refitting").of(fitted)
 
 
 def validation() -> Validation:
@@ -126,7 +131,7 @@ def validation() -> Validation:
 
 def judgement() -> Judgement:
     unrelated = project().unrelated
-    key = spec(), test_share(), split(), project().alpha, unrelated
+    key = spec(), test_share(), split(), _among(), project().alpha, unrelated
     return remember("judgement", key, partial(judgement_of, validation(), unrelated), "Judging")
 
 

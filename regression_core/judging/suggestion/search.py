@@ -102,6 +102,10 @@ class Suggestion:
         return self.validation.baseline
 
     @property
+    def unanswered(self) -> int:
+        return int(np.isnan(np.atleast_2d(self.answers)).all(axis=0).sum())
+
+    @property
     def leaks(self) -> tuple[str, ...]:
         return tuple(name for name, reason in self.reasons.items() if reason == "leak")
 
@@ -116,7 +120,7 @@ class Suggestion:
             for reason, why in _REASONS.items()
             if (names := [name for name, own in self.passed_over.items() if own == reason])
         ]
-        if unanswered := int(np.isnan(np.atleast_2d(self.answers)).all(axis=0).sum()):
+        if unanswered := self.unanswered:
             notices.append(
                 f"The suggested model has no answer for {counted(unanswered, 'test row')}, for a "
                 "gap or a new label, and is scored there as if it had no x."

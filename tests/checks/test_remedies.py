@@ -64,9 +64,11 @@ def test_whether_rows_belong_together_is_asked_first_and_needs_no_trial():
 
 def test_before_and_after_are_scored_on_the_same_rows_when_a_column_has_gaps():
     frame = rows().assign(z=lambda r: r["z"].mask(r.index % 4 == 0))
-    before, after = (rc.validate(rc.fit(frame, "y", x)) for x in (["x", "z"], ["x"]))
-    train, test = train_test_split(frame, test_size=0.2, random_state=0)
-    test = test.dropna()
+    before, after = (
+        rc.validate(rc.fit(frame, "y", x), among=["x", "z"]) for x in (["x", "z"], ["x"])
+    )
+    test = train_test_split(frame.dropna(), test_size=0.2, random_state=0)[1]
+    train = frame.drop(test.index)
     errors = (test["y"] - smf.ols(f, train).fit().predict(test) for f in ("y ~ x + z", "y ~ x"))
     scores = before_and_after(before, after)["Test RMSE"]
     assert list(scores) == pytest.approx([np.sqrt(np.mean(e**2)) for e in errors])

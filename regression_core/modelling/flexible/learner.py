@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import sparse
 
 from regression_core.arrays import Floats, Integers, by_size, sweep
 from regression_core.errors import RegressionError
@@ -105,6 +105,8 @@ class Learner:
 
     def settled(self, loss: Loss, posterior: Posterior, *, on_sample: bool = False) -> Floats:
         """The best coefficients, by L-BFGS in units of the sample's standard errors."""
+        from scipy.optimize import minimize
+
         start, sizes = posterior.coefficients, [len(c.shapes) for c in self.components]
         share = 1 if on_sample else len(self.some) / len(self.weights)
         root = posterior.root * np.sqrt(posterior.noise * share)
@@ -126,7 +128,7 @@ class Learner:
             return total / posterior.noise, (root @ slope).ravel() / posterior.noise
 
         # A fifth of a standard error is nothing.
-        best = optimize.minimize(
+        best = minimize(
             objective,
             np.zeros(start.size),
             jac=True,

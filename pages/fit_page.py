@@ -1,7 +1,17 @@
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.parts import counts, leaving_out, model_choice, reading, state, suggesting, widgets
+from pages.parts import (
+    counts,
+    leaving_out,
+    model_choice,
+    plots,
+    reading,
+    state,
+    suggesting,
+    takeaway,
+    widgets,
+)
 from pages.parts.text import aside, plain, say
 from regression_core.figures import importance
 from regression_core.figures.style import SHORT
@@ -34,7 +44,7 @@ with words:
     if lines:
         st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
     elif is_flexible and len(names) > 1:
-        widgets.chart(importance.columns_that_matter(fit, 5), "first columns")
+        plots.chart(importance.columns_that_matter(fit, 5), "first columns")
     name = names[0]
     if len(fit.spec.x) > 1 or fit.threshold:
         with st.container(horizontal=True):
@@ -48,6 +58,7 @@ with words:
     with st.container(horizontal=True):
         widgets.way_on("Validate", "Test it")
         suggesting.button()
+        takeaway.menu()
     summary = state.diagnosis().summary()
     st.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
 
@@ -66,7 +77,7 @@ def seasons() -> None:
 def columns() -> None:
     picture, figures = st.columns([3, 2], gap="medium")
     with picture:
-        widgets.chart(importance.columns_that_matter(fit, 20), "columns")
+        plots.chart(importance.columns_that_matter(fit, 20), "columns")
     with figures:
         widgets.table(tables.importance(fit), "importance", explained=True)
 
@@ -78,18 +89,18 @@ def curves() -> None:
             for x in names[:6]
         ]
 
-    widgets.charts(state.remember("curves", (state.spec(), fit.alpha), draw), "curves")
+    plots.charts(state.remember("curves", (state.spec(), fit.alpha), draw), "curves")
 
 
 def pairs() -> None:
-    widgets.charts([importance.pair(fit, *pair) for pair in effects.pairs(fit)[:6]], "pairs")
+    plots.charts([importance.pair(fit, *pair) for pair in effects.pairs(fit)[:6]], "pairs")
     aside(["Lines that are not parallel show how one column's effect depends on the other."])
 
 
 def residuals() -> None:
     key = state.spec(), name
     if charts := state.remember("residuals", key, lambda: show.residual_charts(fit, name)):
-        widgets.charts(charts, "residuals")
+        plots.charts(charts, "residuals")
     aside([HELP["Residual"]])
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import state, text, widgets
+from pages.parts import plots, state, text, widgets
 from regression_core.columns.choices import Column
 from regression_core.figures.groups import picture
 from regression_core.groups import choosing
@@ -147,7 +147,7 @@ result = state.remember(
 left, right = st.columns([3, 2], gap="medium")
 with left:
     chart = state.remember("groups chart", question, lambda: picture(result, question.alpha))
-    widgets.chart(chart, "groups")
+    plots.chart(chart, "groups")
 if isinstance(result, Cells):
     with right:
         text.alert(words.invitation(result, question.alpha))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import batches, models, state, widgets
+from pages.parts import batches, models, plots, state, widgets
 from pages.parts.text import alert, aside
 from regression_core.figures.monitoring import over_time, then_and_now
 from regression_core.wording import monitoring as words
@@ -34,6 +34,6 @@ furthest = sorted(
     seen.drifts, key=lambda name: (name not in seen.drifted, -seen.drifts[name].distance)
 )
 inputs = [then_and_now(seen.drifts[name], name in seen.drifted) for name in furthest[:MOST_CHARTS]]
-widgets.charts([*over_time(seen), *inputs], "monitor")
+plots.charts([*over_time(seen), *inputs], "monitor")
 if len(furthest) > MOST_CHARTS:
     aside([f"These are the {MOST_CHARTS} inputs that moved most, of {len(furthest)}."])

@@ -1,6 +1,16 @@
 import streamlit as st
 
-from pages.parts import batches, fields, forecasting, models, solving, state, takeaway, widgets
+from pages.parts import (
+    batches,
+    fields,
+    forecasting,
+    models,
+    plots,
+    solving,
+    state,
+    takeaway,
+    widgets,
+)
 from pages.parts.text import alert, say
 from regression_core.figures.forecast import next_periods
 from regression_core.modelling.inputs import PREDICTED
@@ -35,7 +45,7 @@ def predict() -> None:
             else:
                 say(sentence)
             if reasons := why(model, given):
-                widgets.chart(reasons, "why")
+                plots.chart(reasons, "why")
             picture = st.container()
             name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
             with picture:
@@ -43,7 +53,7 @@ def predict() -> None:
                     chart = next_periods(model, periods, given, fit)
                 else:
                     chart = show.prediction_chart(model, name, given, fit)
-                widgets.chart(chart, "prediction")
+                plots.chart(chart, "prediction")
         elif caution:
             alert(caution)
 

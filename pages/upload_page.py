@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.parts import filters, reading, sources, state, widgets
+from pages.parts import filters, making, plots, reading, sources, state, widgets
 from pages.parts.text import aside, say
 from regression_core.columns.summary import MOST_CORRELATED, correlations, summarise
 from regression_core.export.spreadsheets import to_csv
@@ -40,7 +40,7 @@ def correlation() -> None:
     if len(found) < 2:
         say("Correlations need two number columns that vary.")
         return
-    widgets.chart(correlation_map(found), "correlations")
+    plots.chart(correlation_map(found), "correlations")
     shown = f"“{y}” and the columns closest to it" if y in found else "the first"
     limit = f" At most {MOST_CORRELATED} are shown: {shown}." * (len(found) == MOST_CORRELATED)
     aside([f"Pearson's r: near 1 or -1, a pair lies close to a straight line.{limit}"])
@@ -49,13 +49,16 @@ def correlation() -> None:
 if not state.has_data():
     widgets.heading("Upload a file, and see the line through it")
     sources.in_full()
-    widgets.preload_charts()
+    reading.refused()
+    plots.preload()
 else:
     widgets.heading("What is in my file?")
     sources.in_brief()
+    reading.refused()
     file = state.origin(), state.dataset().table, state.read_again
     reading.receipt(*file, filters.choose_rows)
     aside([*state.dataset().table.notices, *state.dataset().set_aside(state.project())])
     reading.questions(*file)
     widgets.way_on("Fit", "Fit a line")
+    making.controls()
     widgets.tabs("upload", {"Preview": preview, "Columns": columns, "Correlations": correlation})

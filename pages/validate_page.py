@@ -3,7 +3,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import assumptions, comparing, splitting, state, widgets
+from pages.parts import assumptions, comparing, plots, splitting, state, widgets
 from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import presenter_of, tables
 from regression_core.presenting.judgement import Judgement
@@ -23,7 +23,7 @@ def headline() -> None:
     top = st.container()
     picture, figures = st.columns([3, 2], gap="medium")
     with picture:
-        widgets.chart(show.split_chart(validation), "split")
+        plots.chart(show.split_chart(validation), "split")
     with figures:
         if fit.threshold:
             splitting.threshold(fit)
@@ -68,7 +68,7 @@ def about() -> None:
 
 def test_rows() -> None:
     validation = state.validation()
-    widgets.charts(show.test_charts(validation), "test")
+    plots.charts(show.test_charts(validation), "test")
     for table in show.test_tables(validation):
         widgets.table(table, "classes", explained=True)
 

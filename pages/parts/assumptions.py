@@ -27,7 +27,7 @@ def checks() -> None:
         widgets.stats(diagnosis.classic())
     elif name:
         draw = partial(of_check, fit, diagnosis.checks[name])
-        widgets.charts(state.remember("plot", (state.spec(), name), draw), name)
+        plots.charts(state.remember("plot", (state.spec(), name), draw), name)
     if name == "influence":
         leaving_out.influential_rows(fit)
     leaving_out.bring_back()

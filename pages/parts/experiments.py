@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import state, text, widgets
+from pages.parts import plots, state, text, widgets
 from regression_core.arrays import Floats
 from regression_core.figures import learning as figures
 from regression_core.learning import anscombe, squares
@@ -59,7 +59,7 @@ def least_squares() -> None:
     best = dict.fromkeys(names, squares.NOTCHES)
     third.button("Snap to the best line", on_click=state.choose, args=(best,))
     found = squares.squares_of(points, slope, height, dials.pivot)
-    widgets.charts(figures.squares_side_by_side(points, found.predicted), "squares")
+    plots.charts(figures.squares_side_by_side(points, found.predicted), "squares")
     left, right = st.columns(2)
     with left:
         widgets.stats(words.squares_panel(found), narrowest=160)
@@ -74,7 +74,7 @@ def gradient_descent() -> None:
     run = state.remember("descent", (points, rate), lambda: descend(points.fit, rate, STEPS))
     film = state.remember("descent chart", run, lambda: figures.descent(points, run))
     # A new key starts a new film, where the old one's frames would otherwise play on.
-    widgets.chart(film, f"descent {rate}")
+    plots.chart(film, f"descent {rate}")
     text.alert(words.of_descent(run))
     _say_whose(points)
 
@@ -84,7 +84,7 @@ def always_plot() -> None:
     grid = st.grid(4, min_column_width=240)
     for name, fit in state.remember("anscombe", None, anscombe.quartet).items():
         with grid.container():
-            widgets.chart(figures.anscombe(name, fit, with_points), f"anscombe {name}")
+            plots.chart(figures.anscombe(name, fit, with_points), f"anscombe {name}")
             text.aside([words.of_summary(anscombe.summary_of(fit))])
             if with_points:
                 text.alert(words.of_checks([check.title for check in rc.diagnose(fit).alarms]))
@@ -98,7 +98,7 @@ def overfitting() -> None:
     degrees = range(1, len(validation.fits) + 1)
     held = state.choice("learn degree", 1, degrees)
     degree = st.select_slider("Degree", degrees, help=words.DEGREE_HELP, width=520, **held)
-    widgets.charts(figures.overfitting(points, validation, degree), "overfitting")
+    plots.charts(figures.overfitting(points, validation, degree), "overfitting")
     text.alert(words.of_degree(validation, degree))
     _say_whose(points)
 

@@ -8,10 +8,9 @@ from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 import regression_core as rc
-from pages.parts import state, widgets
+from pages.parts import plots, state
 from pages.parts.text import aside
 from regression_core.figures import lines, selecting
-from regression_core.figures.style import CONFIG
 from regression_core.modelling.variables import Number
 from regression_core.phrases import counted
 from regression_core.presenting import tables
@@ -21,18 +20,12 @@ from regression_core.wording.numbers import formatted
 def selectable_chart(fit: rc.Fit, name: str, figure: Figure, buttons: DeltaGenerator) -> None:
     """`figure` shows y against the x of this name."""
     if not isinstance(fit.mean.y, Number):
-        widgets.chart(figure, "classes")
+        plots.chart(figure, "classes")
         return
     clouds = lines.clouds(fit, name)
-    event = st.plotly_chart(
-        selecting.clickable(figure),
-        key=f"scatter {_present()} {name}",
-        config=CONFIG,
-        alt=figure.layout.meta,
-        on_select="rerun",
-        selection_mode=selecting.tools(clouds),
-    )
-    if len(positions := selecting.selected(clouds, event["selection"])):
+    key = f"scatter {_present()} {name}"
+    selection = plots.selectable(selecting.clickable(figure), key, selecting.tools(clouds))
+    if len(positions := selecting.selected(clouds, selection)):
         with buttons:
             _buttons(fit.source.frame.index[positions].tolist())
     else:

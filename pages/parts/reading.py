@@ -77,6 +77,10 @@ def questions(
     return bool(topics)
 
 
+def refused() -> None:
+    """Ways to read the file that was last refused."""
+
+
 def _by_topic(questions: Iterable[Question]) -> list[list[Question]]:
     topics: dict[str, list[Question]] = {}
     for question in questions:

@@ -7,7 +7,7 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import state
+from pages.parts import look, state
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 
@@ -22,8 +22,6 @@ TO_THE_TOP = """<script>if (%d) {
     main.scrollTo(0, 0);
     main.focus();
 }</script>"""
-# As it comes, a notice hides a seventh of a laptop's screen.
-LOW_BAR = "[data-testid=stBottomBlockContainer] {padding-block: 0.5rem}"
 SLOW_IMPORTS = ["statsmodels.stats.stattools", "statsmodels.nonparametric.smoothers_lowess"]
 
 
@@ -46,7 +44,7 @@ def run(page: st.Page) -> None:
     # script runs again whenever the count in it changes.
     script = TO_THE_TOP % st.session_state.get("switches", 0)
     unseen("arrival").html(script, unsafe_allow_javascript=True)
-    st.html(f"<style>{LOW_BAR}</style>")
+    look.apply()
     with st.bottom:
         state.catch_up()
         _notices(page.title)

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import batches, fields, state, widgets
+from pages.parts import batches, fields, plots, state, widgets
 from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.columns.kinds import kind_of
 from regression_core.columns.source import Source
@@ -42,7 +42,7 @@ def one_reading(model: rc.Model, fit: rc.Fit | None) -> float:
             widgets.answer(words.solved_figures(model, found))
         if found.status != "ok":
             alert(words.solved(model, y, found))
-        widgets.chart(lines.solved(model, y, found, weight, fit), "solved")
+        plots.chart(lines.solved(model, y, found, weight, fit), "solved")
     return weight
 
 

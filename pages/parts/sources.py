@@ -7,8 +7,6 @@ import streamlit as st
 import regression_core as rc
 from pages.parts import state, widgets
 from regression_core.examples import EXAMPLES, Example
-from regression_core.reading.origin import Origin
-from regression_core.saving.model_file import FORMAT
 
 
 def in_full() -> None:
@@ -41,16 +39,7 @@ def in_brief() -> None:
 
 
 def _drop_zone(collapsed: bool = False) -> None:
-    widgets.drop_zone("Drop a file here", _take, collapsed)
-
-
-def _take(file: Origin) -> None:
-    if FORMAT.encode() in state.content(file)[:100]:
-        held = state.session()
-        state.load_model(file)
-        held.next_page = "Predict"
-    else:
-        state.open_file(file)
+    widgets.drop_zone("Drop a file here", state.take, collapsed)
 
 
 def _paste_box() -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import state, widgets
+from pages.parts import plots, state
 from pages.parts.text import alert, aside, guarded, plain
 from regression_core.figures.suggestion import side_by_side
 from regression_core.judging.suggestion.search import Suggestion
@@ -49,7 +49,7 @@ def _window() -> None:
         offered = found.spec if found.finding == "better" else None
         if offered:
             st.markdown(f"**Suggested:** {plain(suggested(offered))}")
-            widgets.charts(side_by_side(found), "suggestion")
+            plots.charts(side_by_side(found), "suggestion")
         with st.container(horizontal=True):
             is_advised = verdict.tone == "good"
             use = offered and st.button("Use it", type="primary" if is_advised else "secondary")

@@ -12,6 +12,10 @@ from regression_core.export.report import report
 from regression_core.export.script import script
 
 
+def menu() -> None:
+    """On Fit and on Predict."""
+
+
 def everything(model: rc.Model) -> None:
     row = st.container(horizontal=True)
     with row:

@@ -7,14 +7,12 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-from plotly.graph_objects import Figure
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import state
-from pages.parts.shell import go_to, script_of, unseen
+from pages.parts.shell import go_to, script_of
 from pages.parts.text import alert, guarded, plain
 from regression_core.export.spreadsheets import to_csv
-from regression_core.figures.style import CONFIG
 from regression_core.reading.origin import Origin
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
@@ -117,23 +115,6 @@ def which_x(names: Sequence[str], label: str) -> str:
         return names[0]
     name: str = st.selectbox(label, names, width=210, **state.choice("shown x", names[0], names))
     return name
-
-
-def chart(figure: Figure, key: str) -> None:
-    st.plotly_chart(figure, key=f"chart {key}", config=CONFIG, alt=figure.layout.meta)
-
-
-def preload_charts() -> None:
-    """An unseen chart, so that the browser loads Plotly while its user looks for a file."""
-    unseen("preload").plotly_chart(Figure())
-
-
-def charts(figures: Sequence[Figure], key: str) -> None:
-    """Side by side, as far as the window allows."""
-    grid = st.grid(min(len(figures), 3) or 1, min_column_width=320)
-    for i, figure in enumerate(figures):
-        with grid:
-            chart(figure, f"{key} {i}")
 
 
 def table(

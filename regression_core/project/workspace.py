@@ -37,6 +37,8 @@ class Workspace:
     contents: dict[str, bytes] = field(default_factory=dict, repr=False)
     cache: Cache = field(default_factory=Cache)
     changes: list[Change] = field(default_factory=list)
+    # The last file that could not be read, which other options may yet open.
+    refused: Origin | None = None
 
     def receive(self, name: str, content: bytes, is_users_file: bool = True) -> Origin:
         """Hold a file's bytes, for as long as the project or an earlier value names it."""
@@ -68,6 +70,7 @@ class Workspace:
     def drop_unused_files(self) -> None:
         projects = [self.project, *(change.before for change in self.changes)]
         used = {file.sha256 for project in projects for file in project.files}
+        used |= {self.refused.sha256} if self.refused else set()
         self.contents = {key: held for key, held in self.contents.items() if key in used}
 
     def _become(self, project: Project) -> None:

@@ -17,12 +17,12 @@ from regression_core.phrases import counted
 from regression_core.reading.cells import Cells, as_text
 from regression_core.reading.column import Column
 from regression_core.reading.columns import read_columns
+from regression_core.reading.formats import read_typed, unpacked
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import unique_names
 from regression_core.reading.options import SEPARATORS, Options
-from regression_core.reading.parquet import PARQUET, read_parquet
 from regression_core.reading.separator import NO_SEPARATOR
 from regression_core.reading.sums import ends_in_sums
 from regression_core.reading.table import Receipt, Style, Table
@@ -161,12 +161,18 @@ def _bytes_of(source: Source) -> bytes:
 
 
 def _open(raw: bytes, options: Options) -> _Opened:
-    if raw.startswith((ZIP, COMPOUND_FILE)):
+    found = Log(options.answers)
+    raw = unpacked(raw, found)
+    if typed := read_typed(raw, found):
+        origin, names, grid = typed
+        if not names or not len(grid):
+            raise NoTableError
+        opened = _Opened(Layout(names, grid, grid.lines - 1), Log(options.answers), origin)
+    elif raw.startswith((ZIP, COMPOUND_FILE)):
         opened = _open_workbook(raw, options)
-    elif raw.startswith(PARQUET) and b"\0" in raw:
-        opened = _open_parquet(raw, options)
     else:
         opened = _open_text(raw, options)
+    opened.log.extend(found)
     return replace(opened, layout=_named(opened.layout, opened.log))
 
 
@@ -180,13 +186,6 @@ def _open_text(raw: bytes, options: Options) -> _Opened:
         origin += f" separated by {spoken.get(separator, f'“{separator}”')}"
     layout = lay_out(grid, options, log)
     return _Opened(layout, log, origin, Style(separator, encoding=encoding))
-
-
-def _open_parquet(raw: bytes, options: Options) -> _Opened:
-    names, grid = read_parquet(raw)
-    if not names or not len(grid):
-        raise NoTableError
-    return _Opened(Layout(names, grid, grid.lines - 1), Log(options.answers), "a Parquet file")
 
 
 def _open_workbook(raw: bytes, options: Options) -> _Opened:

@@ -15,6 +15,7 @@ from pages.parts.state.changes import read_again as read_again
 from pages.parts.state.changes import refit as refit
 from pages.parts.state.changes import set_kind as set_kind
 from pages.parts.state.changes import set_spec as set_spec
+from pages.parts.state.changes import take as take
 from pages.parts.state.changes import undo as undo
 from pages.parts.state.changes import unpin as unpin
 from pages.parts.state.changes import use_pin as use_pin

@@ -15,6 +15,7 @@ from regression_core.project.options import lost
 from regression_core.project.value import Project, Split
 from regression_core.project.workspace import Change
 from regression_core.reading.origin import Origin
+from regression_core.saving.model_file import FORMAT
 
 
 def _change(
@@ -51,15 +52,27 @@ def naming(name: str) -> Iterator[None]:
         raise rc.RegressionError(f"“{name}” could not be used. {error}") from None
 
 
+def take(file: Origin) -> None:
+    """Whatever was dropped on Upload."""
+    if FORMAT.encode() in results.content(file)[:100]:
+        load_model(file)
+        session().next_page = "Predict"
+    else:
+        open_file(file)
+
+
 def open_file(file: Origin, spec: rc.Spec | None = None) -> None:
     """Start afresh on a file. A corrected file of the same name keeps what was chosen."""
-    old = project()
-    if old.origin and old.origin.name == file.name and file.is_users_file and spec is None:
+    old, held = project(), workspace()
+    held.refused = file
+    is_as_saved = file.is_users_file and not file.options and spec is None
+    if old.origin and old.origin.name == file.name and is_as_saved:
         kept, _ = first_that_works(readings_of(file, old.origin), results.table_of)
         new = replace(old, origin=kept, saved_model=None)
         _reread(f"Read the new “{file.name}”", new, old, same_rows=kept == old.origin)
     else:
         _start(file, old.afresh(file, spec))
+    held.refused = None
 
 
 def _start(file: Origin, new: Project) -> None:

@@ -1,0 +1,5 @@
+"""Columns that the user makes from others."""
+
+
+def controls() -> None:
+    """On Upload."""

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import leaving_out, state, widgets
+from pages.parts import leaving_out, plots, state, widgets
 from pages.parts.text import guarded, plain, say
 from regression_core.figures.residuals import of_check
 from regression_core.presenting import tables
@@ -19,10 +19,10 @@ def checks() -> None:
         outcome = check.outcome()
         title = f"{widgets.MARKS[outcome.tone]} **{check.title}**: {outcome.title.lower()}."
         st.markdown(f"{title} {plain(outcome.text)}", help=check.harm)
-    plots = {check.name: check.title for check in diagnosis.applicable}
-    plots["classic"] = "Classic statistics"
-    chosen = state.choice("plot", next(iter(diagnosis.failed), None), plots)
-    name = st.pills("Look closer at", plots, format_func=plots.__getitem__, **chosen)
+    offered = {check.name: check.title for check in diagnosis.applicable}
+    offered["classic"] = "Classic statistics"
+    chosen = state.choice("plot", next(iter(diagnosis.failed), None), offered)
+    name = st.pills("Look closer at", plots, format_func=offered.__getitem__, **chosen)
     if name == "classic":
         widgets.stats(diagnosis.classic())
     elif name:

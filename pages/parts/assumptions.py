@@ -22,7 +22,7 @@ def checks() -> None:
     offered = {check.name: check.title for check in diagnosis.applicable}
     offered["classic"] = "Classic statistics"
     chosen = state.choice("plot", next(iter(diagnosis.failed), None), offered)
-    name = st.pills("Look closer at", plots, format_func=offered.__getitem__, **chosen)
+    name = st.pills("Look closer at", offered, format_func=offered.__getitem__, **chosen)
     if name == "classic":
         widgets.stats(diagnosis.classic())
     elif name:

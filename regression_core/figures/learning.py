@@ -7,7 +7,17 @@ from plotly.graph_objects import Figure
 
 from regression_core.arrays import Floats
 from regression_core.figures.cloud import Cloud
-from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, line, tint
+from regression_core.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    axis,
+    figure,
+    line,
+    spanning,
+    tint,
+)
 from regression_core.learning.descent import Descent, loss_surface_of
 from regression_core.learning.overfitting import ValidationCurve
 from regression_core.learning.points import Points
@@ -74,6 +84,45 @@ def squares_side_by_side(points: Points, predicted: Floats) -> list[Figure]:
     return [
         squares(points, predicted, "Your line", ORANGE),
         squares(points, flat, "The mean", GREY),
+    ]
+
+
+def descent_at(points: Points, run: Descent, step: int, steps: int) -> list[Figure]:
+    """The line, its path over the loss, and the loss, after `step` of at most `steps` steps."""
+    surface, ends, so_far = loss_surface_of(run), _around(points.x, 0.05), slice(step + 1)
+    lines, losses = run.path.to_numpy()[so_far] @ [np.ones(2), ends], run.losses[so_far]
+    (slope, height), name = surface.best, "Gradient descent"
+
+    def best(x: Any, y: Any, **more: Any) -> Trace:
+        return line(x, y, "Least squares", GREEN, "dash", **more)
+
+    def trail(x: Any, y: Any) -> Trace:
+        return line(x, y, name, mode="lines+markers", marker={"size": 5})
+
+    among_rows = [
+        _dots(points.fit, points.fit.rows) | {"showlegend": False},
+        _strokes(np.tile(ends, (len(lines), 1)), lines, ORANGE, 0.25),
+        best(ends, height + slope * (ends - points.x.mean())),
+        line(ends, lines[-1], name),
+    ]
+    path = [
+        _strokes(surface.contour_slopes, surface.contour_heights, GREY),
+        trail(surface.slopes[so_far], surface.heights[so_far]),
+        best([slope], [height], mode="markers", marker={"symbol": "x", "size": 12, "color": GREEN}),
+    ]
+    path_axes = (
+        axis("Slope") | spanning(surface.contour_slopes, margin=0.02),
+        axis("Height at the mean x") | spanning(surface.contour_heights, margin=0.02),
+    )
+    loss = [best([0, steps], [run.least_loss] * 2), trail(np.arange(len(losses)), losses)]
+    # With room above the first loss, in which a run can be seen to diverge.
+    loss_axes = axis("Step") | spanning([0, steps]), axis("Loss") | spanning([0, 2 * run.losses[0]])
+    return [
+        figure(among_rows, *_axes(points), "The line at each step so far", HEIGHT),
+        figure(
+            path, *path_axes, "Its path over the contours of the loss", HEIGHT, showlegend=False
+        ),
+        figure(loss, *loss_axes, "The loss at each step", HEIGHT, showlegend=False),
     ]
 
 
@@ -195,12 +244,14 @@ def overfitting(points: Points, validation: ValidationCurve, degree: int) -> lis
     ]
     # A wild curve's test error would flatten all the rest.
     is_wild = validation.test.max() > 10 * validation.test.min()
+    both = np.append(validation.train, validation.test)
     up = (
-        axis("RMSE (log scale)") | {"type": "log"}
+        axis("RMSE (log scale)") | {"type": "log"} | spanning(np.log10(both[both > 0]))
         if is_wild
-        else axis("RMSE") | {"rangemode": "tozero"}
+        else axis("RMSE") | {"range": [0, 1.08 * both.max()]}
     )
+    across = axis("Degree") | {"dtick": 1} | spanning(degrees)
     return [
         figure(curve, *_axes(points), "The curve among its training and test rows", HEIGHT),
-        figure(errors, axis("Degree") | {"dtick": 1}, up, "The two errors at each degree", HEIGHT),
+        figure(errors, across, up, "The two errors at each degree", HEIGHT),
     ]

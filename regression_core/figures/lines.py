@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
+from regression_core.arrays import thinned
 from regression_core.checks.residuals import most_influential
 from regression_core.figures import style
 from regression_core.figures.cloud import Cloud
-from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, placed
-from regression_core.judging.holdout import Scored
+from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, placed, spanning
 from regression_core.judging.validation import Validation
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
@@ -25,6 +25,7 @@ from regression_core.modelling.variables import Category, Variable
 from regression_core.wording.numbers import confidence, number
 
 Traces = list[dict[str, Any]]
+Axis = dict[str, Any]
 
 
 def _curve(
@@ -140,40 +141,57 @@ def predicted_against_actual(fit: Fit) -> Figure:
 
 
 def split(validation: Validation) -> Figure:
-    """Training and test rows with the training line: against x, or of several, the prediction."""
-    fit, mean = validation.fit, validation.fit.solution.numeric
-    x, *others = map(fit.encoding.drawn, fit.spec.x)
-
-    def cloud(part: Scored) -> Cloud:
-        across = part.expected if others else part.rows.x[x.name]
-        y, along = (part.rows.y, None) if others else (mean.per_unit(part.rows, part.rows.y), x)
-        return Cloud(fit.source, part.rows.positions, across, y, along).drawable()
-
-    traces = [
-        *cloud(validation.trained).traces("Training rows"),
-        cloud(validation.tested).sample("Test rows", ORANGE, "diamond"),
-    ]
-    if not others and fit.encoding.follows(x.name):
-        trained, tested = cloud(validation.trained), cloud(validation.tested)
-        traces = [*trained.joined("Training rows"), *tested.joined("Test rows", ORANGE)]
-    if others:
-        traces.append(_diagonal(validation.trained.expected, validation.trained.rows.y))
-    else:
-        rows = effects.along(fit.encoding, x.name)
-        predicted = validation.solution.expected(rows)
-        trace = style.line(placed(x, rows.x[x.name]), predicted, "Training line", GREEN)
-        if fit.encoding.follows(x.name):
-            trace["line"]["width"] = 1.5
-        traces.append(
-            trace
-            | {
-                "mode": "markers" if isinstance(x, Category) else "lines",
-                "marker": {"size": 14, "color": GREEN, "symbol": "square"},
-            }
-        )
-    across = axis(f"{fit.spec.y} as predicted by the training fit") if others else axis(x.name, x)
-    up = axis(fit.spec.y if others else mean.label)
+    """Training and test rows with the training fit, on axes that no test share moves."""
+    several = len(validation.fit.spec.x) > 1
+    traces, across, up = (_split_by_prediction if several else _split_along_x)(validation)
     return figure(traces, across, up, "Training and test rows, with the training fit", 380)
+
+
+def _split_along_x(validation: Validation) -> tuple[Traces, Axis, Axis]:
+    fit, (name,) = validation.fit, validation.fit.spec.x
+    x, mean, along = (
+        fit.encoding.drawn(name),
+        fit.solution.numeric,
+        effects.along(fit.encoding, name),
+    )
+    whole, trained, tested = (
+        Cloud(fit.source, rows.positions, rows.x[name], mean.per_unit(rows, rows.y), x).drawable()
+        for rows in (fit.rows, validation.trained.rows, validation.tested.rows)
+    )
+    predicted = validation.solution.expected(along)
+    line = style.line(placed(x, along.x[name]), predicted, "Training line", GREEN)
+    if isinstance(x, Category):
+        line |= {"mode": "markers", "marker": {"size": 14, "color": GREEN, "symbol": "square"}}
+    if fit.encoding.follows(name):
+        points = [*trained.joined("Training rows"), *tested.joined("Test rows", ORANGE)]
+        line["line"]["width"] = 1.5
+    else:
+        points = [*trained.traces("Training rows"), tested.sample("Test rows", ORANGE, "diamond")]
+    heights = np.append(whole.y, fit.solution.expected(along))
+    return (
+        [*points, line],
+        axis(name, x) | spanning(whole.x, x),
+        axis(mean.label) | spanning(heights),
+    )
+
+
+def _split_by_prediction(validation: Validation) -> tuple[Traces, Axis, Axis]:
+    """Each row keeps its height, and moves across as the training fit's prediction of it does."""
+    fit = validation.fit
+    reach = spanning(np.append(fit.rows.y, fit.expected))
+    trained, tested = (
+        Cloud(fit.source, part.rows.positions, part.expected, part.rows.y).drawable()
+        for part in (validation.trained, validation.tested)
+    )
+    traces = [*trained.traces("Training rows"), tested.sample("Test rows", ORANGE, "diamond")]
+    at_edge = np.clip(tested.x, *reach["range"])
+    if len(wild := thinned(np.flatnonzero(at_edge != tested.x), 200)):
+        edge = tested.points(wild, "Off the chart", ORANGE, "x")
+        edge["hovertemplate"] = edge["hovertemplate"].replace("%{x}", "%{text:.6~r}")
+        traces.append(edge | {"x": at_edge[wild], "text": tested.x[wild], "cliponaxis": False})
+    across = axis(f"{fit.spec.y} as predicted by the training fit") | reach
+    traces.append(style.guide(reach["range"], reach["range"]))
+    return traces, across, axis(fit.spec.y) | spanning(fit.rows.y)
 
 
 def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:

@@ -75,6 +75,16 @@ def placed(variable: Variable | None, values: Any) -> Any:
     return values * 86_400_000 if variable and variable.kind == "date" else values
 
 
+def spanning(values: Any, variable: Variable | None = None, margin: float = 0.05) -> dict[str, Any]:
+    """An axis's range, fixed around these values so that it stays still while the chart changes."""
+    if isinstance(variable, Category):
+        return {"range": [-0.6, len(variable.levels) - 0.4]}
+    ends = placed(variable, np.array([np.nanmin(values), np.nanmax(values)], float))
+    low, high = np.log10(ends) if isinstance(variable, Decades) else ends
+    room = margin * (high - low) or 1
+    return {"range": [low - room, high + room]}
+
+
 def figure(
     traces: list[Any],
     x: dict[str, Any],

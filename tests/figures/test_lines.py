@@ -147,3 +147,23 @@ def test_a_predictions_band_is_for_its_own_weight(typed):
     band, theirs = drawn(figure, "95% for one new y"), smf.wls("y ~ x", frame, weights=frame["w"])
     wanted = theirs.fit().get_prediction(band, weights=typed.get("w", frame["w"].median()))
     assert_allclose(band[LIMITS], wanted.conf_int(obs=True))
+
+
+@pytest.mark.parametrize("x", [["x"], ["site"], ["day"], ["x", "z"]])
+@pytest.mark.parametrize("count", [120, 6_000])
+def test_no_test_share_moves_the_axes_of_the_split(x, count):
+    fit = fitted(rows(count), x)
+    few, many = (lines.split(rc.validate(fit, share)) for share in (0.1, 0.5))
+    for name in ("xaxis", "yaxis"):
+        low, high = few.layout[name].range
+        assert many.layout[name].range == (low, high)
+        assert drawn(few, "Test rows")[name[0]].between(low, high).all()
+
+
+def test_a_wild_prediction_of_a_test_row_stands_at_the_edge():
+    frame = rows()
+    far = rc.validate(fitted(frame, ["x", "z"])).test_rows[0]
+    frame.loc[far, "x"] = 1_000
+    figure = lines.split(rc.validate(fitted(frame, ["x", "z"])))
+    edge = drawn(figure, "Off the chart")
+    assert list(edge.loc[far]) == [figure.layout.xaxis.range[1], frame["y"][far]]

@@ -41,19 +41,31 @@ def test_the_squares_stand_on_the_residuals():
         assert_allclose(across, sides * chart.layout.yaxis.scaleratio)
 
 
-def test_the_film_goes_from_a_flat_line_to_the_best_one():
+def test_the_descent_goes_from_a_flat_line_to_the_best_one():
     run = descend(POINTS.fit, 0.3, 200)
-    chart, least = figures.descent(POINTS, run), np.mean((Y - BEST(X)) ** 2)
-    target, cross, floor = named(chart, "Least squares")
-    line, path, losses = named(chart, "Gradient descent")
+    charts, least = figures.descent_at(POINTS, run, 50, 50), np.mean((Y - BEST(X)) ** 2)
+    target, cross, floor = (named(chart, "Least squares")[0] for chart in charts)
+    line, path, losses = (named(chart, "Gradient descent")[0] for chart in charts)
     for trace in (target, line):
         assert_allclose(trace.y, BEST(trace.x))
     for trace in (cross, path):
         assert_allclose([trace.x[-1], trace.y[-1]], [BEST.coef[1], Y.mean()])
-    assert_allclose(chart.frames[0].data[1].y, Y.min())
+    assert_allclose(figures.descent_at(POINTS, run, 0, 50)[0].data[-1].y, Y.min())
     assert_allclose([losses.y[0], losses.y[-1]], [np.mean((Y - Y.min()) ** 2), least])
     assert_allclose(floor.y, least)
     assert f"settles at {least:.4g}," in words.of_descent(run).text
+
+
+def test_no_slider_moves_the_axes():
+    def ranges(degree, rate, step):
+        charts = [
+            *figures.squares_side_by_side(POINTS, degree * X),
+            *figures.overfitting(POINTS, VALIDATION, degree),
+            *figures.descent_at(POINTS, descend(POINTS.fit, rate, 50), step, 50),
+        ]
+        return np.array([[c.layout.xaxis.range, c.layout.yaxis.range] for c in charts], float)
+
+    assert_allclose(ranges(1, 0.01, 3), ranges(8, 1.1, 50), equal_nan=False)
 
 
 def test_anscombes_sets_show_his_figures():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regression_core.reading.keep import Keep
+from regression_core.reading.steps import Step
 
 # What is true of one sheet says nothing of the next.
 _OF_ONE_SHEET = ("header_row", "answers")
@@ -21,6 +22,8 @@ class Origin:
     is_users_file: bool = True
     # The options that wait for a return to their sheet.
     other_sheets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # Taken in order, after the reading and before the filters.
+    steps: tuple[Step, ...] = ()
 
     @classmethod
     def of(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from regression_core.errors import RegressionError
 from regression_core.reading.options import Options
+from regression_core.reading.steps import Step
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class Table:
     answered: tuple[Question, ...] = ()
     # Of a workbook's `sheets`, the one that was read.
     sheet: str | None = None
+    # The columns that were added or stacked since the reading, in order.
+    steps: tuple[Step, ...] = ()
 
     def require_settled(self, columns: Iterable[str]) -> None:
         """Ask the first open question that holds up any of these columns."""

@@ -1,11 +1,12 @@
 """The tabs of the Learn page."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import plots, state, text, widgets
+from pages.parts import plots, sliders, state, text, widgets
 from regression_core.arrays import Floats
 from regression_core.figures import learning as figures
 from regression_core.learning import anscombe, squares
@@ -34,16 +35,22 @@ def _say_whose(points: Points) -> None:
     text.aside([words.provenance(points, has_data=state.has_data())])
 
 
-def _dial(label: str, name: str, values: Floats, opening: int) -> float:
-    """A slider over notches, which works alike for values of any size."""
-    levels: list[float] = values.tolist()
-    notch = st.select_slider(
-        text.plain(label),
-        range(len(values)),
-        format_func=lambda notch: number(levels[notch], within=levels[1] - levels[0]),
-        **state.choice(name, opening),
+def _dial(
+    label: str, name: str, texts: Sequence[str], opening: int, help: str | None = None
+) -> int:
+    """The place of the chosen text. Notches work alike for values of any size."""
+    notches = range(len(texts))
+    notch: int = state.chosen(name, opening, notches)
+    sliders.slider(
+        label, notches, notch, texts.__getitem__, lambda new: state.choose({name: new}), help
     )
-    return levels[int(notch)]
+    return notch
+
+
+def _number_dial(label: str, name: str, values: Floats, opening: int) -> float:
+    levels: list[float] = values.tolist()
+    texts = [number(level, within=levels[1] - levels[0]) for level in levels]
+    return levels[_dial(label, name, texts, opening)]
 
 
 def least_squares() -> None:
@@ -53,9 +60,10 @@ def least_squares() -> None:
     opening = squares.opening_notches(dials)
     first, second, third = st.columns([2, 2, 1], gap="medium", vertical_alignment="center")
     with first:
-        slope = _dial("Slope", names[0], dials.slopes, opening[0])
+        slope = _number_dial("Slope", names[0], dials.slopes, opening[0])
     with second:
-        height = _dial(words.height_label(points, dials.pivot), names[1], dials.heights, opening[1])
+        label = words.height_label(points, dials.pivot)
+        height = _number_dial(label, names[1], dials.heights, opening[1])
     best = dict.fromkeys(names, squares.NOTCHES)
     third.button("Snap to the best line", on_click=state.choose, args=(best,))
     found = squares.squares_of(points, slope, height, dials.pivot)
@@ -69,8 +77,9 @@ def least_squares() -> None:
 
 
 def gradient_descent() -> None:
-    points, held = _points(), state.choice("learn rate", 0.3)
-    rate = st.select_slider("Learning rate", RATES, help=words.RATE_HELP, width=520, **held)
+    points, texts = _points(), list(map(str, RATES))
+    with st.container(width=520):
+        rate = RATES[_dial("Learning rate", "learn rate", texts, RATES.index(0.3), words.RATE_HELP)]
     run = state.remember("descent", (points, rate), lambda: descend(points.fit, rate, STEPS))
     film = state.remember("descent chart", run, lambda: figures.descent(points, run))
     # A new key starts a new film, where the old one's frames would otherwise play on.
@@ -95,9 +104,9 @@ def always_plot() -> None:
 def overfitting() -> None:
     points = _points()
     validation = state.remember("validation curve", points, lambda: validation_curve_of(points))
-    degrees = range(1, len(validation.fits) + 1)
-    held = state.choice("learn degree", 1, degrees)
-    degree = st.select_slider("Degree", degrees, help=words.DEGREE_HELP, width=520, **held)
+    degrees = [str(place + 1) for place in range(len(validation.fits))]
+    with st.container(width=520):
+        degree = 1 + _dial("Degree", "learn degree", degrees, 0, words.DEGREE_HELP)
     plots.charts(figures.overfitting(points, validation, degree), "overfitting")
     text.alert(words.of_degree(validation, degree))
     _say_whose(points)

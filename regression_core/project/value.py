@@ -7,6 +7,7 @@ from regression_core.modelling.spec import Spec
 from regression_core.reading.origin import Origin
 
 Purpose = Literal["scoring", "monitoring", "readings"]
+TEST_PERCENTS = range(5, 51)
 
 
 @dataclass(frozen=True)

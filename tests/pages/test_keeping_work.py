@@ -103,14 +103,14 @@ def test_a_refused_model_offers_to_drop_each_option(label, value, button):
 
 
 def test_the_threshold_survives_switching_the_class_and_back():
-    visitor = on_fit(rows()).set("Predict (y)", "won").go("validate").set("Threshold", 0.2)
+    visitor = on_fit(rows()).set("Predict (y)", "won").go("validate").slide("Threshold", "0.20")
     visitor.go("fit").set("Class predicted", "no").set("Class predicted", "yes")
-    assert visitor.go("validate").widget("Threshold").value == 0.2
+    assert visitor.go("validate").slid("Threshold") == "0.20"
 
 
 def test_the_folds_and_the_accuracy_follow_the_threshold():
     visitor = on_fit(rows()).set("Predict (y)", "won").open("tabs validate", "Cross-validation")
-    visitor.go("validate").set("Threshold", 0.01)
+    visitor.go("validate").slide("Threshold", "0.01")
     # So low a threshold calls every row a yes, and the folds are of one size.
     share = (rows()["won"] == "yes").mean()
     shown = visitor.app.table[1].value["Accuracy"][:10].astype(float)
@@ -123,7 +123,7 @@ def test_a_refit_keeps_a_saved_models_level_and_threshold():
     saved = rc.fit(rows(), "won", "x", alpha=0.01, threshold=0.3).model.to_json()
     visitor = Visitor().go("monitor").upload(saved).upload(as_file(rows(80))).click("Refit on")
     assert visitor.go("fit").click("Model options").widget("Significance").value == 0.01
-    assert visitor.go("validate").widget("Threshold").value == 0.3
+    assert visitor.go("validate").slid("Threshold") == "0.30"
 
 
 def test_a_pin_that_cannot_be_fitted_blocks_nothing_and_pins_can_be_used_or_removed():

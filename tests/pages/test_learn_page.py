@@ -1,28 +1,20 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
-from visitor import session_on
+from samples import as_file
+from visitor import Visitor
 
 from regression_core.wording.glossary import GLOSSARY
 
 
+def on_learn(tab, frame=None):
+    visitor = Visitor() if frame is None else Visitor().upload(as_file(frame))
+    assert not visitor.go("learn").open("tabs learn", tab).app.error
+    return visitor
+
+
 def learn(tab, frame=None):
-    app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=60)
-    if frame is not None:
-        app.session_state["session"] = session_on(frame, name="own.csv")
-    app.run().switch_page("pages/learn_page.py")
-    return rerun(app, tab)
-
-
-def rerun(app, tab):
-    # AppTest does not send the open tab back as a browser does.
-    app.session_state["tabs learn"] = tab
-    assert not app.run().exception
-    assert not app.error
-    return app
+    return on_learn(tab, frame).app
 
 
 def test_the_line_snaps_to_the_best_one():
@@ -33,10 +25,9 @@ def test_the_line_snaps_to_the_best_one():
 
 
 def test_too_large_a_rate_says_that_it_diverges():
-    app = learn("Gradient descent")
-    assert "reaches the least-squares line" in app.success[0].value
-    app.select_slider[0].set_value(1.1)
-    assert "diverges" in rerun(app, "Gradient descent").warning[0].value
+    visitor = on_learn("Gradient descent")
+    assert "reaches the least-squares line" in visitor.app.success[0].value
+    assert "diverges" in visitor.slide("Learning rate", "1.1").app.warning[0].value
 
 
 def test_one_of_anscombes_sets_passes_its_checks():
@@ -45,9 +36,7 @@ def test_one_of_anscombes_sets_passes_its_checks():
 
 
 def test_the_highest_degree_overfits():
-    app = learn("Overfitting")
-    app.select_slider[0].set_value(10)
-    assert "Overfitted" in rerun(app, "Overfitting").warning[0].value
+    assert "Overfitted" in on_learn("Overfitting").slide("Degree", "10").app.warning[0].value
 
 
 def test_the_glossary_is_the_pages_help():

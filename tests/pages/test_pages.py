@@ -31,11 +31,13 @@ def test_the_journey_shows_statsmodels_figures_and_choices_survive():
     assert visitor.metrics["R²"] == f"{theirs.rsquared:.4g}"
     visitor.click("Model options").set("Significance level", 0.01)
     assert f"99% interval {theirs.conf_int(0.01)[0]['x']:.4g} to" in visitor.text
-    assert visitor.go("validate").set("Test share", 40).app.table[0].value["Test"].iloc[0] == "48"
+    assert (
+        visitor.go("validate").slide("Test share", "40%").app.table[0].value["Test"].iloc[0] == "48"
+    )
     visitor.go("predict").set("x", 7.0)
     assert visitor.metrics["Predicted y"] == f"{theirs.params @ [1, 7]:.4g}"
     assert "This extrapolates" in visitor.set("x", 70.0).text
-    assert visitor.go("validate").widget("Test share").value == 40
+    assert visitor.go("validate").slid("Test share") == "40%"
     assert visitor.go("predict").widget("x").value == 70
 
 
@@ -121,7 +123,7 @@ def test_the_threshold_chosen_on_validate_decides_on_predict():
     visitor = on_fit(rows()).set("Predict (y)", "won").go("predict").set("x", 3.0)
     assert visitor.metrics["Predicted won"] == "no"
     assert (
-        visitor.go("validate").set("Threshold", 0.05).go("predict").metrics["Predicted won"]
+        visitor.go("validate").slide("Threshold", "0.05").go("predict").metrics["Predicted won"]
         == "yes"
     )
 

@@ -23,7 +23,7 @@ FILES = [rows(60), hostile_rows(), awkward_rows(), rows(4)[["x", "y"]], rows(9)[
 
 def take_a_step(visitor, chance):
     app, roll = visitor.app, chance.random()
-    kinds = ("selectbox", "multiselect", "slider", "number_input", "checkbox", "button", "pills")
+    kinds = ("selectbox", "multiselect", "number_input", "checkbox", "button", "pills")
     widgets = [w for kind in kinds for w in app.get(kind) if not w.disabled]
     if roll < 0.2 or not widgets:
         return visitor.go(chance.choice([*PAGES, "fit", "fit", "validate", "validate", "predict"]))
@@ -31,6 +31,9 @@ def take_a_step(visitor, chance):
         return visitor.upload(as_file(chance.choice(FILES)), chance.choice(["a.csv", "b.csv"]))
     if roll < 0.42 and app.tabs:
         return visitor.open(f"tabs {visitor.page}", chance.choice(app.tabs).label)
+    if roll < 0.5 and visitor.sliders:
+        label, (_, shown) = chance.choice(list(visitor.sliders.items()))
+        return visitor.slide(label, chance.choice([shown["texts"][0], shown["texts"][-1]]))
     widget = chance.choice(widgets)
     if widget.type == "button" and widget.label in (
         "Fit a line",
@@ -46,8 +49,6 @@ def take_a_step(visitor, chance):
         widget.set_value(
             [tuple(c.split(" × ")) if widget.label == "Interactions" else c for c in chosen]
         )
-    elif widget.type == "slider":
-        widget.set_value(type(widget.value)(chance.choice([widget.min, widget.max])))
     elif widget.type == "number_input":
         value = np.clip(chance.choice([-1, 0, 2, 3, 1000]), widget.min, widget.max)
         widget.set_value(float(value) if widget.proto.data_type else int(value))

@@ -23,6 +23,6 @@ def test_there_is_one_verdict_and_one_step_with_the_checks_a_click_away():
 def test_the_scores_follow_the_slider_and_the_seed_and_the_verdict_stays():
     visitor = on_fit(rows(50)).go("validate")
     verdict, scores = alerts(visitor), visitor.app.table[0].value
-    visitor.set("Test share", 6).set("Seed", 22)
+    visitor.slide("Test share", "6%").set("Seed", 22)
     assert alerts(visitor) == verdict
     assert (scores["Test"].iloc[0], visitor.app.table[0].value["Test"].iloc[0]) == ("10", "3")

@@ -1,3 +1,5 @@
+import json
+import time
 from pathlib import Path
 
 from samples import as_file
@@ -17,11 +19,11 @@ class Visitor:
         self.open_tabs = {}
         self.run()
 
-    def run(self):
+    def run(self, widgets=None):
         # AppTest forgets between runs which tabs and panels are open.
         for key, value in self.open_tabs.items():
             self.app.session_state[key] = value
-        self.app.run()
+        self.app._run(widgets) if widgets else self.app.run()
         assert not self.app.exception, self.app.exception[0].stack_trace
         return self
 
@@ -38,8 +40,27 @@ class Visitor:
         self.app.file_uploader[0].set_value((name, content, "text/csv"))
         return self.run()
 
+    @property
+    def sliders(self):
+        """By label: the id of each, and what it shows."""
+        parts = [part.proto for part in self.app.get("bidi_component")]
+        shown = [(p.id, json.loads(p.json)) for p in parts if p.component_name == "live_slider"]
+        return {data["label"]: (part, data) for part, data in shown}
+
+    def slid(self, label):
+        _, data = self.sliders[label]
+        return data["texts"][data["value"] - data["first"]]
+
+    def slide(self, label, text):
+        # AppTest knows no components, so this sends what the browser would.
+        part, data = self.sliders[label]
+        moved = {"to": data["first"] + data["texts"].index(text), "at": time.time()}
+        widgets = self.app._tree.get_widget_states()
+        widgets.widgets.add(id=part, json_value=json.dumps({"moved": moved}))
+        return self.run(widgets)
+
     def widget(self, label):
-        kinds = ("selectbox", "multiselect", "slider", "number_input", "date_input", "button")
+        kinds = ("selectbox", "multiselect", "number_input", "date_input", "button")
         return next(w for kind in kinds for w in self.app.get(kind) if w.label.startswith(label))
 
     def set(self, label, value):

@@ -43,7 +43,7 @@ def test_the_squares_stand_on_the_residuals():
 
 def test_the_descent_goes_from_a_flat_line_to_the_best_one():
     run = descend(POINTS.fit, 0.3, 200)
-    charts, least = figures.descent_at(POINTS, run, 50, 50), np.mean((Y - BEST(X)) ** 2)
+    charts, least = figures.descent_at(POINTS, run, 200, 200), np.mean((Y - BEST(X)) ** 2)
     target, cross, floor = (named(chart, "Least squares")[0] for chart in charts)
     line, path, losses = (named(chart, "Gradient descent")[0] for chart in charts)
     for trace in (target, line):

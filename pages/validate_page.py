@@ -3,7 +3,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import assumptions, comparing, plots, splitting, state, widgets
+from pages.parts import assumptions, comparing, following, plots, splitting, state, widgets
 from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import presenter_of, tables
 from regression_core.presenting.judgement import Judgement
@@ -23,7 +23,7 @@ def headline() -> None:
     top = st.container()
     picture, figures = st.columns([3, 2], gap="medium")
     with picture:
-        plots.chart(show.split_chart(validation), "split")
+        following.charts([show.split_chart(validation)], "split")
     with figures:
         if fit.threshold:
             splitting.threshold(fit)

@@ -6,7 +6,7 @@ from contextlib import suppress
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import plots, sliders, state, text, widgets
+from pages.parts import following, plots, sliders, state, text, widgets
 from regression_core.arrays import Floats
 from regression_core.figures import learning as figures
 from regression_core.learning import anscombe, squares
@@ -67,7 +67,7 @@ def least_squares() -> None:
     best = dict.fromkeys(names, squares.NOTCHES)
     third.button("Snap to the best line", on_click=state.choose, args=(best,))
     found = squares.squares_of(points, slope, height, dials.pivot)
-    plots.charts(figures.squares_side_by_side(points, found.predicted), "squares")
+    following.charts(figures.squares_side_by_side(points, found.predicted), "squares")
     left, right = st.columns(2)
     with left:
         widgets.stats(words.squares_panel(found), narrowest=160)
@@ -78,12 +78,13 @@ def least_squares() -> None:
 
 def gradient_descent() -> None:
     points, texts = _points(), list(map(str, RATES))
-    with st.container(width=520):
+    first, second = st.columns(2, gap="medium")
+    with first:
         rate = RATES[_dial("Learning rate", "learn rate", texts, RATES.index(0.3), words.RATE_HELP)]
+    with second:
+        step = _dial("Step", "learn step", list(map(str, range(STEPS + 1))), STEPS)
     run = state.remember("descent", (points, rate), lambda: descend(points.fit, rate, STEPS))
-    film = state.remember("descent chart", run, lambda: figures.descent(points, run))
-    # A new key starts a new film, where the old one's frames would otherwise play on.
-    plots.chart(film, f"descent {rate}")
+    following.charts(figures.descent_at(points, run, step, STEPS), "descent")
     text.alert(words.of_descent(run))
     _say_whose(points)
 
@@ -107,7 +108,7 @@ def overfitting() -> None:
     degrees = [str(place + 1) for place in range(len(validation.fits))]
     with st.container(width=520):
         degree = 1 + _dial("Degree", "learn degree", degrees, 0, words.DEGREE_HELP)
-    plots.charts(figures.overfitting(points, validation, degree), "overfitting")
+    following.charts(figures.overfitting(points, validation, degree), "overfitting")
     text.alert(words.of_degree(validation, degree))
     _say_whose(points)
 

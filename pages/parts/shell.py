@@ -7,7 +7,7 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import look, state
+from pages.parts import look, sliders, state
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 
@@ -54,6 +54,7 @@ def run(page: st.Page) -> None:
         go_to(next_page)
     with guarded():
         page.run()
+    sliders.rest()
     state.let_go()
     _warm_up()
 

@@ -71,9 +71,19 @@ def slider(
     def moved() -> None:
         if (notch := st.session_state[key]["moved"]["to"]) in notches:
             store(int(notch))
+            st.session_state["moved"] = True
 
     texts = list(map(text_of, notches))
     data: dict[str, Any] = {"label": label, "first": notches[0], "value": value, "texts": texts}
     with st.container(gap="xxsmall"):
         st.markdown(f":small[{plain(label)}]", help=help)
         _mount(key=key, data=data, on_moved_change=state.attempt(moved))
+
+
+def has_moved() -> bool:
+    """Whether a slider started this run."""
+    return bool(st.session_state.get("moved"))
+
+
+def rest() -> None:
+    st.session_state["moved"] = False

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import wraps
 from threading import Lock
 from typing import Annotated, Any, TypeVar
@@ -12,6 +12,7 @@ import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which must be load
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from regression_core import progress
 from regression_core.errors import Arguments, Result
 
 Floats = NDArray[np.floating[Any]]
@@ -73,13 +74,24 @@ def quietly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return quiet
 
 
-def sweep(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """Do `work` on each item, side by side."""
+def sweep(
+    work: Callable[[Item], Result], items: Sequence[Item], share: float = 0.25
+) -> list[Result]:
+    """Do `work` on each item, side by side, as this share of the progress that is left."""
     work = quietly(work)
     if len(items) < 2:
+        progress.tick()
         return [work(item) for item in items]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        return list(pool.map(work, items))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        results = []
+        for future in progress.steps([pool.submit(work, item) for item in items], share):
+            while wait([future], timeout=0.1).not_done:
+                progress.tick()
+            results.append(future.result())
+        return results
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def thinned(values: NDArray[Any], most: int) -> NDArray[Any]:

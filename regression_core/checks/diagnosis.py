@@ -6,6 +6,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
+from regression_core import progress
 from regression_core.cache import cached
 from regression_core.checks import collinearity
 from regression_core.checks.base import Check
@@ -147,6 +148,6 @@ def _diagnosis(fit: Fit) -> Diagnosis:
         return kind(None, doubt=doubt) if doubt and kind.needs_residuals else kind.of(fit)
 
     kinds = [kind for kind in get_args(AnyCheck) if kind in _GENERAL or kind.suits(fit)]
-    checks = {kind.name: run(kind) for kind in kinds}
+    checks = {kind.name: run(kind) for kind in progress.steps(kinds)}
     vif = collinearity.term_inflation(fit), collinearity.column_inflation(fit)["vif"]
     return Diagnosis(checks, row_measures(fit), vif[0], tests, vif[1])

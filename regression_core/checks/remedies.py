@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from regression_core import progress
 from regression_core.arrays import Floats, quietly, thinned
 from regression_core.checks.base import Check, Remedy
 from regression_core.checks.diagnosis import diagnose
@@ -90,8 +91,9 @@ def _best(fit: Fit, split: Split, share: float, offers: list[NextStep]) -> NextS
             found[tested.positions] = tested.losses
         return found
 
-    present, helpful = losses(fit.spec), []
-    for place, offer in enumerate(offers):
+    with progress.part(1 / (1 + len(offers))):
+        present, helpful = losses(fit.spec), []
+    for place, offer in enumerate(progress.steps(offers)):
         if any(offer.remedy.spec == earlier.remedy.spec for earlier in offers[:place]):
             continue
         tried = losses(offer.remedy.spec)

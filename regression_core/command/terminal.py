@@ -7,10 +7,12 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import click
 
+from regression_core import progress
 from regression_core.command.streams import write
 from regression_core.errors import RegressionError
 from regression_core.reading import OpenQuestionError
@@ -56,12 +58,18 @@ def explained(error: RegressionError) -> str:
 
 @contextmanager
 def step(doing: str) -> Iterator[None]:
-    """On a terminal, say what is under way, and wipe that when it is done."""
-    is_watched = sys.stderr.isatty()
-    if is_watched:
-        click.echo(f"{doing}…", err=True, nl=False)
-    try:
+    """On a terminal, say what is under way and how far it is, and wipe that when it is done."""
+    if not sys.stderr.isatty():
         yield
+        return
+
+    @lru_cache(maxsize=1)
+    def draw(percent: int) -> None:
+        click.echo(f"\r{doing}…" + f" {percent}%" * bool(percent), err=True, nl=False)
+
+    try:
+        draw(0)
+        with progress.watching(lambda done: draw(int(100 * done))):
+            yield
     finally:
-        if is_watched:
-            click.echo("\r\x1b[K", err=True, nl=False)
+        click.echo("\r\x1b[K", err=True, nl=False)

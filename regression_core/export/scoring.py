@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from regression_core import progress
 from regression_core.columns.source import Source
 from regression_core.export.spreadsheets import to_csv, to_xlsx, xlsx_obstacle
 from regression_core.modelling.inverse import read_off
@@ -86,7 +87,8 @@ class ScoredFile:
 
 
 def score(model: Model, table: Table) -> ScoredFile:
-    found = model.predict(table)
+    with progress.part(0.2):
+        found = model.predict(table)
     if "predicted" in found and found["predicted"].dtype.kind in "bi":
         found["predicted"] = found["predicted"].astype(str)
     return _beside(table, found)

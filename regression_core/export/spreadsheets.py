@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from regression_core import progress
 from regression_core.arrays import sweep
 from regression_core.errors import RegressionError
 from regression_core.reading import Style
@@ -35,7 +36,7 @@ def to_csv(frame: pd.DataFrame, style: Style | None = None) -> bytes:
     style = style or Style()
     header = pd.DataFrame([frame.columns.map(str)])
     blocks = [frame.iloc[start : start + BLOCK] for start in range(0, len(frame), BLOCK)]
-    lines = sweep(partial(_lines, style), [header, *blocks])
+    lines = sweep(partial(_lines, style), [header, *blocks], share=0.9)
     return b"".join(codecs.iterencode(lines, style.encoding, errors="backslashreplace"))
 
 
@@ -131,6 +132,8 @@ def _fill(workbook: Any, frame: pd.DataFrame) -> None:
         widest = max(len(str(cell)) for cell in (name, *column))
         sheet.set_column(place, place, min(max(widest, 10), 19) + 1)
     sheet.write_row(0, 0, frame.columns)
-    cells = frame.astype(object).where(frame.notna(), None)
-    for line, row in enumerate(cells.itertuples(index=False, name=None), 1):
-        sheet.write_row(line, 0, row)
+    for start in progress.steps(range(0, len(frame), 1_000), 0.8):
+        block = frame.iloc[start : start + 1_000]
+        cells = block.astype(object).where(block.notna(), None)
+        for line, row in enumerate(cells.itertuples(index=False, name=None), start + 1):
+            sheet.write_row(line, 0, row)

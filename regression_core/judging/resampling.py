@@ -8,6 +8,7 @@ from itertools import count, islice
 import numpy as np
 from scipy import special
 
+from regression_core import progress
 from regression_core.arrays import Flags, Floats, Integers, quietly
 from regression_core.errors import RegressionError
 from regression_core.judging.holdout import score, train
@@ -63,7 +64,7 @@ def resample(fit: Fit, split: Split, most: int = MOST_SPLITS) -> Resampled:
     wanted = min(math.ceil(ENOUGH_TEST_ROWS * FOLDS / len(fit.usable)), most)
     totals, by_split = np.zeros((3, size)), []
     naive: dict[str, Floats] = {}
-    for arranged, start, stop in islice(_stretches(fit, split), wanted):
+    for arranged, start, stop in progress.steps(list(islice(_stretches(fit, split), wanted)), 0.6):
         training = fit.sample.of(arranged.training(start, stop))
         try:
             solution = train(fit, training, "")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from regression_core import progress
 from regression_core.arrays import Floats, quietly
 from regression_core.cache import Cache, cached
 from regression_core.errors import RegressionError
@@ -161,7 +162,8 @@ def validate(
     arranged = arrangement(fit, replace(split, among=None if among is None else tuple(among)))
     size = arranged.test_size(test_share)
     training = fit.sample.of(arranged.training(0, size))
-    solution = train(fit, training, "Lower the test share")
+    with progress.part(0.4):
+        solution = train(fit, training, "Lower the test share")
     tested = score(fit, solution, training, arranged.rows[:size])
     trained = score(fit, solution, training, arranged.rows[size:])
     if not len(tested.rows):
@@ -202,7 +204,7 @@ def cross_validate(
     """
     arranged = arrangement(fit, Split.of(fit, seed, order, group))
     stretches, scores = arranged.folds(folds), dict[int, dict[str, float]]()
-    for fold, stretch in enumerate(stretches, 1):
+    for fold, stretch in enumerate(progress.steps(stretches), 1):
         try:
             scores[fold] = _score_fold(fit, arranged, *stretch)
         except RegressionError:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from regression_core import progress
 from regression_core.arrays import quietly
 from regression_core.columns.kinds import Label
 from regression_core.columns.source import Data, Source
@@ -122,7 +123,8 @@ def fit_spec(data: Data | Source, spec: Spec) -> Fit:
     sample = Sample(encoding, mean.target, encoding.blocks(rows))
     if sample.residual_df < 1:
         raise too_few_rows(len(rows), encoding.width, prepared.notices)
-    solution = method_named(spec.method).solve(mean, sample, None)
+    with progress.part(0.7):
+        solution = method_named(spec.method).solve(mean, sample, None)
     # The merged factor stays, and each block's own is let go.
     sample = replace(sample, blocks=encoding.blocks(rows))
     uncertainty = Uncertainty(spec, source, solution, sample, rows)

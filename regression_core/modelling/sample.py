@@ -37,7 +37,7 @@ class Sample:
         def of_block(block: Rows) -> Floats:
             return block.cache.get("r", key, lambda: self.r_of(block))
 
-        sweep(of_block, [block for block in self.blocks if block.cache.peek("r", key) is None])
+        sweep(of_block, [b for b in self.blocks if b.cache.peek("r", key) is None], share=0.4)
         return Factor.of(merge([of_block(block) for block in self.blocks]))
 
     def r_of(self, block: Rows) -> Floats:

@@ -1,11 +1,12 @@
 """The one rule that every candidate is judged by, on folds of the training rows."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from regression_core import progress
 from regression_core.arrays import Floats
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
@@ -59,9 +60,7 @@ def luck(losses: Floats, rival: Floats) -> float:
     return float(np.std(losses - rival) / math.sqrt(max(len(losses) - 1, 1)))
 
 
-def winner(
-    training: Training, split: Split, progress: Callable[[float], object]
-) -> Candidate | None:
+def winner(training: Training, split: Split) -> Candidate | None:
     """The simplest that is about as good as the best, and no worse than the present model.
 
     The present model also stays where luck could explain the best one's lead. None where no model
@@ -70,9 +69,10 @@ def winner(
     series = favourite(training, split)
     if series and len(training.x) == 1:
         return Candidate.of("forecast", series, training)
-    present, *others = finalists = candidates(training)
+    with progress.part(0.1):
+        present, *others = finalists = candidates(training)
     recipes, mean = [one.recipe for one in finalists], training.present.mean
-    baseline, *lines = _held_out_losses(training, split, recipes, progress)
+    baseline, *lines = _held_out_losses(training, split, recipes)
     losses = dict(zip(recipes, lines, strict=True))
     best = min(lines, key=np.mean)
 
@@ -101,23 +101,21 @@ def is_within(mean: Mean, losses: Floats, rival: Floats, share: float) -> bool:
     return own <= other or own <= other * (1 + share)
 
 
-def _held_out_losses(
-    training: Training, split: Split, recipes: list[str], progress: Callable[[float], object]
-) -> Floats:
+def _held_out_losses(training: Training, split: Split, recipes: list[str]) -> Floats:
     """By tested row: a line for having no x, then one for each recipe."""
     fit, rows = training.present, outcomes(training.present, training.source)
     folds = list(_folds(training, rows, split))
     totals, counts = np.zeros((1 + len(recipes), len(training))), np.zeros(len(training))
-    for done, (learned, tested) in enumerate(folds):
+    for learned, tested in progress.steps(folds):
         part, test = (
             training.take(np.sort(learned.positions)),
             training.source.take(tested.positions),
         )
         baseline = fit.mean.baseline(fit.sample.of([learned]), tested)
-        specs = {one.recipe: one.spec for one in candidates(part)}
+        with progress.part(0.2):
+            specs = {one.recipe: one.spec for one in candidates(part)}
         lines = [baseline]
-        for place, recipe in enumerate(recipes):
-            progress((done + place / len(recipes)) / len(folds))
+        for recipe in progress.steps(recipes):
             twin = next(other for other in recipes if specs.get(other) == specs.get(recipe))
             if twin != recipe:
                 lines.append(lines[1 + recipes.index(twin)])

@@ -1,6 +1,7 @@
 """Finding a better model on the training rows, and trying it on the test rows."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -24,6 +25,7 @@ from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
 from regression_core.phrases import counted, listed
+from regression_core.progress import part, watching
 
 # From so many test rows on, they overrule the folds whether or not luck could explain it.
 DECISIVE_ROWS = 30
@@ -142,7 +144,7 @@ def suggest(
     *,
     order: Order = None,
     group: str | None = None,
-    progress: Callable[[float], object] = lambda _done: None,
+    progress: Callable[[float], object] | None = None,
 ) -> Suggestion:
     """Look for a better model of this fit's y among all the data's columns.
 
@@ -160,23 +162,30 @@ def suggest(
     >>> rc.suggest(rc.fit(plotly.data.tips(), "tip", ["day"])).spec.x[0]
     'total_bill'
     """
-    validation = validate(fit, test_share, seed, order=order, group=group)
-    training, reasons = training_of(validation)
+    with watching(progress) if progress else nullcontext():
+        return _search(fit, test_share, seed, order, group)
+
+
+def _search(fit: Fit, test_share: float, seed: int, order: Order, group: str | None) -> Suggestion:
+    with part(0.05):
+        validation = validate(fit, test_share, seed, order=order, group=group)
+        training, reasons = training_of(validation)
     if order is None and group is None and not any(default_columns(fit)):
         times = [name for name in training.times if runs_on(training.cells(name))]
         chosen = shaped(training) if times else None
         if telling := [name for name in (chosen.x if chosen else ()) if name in times]:
-            validation = validate(fit, test_share, seed, order=telling[0])
-            training, reasons = training_of(validation)
+            with part(0.05):
+                validation = validate(fit, test_share, seed, order=telling[0])
+                training, reasons = training_of(validation)
         else:
             training = replace(training, x=tuple(x for x in training.x if x not in times))
-    found = contest.winner(training, validation.split, lambda done: progress(0.05 + 0.8 * done))
+    with part(0.8):
+        found = contest.winner(training, validation.split)
     kept = Suggestion("keep", fit.spec, validation, validation.tested.expected, reasons)
     if found is None:
         return replace(kept, finding="nothing", spec=None)
     if _form(found.spec) == _form(fit.spec):
         return kept
-    progress(0.85)
     frame = fit.source.frame[list(found.spec.columns)]
     source = Source(frame, fit.source.table)
     learned, test = map(

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from regression_core import progress
 from regression_core.arrays import Flags, Floats
 from regression_core.cache import cached
 from regression_core.columns.association import Cells, are_labels, present
@@ -76,6 +77,7 @@ def forward(training: Training, *, shaped: bool, log_y: bool = False) -> Spec | 
         if not (steps and np.sum(left**2) > exact):
             break
         for step in steps:
+            progress.tick()
             if step not in blocks:
                 blocks[step] = _beyond(_design(step, cells, spec) * roots, basis)
         shortlist = sorted(steps, key=lambda step: change(step, blocks[step]))[:SHORTLIST]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
+from regression_core import progress
 from regression_core.arrays import Floats, Integers
 from regression_core.modelling.flexible.learner import Learner, Loss
 
@@ -16,7 +17,7 @@ def learn(learner: Learner, codes: Integers, classes: int) -> tuple[Floats, Floa
     """The coefficients, and the sample's left-out probabilities, with a line for each class."""
     seen, weights = np.eye(classes, dtype=bool)[codes], learner.weights[learner.some]
     own, scores, posterior = seen[learner.some], np.zeros((len(weights), classes)), None
-    for done in range(ROUNDS):
+    for done in progress.steps(range(ROUNDS), 0.6):
         residuals, curvature = _working(own, scores)
         if done == ROUNDS // 2:
             learner.add_pairs(residuals, weights * curvature)

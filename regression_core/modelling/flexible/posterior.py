@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
+from regression_core import progress
 from regression_core.arrays import Floats
 from regression_core.modelling.flexible.shapes import Component
 
@@ -54,7 +55,7 @@ def tuned(
     borrowed = np.where(np.isin(kinds, list(PAIR_START)), PAIR_POOLING, POOLING)
     scaled, z = design * np.sqrt(weights)[:, None], z * np.sqrt(weights)[:, None]
     gram, moments, total = scaled.T @ scaled, scaled.T @ z, np.sum(z**2)
-    for step in range(steps + 1):
+    for step in progress.steps(range(steps + 1), 0.2):
         prior = np.append(FLAT, variances @ shares)
         lower = linalg.cholesky((gram + np.diag(1 / prior)).T, lower=True, check_finite=False)
         root = linalg.lapack.dtrtri(lower, lower=True, overwrite_c=True)[0]

@@ -10,6 +10,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from regression_core import progress
 from regression_core.arrays import Flags, Floats, sweep
 from regression_core.errors import RegressionError
 from regression_core.modelling.estimate import Covariance, Estimate
@@ -89,7 +90,8 @@ def _newton(
     best, last_gain, step = -np.inf, np.inf, np.zeros_like(coefficients)
     for _ in range(MAX_STEPS):
         trial = coefficients + step
-        likelihood, lower, half = stepper(trial, penalty)
+        with progress.part(0.2):
+            likelihood, lower, half = stepper(trial, penalty)
         likelihood -= float(trial.ravel() @ penalty @ trial.ravel()) / 2
         if not likelihood >= best - 1e-10 * abs(best):
             step /= 2

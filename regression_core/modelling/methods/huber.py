@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from regression_core import progress
 from regression_core.arrays import Floats, by_size, sweep
 from regression_core.errors import RegressionError
 from regression_core.modelling.covariances.sandwich import Sandwich
@@ -23,10 +24,11 @@ def solve(mean: Mean, sample: Sample, start: Solution | None) -> Solution:
     solution = start or Solution.of(sample.encoding, mean, mean.estimate(sample, None))
     exact = 1e-13 * np.linalg.norm(factor.whole[:, -1]) / np.sqrt(len(sample))
     for _ in range(500):
-        sizes = np.abs(sample.by_row(solution.residuals))
-        scale = max(float(np.median(sizes)) / MAD_OF_A_NORMAL, exact, 1e-300)
-        before = solution.coefficients
-        solution = replace(solution, coefficients=_reweighted(sample, sizes / scale))
+        with progress.part(0.2):
+            sizes = np.abs(sample.by_row(solution.residuals))
+            scale = max(float(np.median(sizes)) / MAD_OF_A_NORMAL, exact, 1e-300)
+            before = solution.coefficients
+            solution = replace(solution, coefficients=_reweighted(sample, sizes / scale))
         moved = (solution.coefficients - before) @ factor.whole[:, :-1].T
         if np.linalg.norm(moved) < 1e-6 * scale or scale == exact:
             root = _huber_sd(sizes, scale, factor) * factor.inverse()

@@ -7,6 +7,8 @@ from regression_core.errors import RegressionError as RegressionError
 
 if TYPE_CHECKING:
     from regression_core.checks.diagnosis import diagnose as diagnose
+    from regression_core.columns.making.adding import add_column as add_column
+    from regression_core.columns.making.stacking import stack as stack
     from regression_core.groups.t_tests import t_test as t_test
     from regression_core.groups.variance import anova as anova
     from regression_core.judging.comparison import compare as compare
@@ -37,6 +39,8 @@ _HOMES = {
     "read_table": "reading",
     "Keep": "reading",
     "keep_rows": "reading",
+    "add_column": "columns.making.adding",
+    "stack": "columns.making.stacking",
     "Fit": "modelling.fit",
     "fit": "modelling.fitting",
     "Spec": "modelling.spec",

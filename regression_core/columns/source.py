@@ -1,6 +1,7 @@
 """A Table or a DataFrame, behind one way to ask for a column."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeAlias
@@ -36,7 +37,7 @@ class Source:
 
     def column(self, name: str) -> pd.Series:
         if name not in self.frame.columns:
-            raise RegressionError(f"There is no column “{name}”. {self._hint(name)}")
+            raise no_such_column(name, self.frame.columns)
         if self.table:
             self.table.require_settled([name])
         column = self.frame[name]
@@ -50,11 +51,7 @@ class Source:
         return column.infer_objects()
 
     def find(self, name: str) -> str | None:
-        """The column of this name, or the only one that differs just in case and spacing."""
-        if name in self.frame.columns:
-            return name
-        alike = [other for other in self.frame.columns if _bare(other) == _bare(name)]
-        return alike[0] if len(alike) == 1 else None
+        return among(name, self.frame.columns)
 
     def take(self, positions: Integers) -> "Source":
         return Source(self.frame.iloc[positions], self.table)
@@ -64,14 +61,20 @@ class Source:
         rows = len(self.frame)
         return self.take(np.sort(np.random.default_rng(0).choice(rows, min(rows, most), False)))
 
+    @property
+    def unit(self) -> str:
+        return "Line" if self.table and len(self.table.lines) else "Row"
+
     def lines(self, positions: Integers) -> pd.Index:
         """The file's own lines for these rows; for a DataFrame, their index labels."""
-        labels = self.frame.index[positions]
-        return pd.Index(self.table.lines[np.asarray(labels)]) if self.table else labels
+        labels: pd.Index = self.frame.index[positions]
+        if self.table and len(self.table.lines):
+            return pd.Index(self.table.lines[np.asarray(labels)])
+        return labels
 
     def row_names(self, positions: Integers) -> list[str]:
         """“Line 12”, with the row's first cell where that is text."""
-        unit, first = "Line" if self.table else "Row", self.frame.iloc[:, 0]
+        unit, first = self.unit, self.frame.iloc[:, 0]
         names = [f"{unit} {line}" for line in self.lines(positions).tolist()]
         if first.dtype != "str":
             return names
@@ -82,11 +85,20 @@ class Source:
     def notices(self) -> tuple[str, ...]:
         return self.table.notices if self.table else ()
 
-    def _hint(self, name: str) -> str:
-        names = list(self.frame.columns)
-        if close := get_close_matches(name, names, n=1):
-            return f"Did you mean “{close[0]}”?"
-        return f"The columns are {listed(names)}."
+
+def among(name: str, names: Collection[str]) -> str | None:
+    """This name, or the only one that differs from it just in case and spacing."""
+    if name in names:
+        return name
+    alike = [other for other in names if _bare(other) == _bare(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def no_such_column(name: str, names: Collection[str]) -> RegressionError:
+    known = {other.lower(): other for other in names}
+    close = get_close_matches(name.lower(), known, n=1)
+    hint = f"Did you mean “{known[close[0]]}”?" if close else f"The columns are {listed(names)}."
+    return RegressionError(f"There is no column “{name}”. {hint}")
 
 
 def _bare(name: str) -> str:

@@ -1,18 +1,23 @@
 """Reading new rows as the fitted ones were read."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Integers
+from regression_core.arrays import Flags, Integers
 from regression_core.columns.kinds import MISSING, Labels, kind_of
+from regression_core.columns.making.adding import with_column
+from regression_core.columns.making.evaluating import as_kind, evaluate
+from regression_core.columns.making.tables import as_table
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
+from regression_core.modelling.recipe import Recipe, restacked
 from regression_core.modelling.variables import UNKNOWN, Category, Variable
+from regression_core.reading.steps import Added
 
 
 class Status(IntEnum):
@@ -36,15 +41,17 @@ class Conventions:
     # Cells that stand for missing in any column, and the answers to questions about columns.
     missing: tuple[str, ...] = ()
     answers: dict[str, str] = field(default_factory=dict)
+    recipe: Recipe = field(default_factory=Recipe)
 
     @classmethod
-    def of(cls, source: Source, columns: Iterable[str]) -> "Conventions":
+    def of(cls, source: Source, columns: Collection[str]) -> "Conventions":
         if not (table := source.table):
             return cls()
+        recipe = Recipe.of(source, columns)
         # Answers count even where this file did not need them, as the next one may.
-        starts = tuple(f"{name}:" for name in columns)
+        starts = tuple(f"{name}:" for name in recipe.behind(columns, through_stacks=True))
         answers = {k: v for k, v in table.options.answers.items() if k.startswith(starts)}
-        return cls(table.options.missing, answers)
+        return cls(table.options.missing, answers, recipe)
 
     def under(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """These options of `read_table`, with ours wherever they say nothing."""
@@ -58,10 +65,45 @@ class Conventions:
         """For rows that did not come through the reader, or did not make it ask."""
         answered = (key.rpartition(":") for key, said in self.answers.items() if said == "missing")
         markers = [*self.missing, *(code for about, _, code in answered if about == name)]
-        if not markers or kind_of(column) == "date":
+        if not markers or kind_of(column) == "date" or name in self.recipe.formulas:
             return column
         numbers = pd.to_numeric(pd.Series(markers), errors="coerce").dropna()
         return column.mask(column.isin([*markers, *numbers]))
+
+    def made(self, source: Source, names: Collection[str], may_stack: bool = False) -> Source:
+        """With each made column that these need, wherever the rows hold what it is made from."""
+        wanted = set(self.recipe.behind(names, through_stacks=True))
+        for step in self.recipe.steps:
+            is_taken = source.table and step in source.table.steps
+            if wanted.isdisjoint(step.makes) or (is_taken and all(map(source.find, step.makes))):
+                continue
+            if isinstance(step, Added):
+                source = self._added(source, step)
+            elif may_stack:
+                source = restacked(source, step)
+        return source
+
+    def _added(self, source: Source, step: Added) -> Source:
+        formula = self.recipe.formulas[step.name]
+        found = {name: own for name in formula.inputs if (own := source.find(name)) is not None}
+        if len(found) < len(formula.inputs):
+            return source
+        columns = {name: self.blanked(source.column(own), name) for name, own in found.items()}
+        inputs = {name: as_kind(columns[name], kind) for name, kind in formula.inputs.items()}
+        values = evaluate(formula.tree, inputs, source.frame.index)
+        for name, cells in inputs.items():
+            if formula.tree.kind == "number" and not isinstance(cells, Labels):
+                # An infinity makes the row invalid, as the cell that could not be read would.
+                gaps = np.flatnonzero(np.isnan(cells) & values.isna())
+                values.iloc[gaps[~_are_blank(columns[name].iloc[gaps])]] = np.inf
+        table = with_column(as_table(source), step.name, values, list(found.values()))
+        return Source.of(replace(table, steps=(*table.steps, step)))
+
+
+def _are_blank(cells: pd.Series) -> Flags:
+    return np.asarray(
+        Labels.of(cells).codes == MISSING if kind_of(cells) == "text" else cells.isna()
+    )
 
 
 def read_cells(
@@ -76,12 +118,10 @@ def read_cells(
         status[values == UNKNOWN] = Status.UNKNOWN_CATEGORY
     elif len(values) and not variable.low <= values.min() <= values.max() <= variable.high:
         odd = np.flatnonzero(~((values >= variable.low) & (values <= variable.high)))
-        cells = column.iloc[odd]
-        blank = Labels.of(cells).codes == MISSING if kind_of(cells) == "text" else cells.isna()
-        usable = variable.admits(values[odd])
+        blank, usable = _are_blank(column.iloc[odd]), variable.admits(values[odd])
         status[odd[usable]] = Status.EXTRAPOLATED
-        status[odd[np.asarray(blank)]] = Status.MISSING
-        status[odd[~usable & ~np.asarray(blank)]] = Status.INVALID
+        status[odd[blank]] = Status.MISSING
+        status[odd[~usable & ~blank]] = Status.INVALID
     if source.table and len(strays := source.table.strays.get(name, ())):
         status[source.frame.index.isin(strays)] = Status.INVALID
     return values, status

@@ -36,6 +36,7 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
     try:
         model = _builder().validate_python(fields_of(record))
         model.spec.check()
+        model.recipe.check()
     except (KeyError, ValidationError, RegressionError):
         model = None
     if model is None or not _is_consistent(model):
@@ -71,6 +72,7 @@ def _is_consistent(model: Model) -> bool:
         and len(names) == len(set(names)) <= MAX_TERMS
         and set(names) == set(profile.distributions)
         and all(_is_sound(variable) for variable in (*encoding.x, mean.y))
+        and all(_is_sound(variable, may_be_constant=True) for variable in model.recipe.inputs)
         and all(_is_counted(variable, model) for variable in encoding.x)
         and all(part.is_sound for part in (mean, *terms))
         and model.noise.is_sound({variable.name: variable for variable in encoding.x})
@@ -92,14 +94,14 @@ def _is_consistent(model: Model) -> bool:
     )
 
 
-def _is_sound(variable: Variable) -> bool:
+def _is_sound(variable: Variable, may_be_constant: bool = False) -> bool:
     if isinstance(variable, Category):
         count = len(variable.levels)
         return len(set(map(str, variable.levels))) == count > variable.typical
     largest = LATEST_DAY if variable.kind == "date" else LARGEST
     return (
         -largest <= variable.low <= variable.typical <= variable.high <= largest
-        and variable.low < variable.high
+        and (may_be_constant or variable.low < variable.high)
         and (variable.low > 0 or not variable.log)
         and (not variable.spacing or variable.spacing.is_sound)
     )

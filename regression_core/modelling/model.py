@@ -19,12 +19,14 @@ from regression_core.modelling.inputs import Conventions, Status, as_source, rea
 from regression_core.modelling.means import Classes, Generalised, Logit, Mean
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.profile import Profile
+from regression_core.modelling.recipe import Recipe
 from regression_core.modelling.records import record_of
 from regression_core.modelling.rows import Rows, squared_lengths
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
+from regression_core.reading import Table
 from regression_core.saving import model_file
 
 
@@ -61,6 +63,10 @@ class Model:
         return self.solution.mean
 
     @property
+    def recipe(self) -> Recipe:
+        return self.conventions.recipe
+
+    @property
     def threshold(self) -> float | None:
         return self.mean.threshold if isinstance(self.mean, Logit) else None
 
@@ -76,13 +82,31 @@ class Model:
     def reading(self, options: Mapping[str, Any], *, with_y: bool) -> dict[str, Any]:
         """These options of `read_table`, with the types and answers that the fitted file had."""
         types = dict.fromkeys(filter(None, [self.spec.weights, self.spec.size]), "number")
-        for variable in (*self.encoding.x, *[self.mean.y] * with_y):
+        for variable in (*self.recipe.inputs, *self.encoding.x, *[self.mean.y] * with_y):
             if isinstance(variable, Category):
                 is_code = type(variable.levels[0]) in (int, float)
                 types[variable.name] = "number" if is_code else "text"
             else:
                 types[variable.name] = "date" if variable.kind == "date" else "number"
+        for step in reversed(self.recipe.stacks):
+            if step.values in types:
+                types |= dict.fromkeys(step.columns, types[step.values])
         return self.conventions.under(options) | {"types": types | options.get("types", {})}
+
+    def columns_read(self, *, with_y: bool) -> tuple[str, ...]:
+        """Its own columns, and those that it makes them from."""
+        names = [name for name in self.spec.columns if with_y or name != self.spec.y]
+        return tuple(self.recipe.behind(names, through_stacks=True))
+
+    def prepared(self, data: Data, *, with_y: bool) -> Source:
+        """The rows with the model's made columns, and stacked if they are as wide as its file."""
+        source, names = Source.of(data), self.columns_read(with_y=with_y)
+        return self.conventions.made(source, names, may_stack=True)
+
+    def stacked(self, table: Table) -> Table:
+        """The table with a row for each prediction."""
+        made = self.prepared(table, with_y=False).table if self.recipe.stacks else None
+        return made if made and made.lines is not table.lines else table
 
     @quietly
     def predict(self, rows: Mapping[str, Any] | Data) -> pd.DataFrame:
@@ -91,7 +115,7 @@ class Model:
         Parameters
         ----------
         rows : mapping, DataFrame or Table
-            Columns are matched by name.
+            Columns are matched by name. A made column is made again, or else taken as it is given.
 
         Returns
         -------
@@ -156,12 +180,10 @@ class Model:
 
     def encode(self, source: Source) -> tuple[Rows, Integers]:
         """The rows as the model sees them, and each one's Status going by its cells alone."""
+        source = self.conventions.made(source, self.columns_read(with_y=False))
         needed = (*self.encoding.x, *self.mean.multipliers)
         if absent := [column.name for column in needed if source.find(column.name) is None]:
-            raise RegressionError(
-                f"The model needs {listed(absent)}, but these rows have "
-                f"{listed(source.frame) or 'no columns'}. Add or rename the column."
-            )
+            raise self._lacking(absent, source)
         read = sweep(lambda x: read_cells(source, x, self.conventions), self.encoding.x)
         values, statuses = zip(*read, strict=True)
         rows = Rows.without_y(dict(zip(self.spec.x, values, strict=True)))
@@ -181,6 +203,19 @@ class Model:
             for own in statuses:
                 own[(own >= Status.MISSING) & (own < Status.INVALID) & ~is_blank] = Status.FILLED_IN
         return rows, reduce(np.maximum, statuses)
+
+    def _lacking(self, absent: list[str], source: Source) -> RegressionError:
+        lacked = [name for name in self.recipe.given(absent) if source.find(name) is None]
+        made = [name for name in absent if name in self.recipe.formulas]
+        purpose = f" to make {listed(made)}" if made else ""
+        advice = "Add or rename the column."
+        for step in self.recipe.stacks:
+            if not set(lacked).isdisjoint(step.makes):
+                advice = f"Its own rows were stacked from {listed(step.columns, 4)}."
+        return RegressionError(
+            f"The model needs {listed(lacked)}{purpose}, but these rows have "
+            f"{listed(source.frame) or 'no columns'}. {advice}"
+        )
 
     def _sizes(self, source: Source, size: Number) -> tuple[Floats, Integers]:
         """With their Status. A size beyond those that were fitted is no extrapolation."""
@@ -204,6 +239,7 @@ class Model:
     @quietly
     def scorable(self, source: Source) -> Rows:
         """The rows that have both a prediction and a y to compare it with."""
+        source = self.conventions.made(source, self.spec.columns)
         rows, status = self.encode(source)
         y, of_y = read_cells(source, self.mean.y, self.conventions)
         if self.size:

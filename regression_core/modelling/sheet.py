@@ -3,16 +3,48 @@
 import re
 from collections.abc import Sequence
 
+from regression_core.columns.making.tree import GAP, Call, Constant, Node, Reference
+from regression_core.modelling.recipe import Recipe
 from regression_core.modelling.variables import Category, Number, Variable
 
+LONGEST_FORMULA = 8_192
 LONGEST_TEXT = 120
 SERIAL_OF_1970 = 25_569
 
 
 class Sheet:
-    def __init__(self, cells: dict[str, str]) -> None:
-        """`cells` has the address of each x, such as A2."""
-        self.cells = cells
+    def __init__(self, cells: dict[str, str], recipe: Recipe | None = None) -> None:
+        """`cells` has the address of each column, such as A2. Made ones are written out."""
+        recipe = recipe or Recipe()
+        self.cells, self._made = dict(cells), set[str]()
+        self._truths = {x.name for x in recipe.inputs if isinstance(x, Category)}
+        for name, formula in recipe.formulas.items():
+            if name not in cells and formula.inputs.keys() <= self.cells.keys():
+                self.cells[name] = self._written(formula.tree)
+                self._made.add(name)
+
+    def _written(self, node: Node) -> str:
+        """A gap is #N/A, which spreads as our gaps do."""
+        match node:
+            case Constant(str(text)):
+                return f"({_quoted(text)})"
+            case Constant(value, kind):
+                origin = SERIAL_OF_1970 if kind == "date" else 0
+                return "NA()" if node is GAP else repr(float(value) + origin).removesuffix(".0")
+            case Reference(name, kind):
+                cell = self.cells[name]
+                if name in self._made:
+                    return cell
+                if kind == "text":
+                    return f'IF(TRIM({cell})="",NA(),TRIM({cell}))'
+                if name in self._truths:
+                    return f'IF(TRIM({cell})="",NA(),(TRIM({cell})="TRUE")*1)'
+                return f"IF(ISNUMBER({cell}),{cell},NA())"
+            case Call(function, arguments):
+                parts = list(map(self._written, arguments))
+                text = function.excel.format(*[",".join(parts)] if function.takes_more else parts)
+                # Formulas of formulas multiply. One that is past the limit is refused in any case.
+                return text[: LONGEST_FORMULA + 1]
 
     def number(self, x: Number, less: float) -> str:
         cell, origin = self.cells[x.name], SERIAL_OF_1970 if x.kind == "date" else 0

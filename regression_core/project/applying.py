@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from regression_core.columns.choices import Column
+from regression_core.columns.making.steps import take
 from regression_core.columns.opening import opening_choice
 from regression_core.errors import RegressionError, Result
 from regression_core.modelling.fit import Fit
@@ -13,35 +14,53 @@ from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
 from regression_core.phrases import listed
 from regression_core.project.value import Project
-from regression_core.reading import Keep, Table, keep_rows
+from regression_core.reading import Keep, OpenQuestionError, Table, keep_rows
 from regression_core.reading.origin import Origin
+from regression_core.reading.steps import Step
 
 Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A file as read, and the rows that pass its filters. `origin` has only those that apply."""
+    """A file as read, then with its made columns, then the rows that pass its filters.
+
+    `origin` has only the steps and filters that apply.
+    """
 
     origin: Origin
+    read: Table
     whole: Table
     table: Table
+    # Why each of the other steps does not.
+    refusals: dict[Step, str]
 
     @classmethod
-    def of(cls, origin: Origin, whole: Table) -> "Dataset":
+    def of(cls, origin: Origin, read: Table) -> "Dataset":
+        whole, refusals = read, {}
+        for step in origin.steps:
+            try:
+                whole = take(whole, step)
+            except OpenQuestionError as error:
+                about = error.question.column or "the file"
+                refusals[step] = f"It waits for your answer on “{about}”."
+            except RegressionError as error:
+                refusals[step] = str(error)
         table, keeps = whole, list[Keep]()
         for keep in origin.keeps:
             with suppress(RegressionError):
                 table = keep_rows(table, keep)
                 keeps.append(keep)
-        return cls(replace(origin, keeps=tuple(keeps)), whole, table)
+        applied = replace(origin, steps=whole.steps, keeps=tuple(keeps))
+        return cls(applied, read, whole, table, refusals)
 
     def set_aside(self, project: Project) -> list[str]:
         """A sentence for each of the project's choices that this data does not allow."""
-        names, notes = self.table.frame.columns, []
+        names = self.table.frame.columns
+        notes = [f"For now, {s.label} is not used. {why}" for s, why in self.refusals.items()]
         if absent := [c for c in (project.spec.columns if project.spec else ()) if c not in names]:
             notes.append(
-                f"Your model uses {listed(absent)}, which the file no longer has, so another "
+                f"Your model uses {listed(absent)}, which the table no longer has, so another "
                 "model stands in."
             )
         asked = project.origin.keeps if project.origin else ()

@@ -77,5 +77,6 @@ def _work(project: Project) -> Iterator[str]:
     if any(pin.leave_out for pin in project.pins):
         yield "the rows left out of pinned models"
     if origin := project.origin:
+        yield from (step.label for step in origin.steps)
         yield from (f"the filter on “{keep.column}”" for keep in origin.keeps)
         yield from (f"your choice of {name.replace('_row', ' line')}" for name in origin.options)

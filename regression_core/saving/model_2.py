@@ -30,11 +30,6 @@ class Spec(Part):
     leave_out: tuple[()]
 
 
-class Conventions(Part):
-    missing: list[str]
-    answers: dict[str, str]
-
-
 class Spacing(Part):
     unit: Literal["day", "month", "year"]
     step: Annotated[float, Field(gt=0, lt=1e7)]
@@ -59,6 +54,28 @@ class Category(Part):
     name: str
     levels: list[Label]
     typical: Count
+
+
+class Added(Part):
+    name: str
+    formula: str
+
+
+class Stacked(Part):
+    columns: Annotated[list[str], Field(min_length=1)]
+    names: str
+    values: str
+
+
+class Recipe(Part):
+    steps: Annotated[list[Added | Stacked], Field(max_length=100)]
+    inputs: list[Annotated[Number | Category, Field(discriminator="kind")]]
+
+
+class Conventions(Part):
+    missing: list[str]
+    answers: dict[str, str]
+    recipe: Recipe = Field(default_factory=lambda: Recipe(steps=[], inputs=[]))
 
 
 class Intercept(Part):

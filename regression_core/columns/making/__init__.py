@@ -1,0 +1,1 @@
+"""Columns made from others: by a formula, or by stacking."""

@@ -69,7 +69,7 @@ class Source:
         """The file's own lines for these rows; for a DataFrame, their index labels."""
         labels: pd.Index = self.frame.index[positions]
         if self.table and len(self.table.lines):
-            return pd.Index(self.table.lines[np.asarray(labels)])
+            labels = pd.Index(self.table.lines[np.asarray(labels)])
         return labels
 
     def row_names(self, positions: Integers) -> list[str]:

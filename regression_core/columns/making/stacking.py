@@ -78,6 +78,20 @@ def stacked(table: Table, step: Stacked, names: pd.Series) -> Table:
     return after(made, step, decision)
 
 
+def spanned(data: Data, names: Iterable[str]) -> list[str]:
+    """The names, with FIRST:LAST standing for those two columns and all between them."""
+    columns, found = list(Source.of(data).frame.columns), []
+    for name in names:
+        ends = [(name[:i], name[i + 1 :]) for i, sign in enumerate(name) if sign == ":"]
+        pair = next((pair for pair in ends if {*pair} <= {*columns}), None)
+        if pair and name not in columns:
+            first, last = sorted(map(columns.index, pair))
+            found += columns[first : last + 1]
+        else:
+            found.append(name)
+    return found
+
+
 def as_values(names: Sequence[str]) -> pd.Series:
     """As numbers or dates if a file of them would be read so, each as its own and with no doubt."""
     text = pd.Series(names, dtype="str", name="name")

@@ -12,6 +12,7 @@ import pandas as pd
 from regression_core.arrays import Integers
 from regression_core.errors import RegressionError
 from regression_core.phrases import listed
+from regression_core.reading.steps import Step
 from regression_core.reading.table import Table
 
 Data: TypeAlias = Table | pd.DataFrame
@@ -53,6 +54,9 @@ class Source:
     def find(self, name: str) -> str | None:
         return among(name, self.frame.columns)
 
+    def made_from(self, name: str) -> frozenset[str]:
+        return self.table.made_from.get(name, frozenset()) if self.table else frozenset()
+
     def take(self, positions: Integers) -> "Source":
         return Source(self.frame.iloc[positions], self.table)
 
@@ -84,6 +88,10 @@ class Source:
     @property
     def notices(self) -> tuple[str, ...]:
         return self.table.notices if self.table else ()
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.table.steps if self.table else ()
 
 
 def among(name: str, names: Collection[str]) -> str | None:

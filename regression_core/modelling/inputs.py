@@ -74,8 +74,8 @@ class Conventions:
         """With each made column that these need, wherever the rows hold what it is made from."""
         wanted = set(self.recipe.behind(names, through_stacks=True))
         for step in self.recipe.steps:
-            is_taken = source.table and step in source.table.steps
-            if wanted.isdisjoint(step.makes) or (is_taken and all(map(source.find, step.makes))):
+            is_taken = step in source.steps and all(map(source.find, step.makes))
+            if is_taken or wanted.isdisjoint(step.makes):
                 continue
             if isinstance(step, Added):
                 source = self._added(source, step)
@@ -127,7 +127,7 @@ def read_cells(
     return values, status
 
 
-def as_source(rows: Mapping[str, Any] | Data) -> Source:
+def as_source(rows: Mapping[str, Any] | Data | Source) -> Source:
     if isinstance(rows, pd.Series):
         rows = rows.to_dict()
     if not isinstance(rows, Mapping):

@@ -109,7 +109,7 @@ class Model:
         return made if made and made.lines is not table.lines else table
 
     @quietly
-    def predict(self, rows: Mapping[str, Any] | Data) -> pd.DataFrame:
+    def predict(self, rows: Mapping[str, Any] | Data | Source) -> pd.DataFrame:
         """One row of predictions for each row given, in the same order and with the same index.
 
         Parameters

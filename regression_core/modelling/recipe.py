@@ -87,6 +87,11 @@ class Recipe:
             visit(name)
         return list(found)
 
+    def tells_time(self, name: str) -> bool:
+        """Whether it is made from one date or year alone, so that newer rows must differ."""
+        own = [variable for variable in self.inputs if [variable.name] == self.given([name])]
+        return any(isinstance(variable, Number) and variable.is_time for variable in own)
+
     def given(self, names: Iterable[str]) -> list[str]:
         """What a row must hold for these columns: each made one gives way to its inputs."""
         return [name for name in self.behind(names) if name not in self.formulas]

@@ -1,7 +1,7 @@
 """A file after reading: its cells, what was decided and what is still open."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -70,6 +70,8 @@ class Table:
     sheet: str | None = None
     # The columns that were added or stacked since the reading, in order.
     steps: tuple[Step, ...] = ()
+    # For each added column, all those that went into it.
+    made_from: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     def require_settled(self, columns: Iterable[str]) -> None:
         """Ask the first open question that holds up any of these columns."""

@@ -69,4 +69,5 @@ def with_column(table: Table, name: str, values: pd.Series, inputs: list[str]) -
         strays[name] = np.intersect1d(np.concatenate(unread), frame.index[values.isna()])
     else:
         strays.pop(name, None)
-    return replace(table, frame=frame, strays=strays)
+    behind = frozenset(inputs).union(*(table.made_from.get(own, ()) for own in inputs))
+    return replace(table, frame=frame, strays=strays, made_from={**table.made_from, name: behind})

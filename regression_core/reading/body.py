@@ -1,4 +1,4 @@
-"""Which rows under a header are data, and which are gaps, notes, totals or a further table."""
+"""Which rows under a header are data, and which are gaps, notes, headings or a further table."""
 
 import re
 from dataclasses import dataclass
@@ -6,17 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from regression_core.reading.cells import BLANK, NUMBER, TOTAL, WORD, Flags, Places, flags, matching
+from regression_core.reading.cells import NUMBER, WORD, Flags, Places, flags, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header
+from regression_core.reading.names import distinct
 from regression_core.reading.shapes import Shapes
 
-# These are also people, regions and answers.
-_SHORT_SUMMARY = re.compile(r"(?i:min|max|n|se|sem|cv|var|count|range|mode)\.?")
-_SUMMARY = re.compile(
-    rf"(?:{TOTAL}|{_SHORT_SUMMARY.pattern}|(?i:average|avg|mean|median|minimum|maximum|variance"
-    r"|iqr|sd|std|(?:std?\.?|standard) ?(?:dev(?:iation)?|err(?:or)?))\.?)(?: ?\(.*\))? ?:?"
-)
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")
 _FIGURE = r"\s*(?:[^\sA-Za-z#]{0,4}|[A-Za-z]{3,9}\.? )\d.*"
 _TAIL = 30
@@ -44,21 +39,27 @@ class Body:
     def further_headers(self) -> list[int]:
         """Where the header comes again, or another one starts a table after a gap."""
         shapes, names = self.shapes, self.header.names
-        is_title = (shapes.filled == 1) & (shapes.values == 0) & (shapes.kinds[:, 0] != BLANK)
-        gap = shapes.blank | (is_title & (shapes.width > 1))
-        after_gap = np.append(False, (gap | shapes.comment)[:-1] & (np.diff(self.places) == 1))
+        gap = shapes.blank | shapes.title | shapes.comment
+        after_gap = np.append(False, gap[:-1] & (np.diff(self.places) == 1))
         first = pc.utf8_trim_whitespace(shapes.grid.columns[0])
         starts_alike = flags(pc.equal(first, "".join(names[:1]).strip()))
         starts_alike &= (shapes.kinds == WORD).any(1) & bool(names)
         is_wordy = (shapes.words > 0) & ~(shapes.kinds >= NUMBER).any(1)
         is_wordy |= starts_alike & (shapes.kinds[:, 0] == WORD)
-        fresh = after_gap & is_wordy & (shapes.filled > 1) & ~shapes.comment
+        # With no gap, only a word of its own for every column tells a header from a poor row.
+        is_full = (shapes.words == shapes.anchors.sum()) & (shapes.words > 1)
+        is_full &= (shapes.anchors[0] | starts_alike) & (self.places > 1)
+        fresh = (after_gap | is_full) & is_wordy & (shapes.filled > 1) & ~shapes.comment
         again = starts_alike & ((shapes.kinds[:, 0] == WORD) | (shapes.values == 0))
         return [
             place
             for i in np.flatnonzero(again | fresh)
             if self.repeats_header(place := int(self.places[i]))
-            or (fresh[i] and self._has_rows_under(place))
+            or (
+                fresh[i]
+                and (after_gap[i] or distinct(self.grid.row(place)) == shapes.filled[i])
+                and self._has_rows_under(place)
+            )
         ]
 
     def repeats_header(self, place: int) -> bool:
@@ -70,16 +71,25 @@ class Body:
         alike = shapes.data & (shapes.filled <= shapes.filled[0] + 1)
         return bool((alike & (shapes.grid.widths >= shapes.grid.widths[0])).sum() >= 2)
 
-    def other_rows(self) -> dict[str, Places]:
-        """The rows that are not data, by what they are."""
+    def notes(self, has_footer: bool) -> Places:
         shapes = self.shapes
-        is_title = (shapes.filled == 1) & (shapes.words == 1) & (shapes.kinds[:, 0] == WORD)
-        is_title &= len(shapes.anchors) > 1
-        footer = self._footer()
-        totals = self._totals()
-        notes = (shapes.comment | is_title | footer) & ~shapes.blank & ~totals
-        found = {"blank": shapes.blank, "notes": notes, "totals": totals}
-        return {what: self.places[rows] for what, rows in found.items()}
+        notes = shapes.comment | (shapes.title & shapes.anchors[0]) | (self._footer() & has_footer)
+        return np.asarray(self.places[notes & ~shapes.blank])
+
+    def headings(self, is_data: Flags, has_one_above: bool) -> Places:
+        """The titles that part all the rows into sections. A label may only lack its figures."""
+        shapes = self.shapes
+        is_year = (shapes.filled == 1) & (shapes.kinds[:, 0] >= NUMBER) & ~shapes.anchors[0]
+        is_title = (shapes.title | is_year) & ~shapes.comment & shapes.anchors.any()
+        titles: Places = self.places[is_title]
+        if not len(titles):
+            return titles
+        rows = np.setdiff1d(np.flatnonzero(is_data), titles)
+        sizes = np.diff(np.searchsorted(rows, [0, *titles, len(self.grid)]))
+        is_clear = not is_data[titles].any() or (self.grid.widths[titles] == 1).all()
+        is_clear |= has_one_above or (shapes.width > 2 and np.trim_zeros(sizes).min(initial=2) > 1)
+        is_parted = np.count_nonzero(sizes) > 1 and (has_one_above or not sizes[0])
+        return titles[sizes[1:] > 0] if is_clear and is_parted else titles[:0]
 
     def _footer(self) -> Flags:
         """The rows below the last row of data, from the first gap or remark on."""
@@ -106,42 +116,6 @@ class Body:
             return True
         is_alone = shapes.filled[i] == 1 and len(shapes.anchors) > 1 and not shapes.values[i]
         return bool(is_alone and (is_short or text.count(" ") > 5))
-
-    def _totals(self) -> Flags:
-        """Rows at the foot or the head labelled Total or the like, unless others are too."""
-        shapes = self.shapes
-        totals = np.zeros(len(self.places), bool)
-        rows = np.flatnonzero(~shapes.comment & (shapes.kinds >= NUMBER).any(1))
-        for i in rows[::-1][:_TAIL]:
-            totals[i] = self._is_labelled(i, _SUMMARY)
-            if shapes.data[i] and not totals[i] and not self._is_remark(i):
-                break
-        for i in np.flatnonzero(totals).tolist():
-            if not self._is_labelled(i, _SHORT_SUMMARY) or (totals.sum() > 1 and self._restates(i)):
-                break
-            totals[i] = False
-        totals[rows[:1]] |= [self._is_labelled(i, re.compile(TOTAL)) for i in rows[:1]] or False
-        return totals if totals.sum() < len(rows) else np.zeros_like(totals)
-
-    def _restates(self, i: int) -> bool:
-        """Whether each figure of the row counts those above, or repeats one as extremes do."""
-        place = int(self.places[i])
-        for column in np.flatnonzero(self.shapes.kinds[i] == NUMBER):
-            cells = self.grid.columns[column]
-            count = str(matching(cells[:place], _FIGURE).sum())
-            if (
-                cells[place].as_py().strip() != count
-                and pc.index(cells, cells[place]).as_py() == place
-            ):
-                return False
-        return True
-
-    def _is_labelled(self, i: int, pattern: re.Pattern[str]) -> bool:
-        column = int(np.argmax(self.shapes.kinds[i] != BLANK))
-        label = self.shapes.grid.columns[column][i]
-        if not pattern.fullmatch(label.as_py().strip()):
-            return False
-        return bool(flags(pc.equal(self.grid.columns[column], label)).sum() == 1)
 
 
 def _doubtful(grid: Grid, header: Header) -> Flags:

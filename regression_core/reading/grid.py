@@ -54,10 +54,8 @@ class Grid:
     def rows(self) -> list[list[str]]:
         """Every row in full, for the few rows that are looked at one by one."""
         cells = zip(*(column.to_pylist() for column in self.columns), strict=True)
-        return [
-            [*row, *self.overflow.get(line, ())]
-            for row, line in zip(cells, self.lines.tolist(), strict=True)
-        ]
+        lines = self.lines.tolist()
+        return [[*row, *self.overflow.get(n, ())] for row, n in zip(cells, lines, strict=True)]
 
     def row(self, place: int) -> list[str]:
         cells = [column[place].as_py() for column in self.columns]
@@ -66,21 +64,22 @@ class Grid:
     def text(self, place: int) -> str:
         """One row, to be quoted."""
         separator = self.separator or " "
-        return separator.join(self.row(place)).strip(separator + " ")
+        cells = ("" if cell is None else str(cell) for cell in self.row(place))
+        return separator.join(cells).strip(separator + " ")
 
-    def with_overflow_joined(self) -> "Grid":
-        """With the cells that a long row has too many kept in its last cell."""
-        extra = (
-            [self.overflow.get(line, ()) for line in self.lines.tolist()] if self.overflow else []
-        )
-        if not any(map(any, extra)):
-            return self
-        join = (self.separator or " ").join
-        last = [
-            join([cell, *more])
-            for cell, more in zip(self.columns[-1].to_pylist(), extra, strict=True)
-        ]
-        return replace(self, columns=[*self.columns[:-1], pa.chunked_array([last])], overflow={})
+    def place_of(self, line: int) -> int:
+        """Of the first row that starts on this line or below it."""
+        return int(np.searchsorted(self.lines, min(line, 2**62)))
+
+    def joined_from(self, place: int) -> "Grid":
+        """With every cell from this column on, those past the last too, in one last column."""
+        grid, mark = self.widened(place + 1), self.separator or " "
+        if len(grid.columns) == place + 1 and not any(map(any, grid.overflow.values())):
+            return grid
+        tails = replace(grid, columns=grid.columns[place:]).rows()
+        last = [mark.join(row).rstrip(mark) if row[1:] else row[0] for row in tails]
+        columns = [*grid.columns[:place], pa.chunked_array([last], pa.string())]
+        return replace(grid, columns=columns, overflow={})
 
     def widened(self, width: int) -> "Grid":
         """With at least this many columns, filled from the overflow."""

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from regression_core.errors import RegressionError
-from regression_core.reading.cells import BLANK, DATE, UNIT, WORD, Flags
+from regression_core.reading.cells import BLANK, DATE, NUMBER, UNIT, WORD, Flags
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log, quoted
-from regression_core.reading.names import names_in, spans, under_headings
+from regression_core.reading.names import distinct, names_in, under_headings
 from regression_core.reading.shapes import Shapes
 
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|{UNIT}|(?i:units?|deg ?\w*|[ymd/-]{{6,}})|[-NVAKJCF]|\S*[/°%]\S*"
     r"|\d+[a-z]"
 )
+_SCALE = re.compile(r"(?i).*\b(times?|zeit|min|minutes?|h|hours?|days?|weeks?|dose|conc|nm)\b.*")
 _RULE = re.compile(r"[-=_+:|,;\s]*[-=_]{3}[-=_+:|,;\s]*")
 
 
@@ -34,7 +36,12 @@ class Header:
 def find_header(grid: Grid, header_row: int | None, expected: Collection[str], log: Log) -> Header:
     """`expected` are names that the caller looks for in the file."""
     if header_row:
-        return _header_on(grid, header_row)
+        top = grid.place_of(header_row)
+        if top == len(grid) or grid.lines[top] != header_row or not grid.text(top):
+            raise RegressionError(f"Line {header_row} holds no names. Choose another header row.")
+        shapes = _head(grid.take(slice(top, None)))
+        names, bottom, start = _names_from(shapes, 0, log)
+        return Header(names, top, top + bottom, top + start, shapes.anchors)
     shapes = _head(grid)
     if header_row == 0:
         start = int(np.argmax(~shapes.comment & ~shapes.blank))
@@ -49,20 +56,39 @@ def find_header(grid: Grid, header_row: int | None, expected: Collection[str], l
         return Header([], first, first, first, shapes.anchors)
     while _is_under_names(shapes, place):
         place -= 1
-    place = _top_names(shapes, place, expected, log)
-    names, top = names_in(grid, place), place
-    if place and not shapes.comment[place - 1] and spans(upper := grid.row(place - 1), names):
-        names, top = under_headings(upper, names), place - 1
-    return Header(names, top, place + 1, _start_below(shapes, place), shapes.anchors)
+    top = _top_names(shapes, place, expected, log)
+    names, bottom, start = _names_from(shapes, top, log)
+    while top and _are_headings(shapes, top - 1, names):
+        names, top = under_headings(names_in(grid, top - 1), names), top - 1
+    return Header(names, top, bottom, start, shapes.anchors)
 
 
-def _header_on(grid: Grid, line: int) -> Header:
-    place = int(np.searchsorted(grid.lines, min(line, 2**62)))
-    if place == len(grid) or grid.lines[place] != line or not grid.text(place):
-        raise RegressionError(f"Line {line} holds no names. Choose another header row.")
-    shapes = _head(grid.take(slice(place, None)))
-    start = place + _start_below(shapes, 0)
-    return Header(names_in(grid, place), place, place + 1, start, shapes.anchors)
+def _names_from(shapes: Shapes, place: int, log: Log) -> tuple[list[str], int, int]:
+    """The names, with any row below that tells more columns apart; their end; the data's start."""
+    names, bottom, start = names_in(shapes.grid, place), place + 1, place + 1
+    while start < len(shapes.grid) and (
+        _is_under_names(shapes, start)
+        or (start < len(shapes.grid) - 1 and _is_second_header(shapes, start))
+        or (start == place + 1 and _is_scale(shapes, start, log))
+    ):
+        joined = under_headings(names, shapes.grid.row(start))
+        before, after = (distinct(compress(row, shapes.anchors)) for row in (names, joined))
+        if after > before and start == bottom and not _RULE.fullmatch(shapes.grid.text(start)):
+            names, bottom = joined, bottom + 1
+        start += 1
+    return names, bottom, start
+
+
+def _are_headings(shapes: Shapes, place: int, names: list[str]) -> bool:
+    """Whether the row spans columns, and gives names that the row below lacks or repeats."""
+    upper = names_in(shapes.grid, place)
+    if shapes.comment[place] or shapes.too_long[place] or distinct(upper) < 2:
+        return False
+    if distinct(names) < sum(bool(name.strip()) for name in names):
+        return True
+    # A name that is merged down both rows stands in one of them, or in both.
+    is_shared = any(a.strip() and b.strip() in ("", a) for a, b in zip(upper, names, strict=False))
+    return is_shared and distinct(upper) < shapes.width <= len(upper) and ":" not in upper[0]
 
 
 def _head(grid: Grid) -> Shapes:
@@ -102,14 +128,15 @@ def _names_above(shapes: Shapes, first: int) -> int | None:
 
 
 def _is_names(shapes: Shapes, place: int) -> bool:
-    words, filled, grid = shapes.words[place], shapes.filled[place], shapes.grid
+    words, grid = shapes.words[place], shapes.grid
     if shapes.comment[place]:
         named = sum(bool(name.strip()) for name in names_in(grid, place))
         is_last = not (shapes.comment & (shapes.filled > 1))[place + 1 : place + 3].any()
-        return bool(is_last and named == (shapes.kinds[shapes.data] != BLANK).any(0).sum())
-    is_title = filled == 1 and shapes.width > 1 and shapes.kinds[place, 0] != BLANK
+        used = (shapes.kinds[shapes.data] != BLANK).any(0).sum()
+        is_name = grid.row(place)[0] == "#" and grid.separator != " " and named > used
+        return bool(is_last and (is_name or named in (used, len(grid.columns))))
     covers = words + 1 >= shapes.anchors.sum() / 2 or words > 2
-    return bool(words > shapes.values[place] and covers and not is_title)
+    return bool(words > shapes.values[place] and covers and not shapes.title[place])
 
 
 def _is_complete(shapes: Shapes, place: int) -> bool:
@@ -118,13 +145,24 @@ def _is_complete(shapes: Shapes, place: int) -> bool:
     return bool(shapes.words[place] == len(cells) == len(set(cells)))
 
 
-def _start_below(shapes: Shapes, place: int) -> int:
-    start = place + 1
-    while start < len(shapes.grid) - 1 and (
-        _is_under_names(shapes, start) or _is_second_header(shapes, start)
-    ):
-        start += 1
-    return start
+def _is_scale(shapes: Shapes, place: int, log: Log) -> bool:
+    """Whether the row, with a label unlike those below, gives each column's time or dose."""
+    kinds, below = shapes.kinds[place], shapes.kinds[place + 1 : place + 9]
+    measured = (below == NUMBER).any(0) & ~(below == DATE).any(0) & (np.arange(len(kinds)) > 0)
+    if measured.sum() < 2 or len(below) < 2 or (kinds[measured] == DATE).all():
+        return bool(measured.any() and (kinds[measured] == DATE).all())
+    cells = shapes.grid.row(place)
+    is_odd = kinds[0] in (BLANK, WORD) and kinds[0] not in below[:, 0]
+    is_odd |= bool(_SCALE.match(cells[0]) and not _SCALE.match(shapes.grid.row(place + 1)[0]))
+    steps = [float(m[0]) for c in compress(cells, measured) if (m := re.search(r"\d+\.?\d*", c))]
+    is_years = all(1900 < step < 2100 for step in steps)
+    is_scale = len(steps) == measured.sum() and (is_years or (np.diff(steps) > 0).all())
+    if not (is_odd and (is_scale or (kinds[0] == BLANK and WORD in kinds[measured]))):
+        return False
+    line = shapes.grid.lines[place]
+    text = f"Is line {line}, {quoted([shapes.grid.text(place)])}, part of the header?"
+    outcomes = {"header": "it gives the columns' times or units", "data": "it is a row of data"}
+    return log.ask("first-row", None, text, outcomes) == "header"
 
 
 def _is_under_names(shapes: Shapes, place: int) -> bool:
@@ -133,12 +171,16 @@ def _is_under_names(shapes: Shapes, place: int) -> bool:
         return False
     if _RULE.fullmatch(shapes.grid.text(place)) and shapes.filled[place] >= shapes.width:
         return True
-    if shapes.values[place] or shapes.values[place - 1] or not shapes.words[place - 1]:
+    if not shapes.anchors.any():
+        units = sum(bool(_UNIT.fullmatch(cell.strip())) for cell in shapes.grid.row(place))
+        return bool(
+            units * 2 >= shapes.filled[place] > 1 >= shapes.filled[place + 1 :].max(initial=0)
+        )
+    # A unit may be a figure, as 1 and 1000 are.
+    if shapes.values[place] > shapes.words[place] / 2 or shapes.values[place - 1]:
         return False
-    if not shapes.words[place]:
-        return shapes.width > 1 and {cell.strip() for cell in shapes.grid.row(place)} - {""} == {
-            "-"
-        }
+    if not shapes.words[place] or not shapes.words[place - 1]:
+        return shapes.width > 1 and {*map(str.strip, shapes.grid.row(place))} - {""} == {"-"}
     if _has_label_of_data(shapes, place, place - 1):
         return False
     cells = np.array(shapes.grid.row(place)[: len(shapes.anchors)], object)[shapes.anchors]
@@ -151,7 +193,7 @@ def _is_under_names(shapes: Shapes, place: int) -> bool:
 
 def _is_second_header(shapes: Shapes, place: int) -> bool:
     """Whether the row has words for all its figures, and neither a label nor a date of its own."""
-    if shapes.values[place] or not shapes.words[place] or shapes.width == 1:
+    if shapes.values[place] or not shapes.words[place] or shapes.width == 1 or shapes.title[place]:
         return False
     kinds = shapes.kinds[place]
     is_dated = (shapes.kinds[shapes.sure] == DATE).any(0) & shapes.anchors
@@ -186,11 +228,11 @@ def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) 
     for upper in range(place - 1, -1, -1):
         if shapes.comment[upper] or shapes.too_long[upper] or _is_prose(shapes, upper, place):
             break
-        distinct = len({cell.strip() for cell in shapes.grid.row(upper)} - {""})
         is_over_data = _has_label_of_data(shapes, place, upper)
         is_years = is_over_data and shapes.values[upper] and shapes.has_figures_for_names(upper)
         # The column of labels may have no name.
-        if distinct + is_over_data >= shapes.width and (is_years or _is_names(shapes, upper)):
+        is_full = distinct(shapes.grid.row(upper)) + is_over_data >= shapes.width
+        if is_full and (is_years or _is_names(shapes, upper)):
             top = upper
         elif not (shapes.sure[upper] or is_over_data) and shapes.filled[upper] < shapes.width:
             break

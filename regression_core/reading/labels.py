@@ -19,6 +19,7 @@ from regression_core.reading.column import Column
 from regression_core.reading.log import quoted
 
 _SUBTOTAL = rf"{TOTAL}|.+ (?i:(?:sub-?)?total)"
+_DITTO = r"""["“”„〃]|''|-"-|(?i:ditto|dito)"""
 _WORDS = {"YES", "TRUE", "FALSE", "MALE", "HIGH", "LOW"}
 _SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
 
@@ -26,6 +27,7 @@ _SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
 def read_labels(column: Column) -> Cells:
     coded = column.cells.dictionary_encode().combine_chunks()
     labels = _tidy(coded.dictionary)
+    rows = _carried_down(column, labels, coded.indices)
     if not labels.equals(coded.dictionary):
         column.note("padding was trimmed")
     absent = flags(pc.is_in(labels, pa.array([*_markers_among(labels), *column.options.missing])))
@@ -37,7 +39,24 @@ def read_labels(column: Column) -> Cells:
             f"Rows with {quoted(totals)} in “{column.name}” are kept. "
             "Leave them out if they are sums of other rows."
         )
-    return _in_one_case(column, labels, coded.indices).take(coded.indices)
+    return _in_one_case(column, labels, rows).take(rows)
+
+
+def _carried_down(column: Column, labels: Cells, rows: Cells) -> Cells:
+    """Ditto marks repeat the label above. So may blanks, where each label heads a run of them."""
+    repeats = matching(labels, _DITTO)
+    if repeats.any():
+        column.note("ditto marks repeat the label above")
+    elif (blank := flags(pc.equal(labels, ""))).any() and not blank[0]:
+        runs = np.diff(np.flatnonzero(~blank[np.asarray(rows)]), append=len(rows))
+        is_once = 1 < len(runs) == (~blank).sum() <= len(rows) - 4
+        if is_once and runs.min() > max(1, runs.max() / 6):
+            text = f"In “{column.name}”, blanks follow each label. What do they stand for?"
+            outcomes = {"above": "the label above them", "missing": "no label"}
+            repeats = blank & (column.log.ask("blanks", column.name, text, outcomes) == "above")
+    if not repeats.any():
+        return rows
+    return pc.coalesce(pc.fill_null_forward(blanked(rows, repeats[np.asarray(rows)])), rows)
 
 
 def _tidy(labels: Cells) -> Cells:

@@ -1,22 +1,35 @@
 """From a Grid to the names and the data rows of one table."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression_core.errors import RegressionError
-from regression_core.phrases import counted
+from regression_core.phrases import counted, joined
 from regression_core.reading.body import Body
-from regression_core.reading.cells import Flags, Places, matching
+from regression_core.reading.cells import (
+    BLANK,
+    NUMBER,
+    TOTAL,
+    WORD,
+    Flags,
+    Places,
+    kind_of,
+    matching,
+)
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header, find_header
 from regression_core.reading.log import Log, quoted
-from regression_core.reading.names import last_named
+from regression_core.reading.names import distinct, last_named, names_in
 from regression_core.reading.options import Options
+from regression_core.reading.shapes import YEAR, Shapes
 
 _MOST_TABLES = 20
+_REMARK = r"(?s)\s*[^-+.,;\d\s].*"
 
 
 class NoTableError(RegressionError):
@@ -30,58 +43,83 @@ class Layout:
     # Every row under the names, but for the footnotes that a gap sets apart.
     body: Grid
     data: Places
-    has_figures: bool = True
+    # The lines of the names, and which columns hold figures.
+    header_lines: Sequence[int] = ()
+    anchors: Sequence[bool] = ()
     # Where each column stands in the grid, once those with no name and no content are gone.
     places: tuple[int, ...] = ()
 
 
 def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
-    header, body = _open(grid, options.header_row, options.types, log)
-    repeats: list[int] = []
-    if further := body.further_headers():
-        choice = _ask_which(grid, header, body, further, log)
-        if choice == "all":
-            repeats = further
-        else:
-            edges = [0, *(header.start + place for place in further), len(grid)]
-            start, stop = edges[int(choice) - 1 : int(choice) + 1]
-            outside = np.r_[:start, stop : len(grid)]
-            _leave_out("Lines outside the chosen table", grid, outside, log)
-            grid = grid.take(slice(start, stop))
-            grid = grid.widened(int(np.median(grid.widths)))
-            header_row = int(grid.lines[0]) if start else options.header_row
-            header, body = _open(grid, header_row, options.types, Log(log.answers))
+    if options.last_row and (end := grid.place_of(options.last_row + 1)) < len(grid):
+        log.leave_out_rows("Lines after the last row", grid, np.arange(end, len(grid)))
+        log.notices.append(f"The file is read up to line {options.last_row}, as you chose.")
+        grid = grid.take(slice(0, end))
+    header, body = _open(grid, options, log)
+    repeats = body.further_headers()
+    if repeats and (choice := _ask_which(grid, header, body, repeats, log)) != "all":
+        edges = [0, *(header.start + place for place in repeats), len(grid)]
+        start, stop = edges[int(choice) - 1 : int(choice) + 1]
+        log.leave_out_rows("Lines outside the chosen table", grid, np.r_[:start, stop : len(grid)])
+        grid, repeats = grid.take(slice(start, stop)), []
+        grid = grid.widened(int(np.median(grid.widths)))
+        if start:
+            options = replace(options, header_row=int(grid.lines[0]), first_row=None)
+        header, body = _open(grid, options, Log(log.answers))
     _report_header(grid, header, log)
 
-    rows, other = body.grid, body.other_rows()
-    other["notes"] = np.union1d(other["notes"], repeats).astype(np.int64)
+    rows, blank = body.grid, body.places[body.shapes.blank]
+    notes = np.union1d(body.notes(not options.last_row), repeats).astype(np.int64)
     is_data = np.ones(len(rows), bool)
-    for what, why in (("blank", "Empty rows"), ("notes", "Notes"), ("totals", "Summary rows")):
-        _leave_out(why, rows, other[what], log)
-        is_data[other[what]] = False
-    if not is_data.any():
+    is_data[blank] = is_data[notes] = False
+    above = next((grid.row(i) for i in range(header.top)[::-1][:3] if grid.text(i)), [""])
+    title = above[0] if repeats and distinct(above) == 1 else ""
+    headings = body.headings(is_data, bool(title))
+    is_data[headings] = False
+    log.leave_out_rows("Empty rows", rows, blank)
+    log.leave_out_rows("Notes", rows, np.setdiff1d(notes, headings))
+    log.leave_out_rows("Headings of sections", rows, headings)
+    count, is_free = (
+        is_data.sum(),
+        not (options.types or options.first_row) and options.header_row is None,
+    )
+    is_total = count == 1 and re.fullmatch(TOTAL, rows.row(int(is_data.argmax()))[0])
+    if not count or (is_free and (is_total or _is_only_names(grid, header, count))):
         raise NoTableError
-    last = max(np.flatnonzero(is_data)[-1], other["totals"].max(initial=0))
-    gaps = other["blank"][other["blank"] > last]
-    stop = gaps[0] if len(gaps) and other["notes"].max(initial=0) > gaps[0] else len(rows)
-    is_data &= ~_uneven(rows, header, is_data, log)
-    if not is_data.any():
-        raise RegressionError(
-            f"No row has a cell for each of the {counted(len(header.names), 'name')} in the "
-            "header. Put names with spaces in quotes, or choose the separator or the header row."
-        )
-    names = _fitted_names(header.names, rows, is_data, log)
-    has_figures = bool(header.anchors.any() and (header.names or is_data.sum() > 5))
+    gaps = blank[blank >= len(rows) - is_data[::-1].argmax()]
+    stop = gaps[0] if len(gaps) and notes.max(initial=0) > gaps[0] else len(rows)
     whole = grid.take(slice(header.bottom, header.start + stop)).widened(len(rows.columns))
-    return Layout(names, whole, np.flatnonzero(is_data) + header.start - header.bottom, has_figures)
+
+    is_data, remarks = _even(rows, header, is_data, log)
+    if remarks:
+        whole, names = whole.joined_from(remarks), [*(header.names + [""] * remarks)[:remarks], ""]
+    else:
+        names = _fitted_names(header.names, rows, is_data, log)
+    if len(headings):
+        titles = pa.array([title, *rows.columns[0].take(headings).to_pylist()])
+        section = titles.take(np.searchsorted(rows.lines[headings], whole.lines, "right"))
+        whole = whole.joined_from(len(names) - 1)
+        whole = replace(whole, columns=[*whole.columns, pa.chunked_array([section])])
+        names = [*names, "section"]
+        log.notices.append(f"Headings such as {quoted([section[-1]])} became the column “section”.")
+    data = np.flatnonzero(is_data) + header.start - header.bottom
+    lines = grid.lines[header.top : header.bottom].tolist()
+    return Layout(names, whole, data, lines, header.anchors.tolist())
 
 
-def _open(
-    grid: Grid, header_row: int | None, expected: Collection[str], log: Log
-) -> tuple[Header, Body]:
+def _open(grid: Grid, options: Options, log: Log) -> tuple[Header, Body]:
     if not len(grid):
         raise NoTableError
-    header = find_header(grid, header_row, expected, log)
+    # A chosen first row settles every doubt about the rows above it.
+    asked = Log(log.answers) if options.first_row else log
+    header = find_header(grid, options.header_row, options.types, asked)
+    if options.first_row:
+        start = grid.place_of(options.first_row)
+        if header.top >= start and options.header_row:
+            raise RegressionError("The first row of data must be below the header. Move either.")
+        top, bottom = min(header.top, start), min(header.bottom, start)
+        names = header.names if bottom == header.bottom else names_in(grid, top) * (top < start)
+        header = Header(names, top, bottom, start, header.anchors)
     rows = grid.take(slice(header.start, None))
     if not len(rows):
         raise NoTableError
@@ -108,8 +146,9 @@ def _ask_which(grid: Grid, header: Header, body: Body, further: list[int], log: 
 
 
 def _report_header(grid: Grid, header: Header, log: Log) -> None:
+    lines = joined(map(str, grid.lines[header.top : header.bottom]))
     log.decisions.append(
-        f"The names are on line {grid.lines[header.bottom - 1]}."
+        f"The names are on line{'s' * (header.bottom - header.top > 1)} {lines}."
         if header.names
         else "There is no header, so the columns are named by their place."
     )
@@ -117,25 +156,43 @@ def _report_header(grid: Grid, header: Header, log: Log) -> None:
         ("Lines above the table", 0, header.top),
         ("Units or other lines under the names", header.bottom, header.start),
     ):
-        _leave_out(why, grid, np.arange(start, stop), log)
+        log.leave_out_rows(why, grid, np.arange(start, stop))
 
 
-def _leave_out(why: str, grid: Grid, places: Places, log: Log) -> None:
-    log.leave_out(why, grid.lines[places], lambda i: grid.text(int(places[i])))
+def _is_only_names(grid: Grid, header: Header, rows: int) -> bool:
+    """Whether the widest line of a short file is names, with neither figure nor row below it."""
+    if len(grid) > 40 or (header.names and header.anchors.any() and rows > 2):
+        return False
+    lines = [grid.text(i) if grid.separator else "\t".join(grid.row(i)) for i in range(len(grid))]
+    cells = [[cell for cell in re.split(r"[,;|\t](?! )", line) if cell] for line in lines]
+    widths = [
+        0 if line.startswith("#") else len(row) for line, row in zip(lines, cells, strict=True)
+    ]
+    widest = int(np.argmax(widths))
+    below = [kind_of(cell) for row in cells[widest + 1 :] for cell in row]
+    is_names = all(kind_of(cell) == WORD or YEAR.fullmatch(cell) for cell in cells[widest])
+    is_last = max(widths[widest + 1 :], default=0) < 2 and below in ([], [WORD])
+    return is_names and is_last and widths.count(widths[widest]) == 1 < widths[widest]
 
 
-def _uneven(rows: Grid, header: Header, is_data: Flags, log: Log) -> Flags:
-    """Rows whose cells cannot be matched with the columns."""
-    names = header.names
-    named = last_named(names)
-    width = len(rows.columns)
-    usual = max(named, int(np.median(rows.widths[:1000][is_data[:1000]].tolist() or [0])))
-    long = is_data & (rows.widths > usual)
-    for place in np.flatnonzero(long).tolist():
-        extra = rows.overflow.get(int(rows.lines[place]), [])
-        known = named if len(names) >= usual else usual
-        inside = [rows.columns[column][place].as_py() for column in range(known, width)]
-        long[place] = bool("".join(inside + extra).strip())
+def _even(rows: Grid, header: Header, is_data: Flags, log: Log) -> tuple[Flags, int]:
+    """The rows whose cells can be matched with the columns, and the place of any remarks."""
+    count, widths = len(header.names), rows.widths[:1000][is_data[:1000]].tolist() or [0]
+    usual = max(last_named(header.names), int(np.median(widths)))
+    if min(widths) <= count < usual and not header.anchors[count:].any():
+        usual = count
+    long, remarks = is_data & (rows.widths > usual), 0
+    if long.any():
+        known = last_named(header.names) if count >= usual else usual
+        wide = rows.take(np.flatnonzero(long)).joined_from(known)
+        kinds, anchors = Shapes.of(wide, header.anchors).kinds, header.anchors[:known]
+        # A separator too many would have pushed words among the figures, or figures among words.
+        is_shifted = np.where(anchors, kinds[:, :-1] == WORD, kinds[:, :-1] >= NUMBER).any(1)
+        is_remark = (kinds[:, -1] == WORD) | matching(wide.columns[-1], r"\s*\*+")
+        is_remark &= matching(wide.columns[-1], _REMARK) & ~is_shifted & anchors.any()
+        if remarks := known * bool(is_remark.any()):
+            log.decisions.append(f"Remarks after the last cell are in column {known + 1}.")
+        long[long] = (kinds[:, -1] != BLANK) & ~is_remark
     short = is_data & (rows.widths < usual)
     if rows.separator != " ":
         if short.any():
@@ -146,12 +203,17 @@ def _uneven(rows: Grid, header: Header, is_data: Flags, log: Log) -> Flags:
         short[:] = False
     for how, found in (("many", long), ("few", short)):
         if found.any():
-            _leave_out(f"Rows with too {how} cells", rows, np.flatnonzero(found), log)
+            log.leave_out_rows(f"Rows with too {how} cells", rows, np.flatnonzero(found))
             log.notices.append(
                 f"Left out for having too {how} cells: {counted(found.sum(), 'row')}, the first "
                 f"on line {rows.lines[found][0]}."
             )
-    return long | short
+    if not (is_even := is_data & ~long & ~short).any():
+        raise RegressionError(
+            f"No row has a cell for each of the {counted(count, 'name')} in the header. "
+            "Put names with spaces in quotes, or choose the separator or the header row."
+        )
+    return is_even, remarks
 
 
 def _fitted_names(names: list[str], rows: Grid, is_data: Flags, log: Log) -> list[str]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from regression_core.errors import RegressionError
 from regression_core.phrases import listed
+from regression_core.reading.grid import Grid
 from regression_core.reading.table import Question
 
 MOST_LISTED = 30
@@ -20,6 +21,8 @@ class Log:
     # For each decision about cells, the columns that it was made for.
     notes: dict[str, list[str]] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    # The lines that were left out, by the reason.
+    reasons: dict[str, NDArray[np.int64]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     answered: list[Question] = field(default_factory=list)
@@ -55,6 +58,10 @@ class Log:
             )
             where += f" and {len(lines) - len(cells):,} more" if len(lines) > len(cells) else ""
         self.left_out.append(f"{why} ({len(lines):,}): {where}.")
+
+    def leave_out_rows(self, why: str, grid: Grid, places: NDArray[np.int64]) -> None:
+        self.reasons[why] = grid.lines[places]
+        self.leave_out(why, self.reasons[why], lambda i: grid.text(int(places[i])))
 
     def note(self, column: str, decision: str) -> None:
         self.notes.setdefault(decision, []).append(column)

@@ -1,6 +1,7 @@
 """What the columns are called."""
 
 import re
+from collections.abc import Iterable
 from itertools import zip_longest
 
 from regression_core.reading.grid import Grid
@@ -16,18 +17,17 @@ def names_in(grid: Grid, place: int) -> list[str]:
     return [first.lstrip("#") or first, *others]
 
 
-def spans(upper: list[str], names: list[str]) -> bool:
-    """Whether the names repeat, as they do under headings that span several columns."""
-    named = [name.strip() for name in names if name.strip()]
-    return len(set(named)) < len(named) and sum(bool(cell.strip()) for cell in upper) > 1
-
-
 def under_headings(upper: list[str], names: list[str]) -> list[str]:
+    """Each name after the heading that stands over it, or that spans it from the left."""
     joined, heading = [], ""
-    for above, name in zip_longest(upper[: len(names)], names, fillvalue=""):
-        heading = above.strip() or (heading if name.strip() else "")
-        joined.append(f"{heading} {name}")
+    for above, name in zip_longest(map(str.strip, upper), map(str.strip, names), fillvalue=""):
+        heading = above or (heading if name else "")
+        joined.append(name if heading == name else f"{heading} {name}".strip())
     return joined
+
+
+def distinct(names: Iterable[str]) -> int:
+    return len({name.strip() for name in names} - {""})
 
 
 def last_named(names: list[str]) -> int:

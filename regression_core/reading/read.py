@@ -2,34 +2,39 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression_core import progress
 from regression_core.errors import RegressionError
-from regression_core.phrases import counted
+from regression_core.phrases import counted, listed
 from regression_core.reading.cells import Cells, as_text
 from regression_core.reading.column import Column
-from regression_core.reading.columns import read_columns
 from regression_core.reading.formats import read_typed, unpacked
+from regression_core.reading.grid import Grid
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import unique_names
 from regression_core.reading.options import SEPARATORS, Options
 from regression_core.reading.separator import NO_SEPARATOR
-from regression_core.reading.sums import ends_in_sums
+from regression_core.reading.summaries import read_without_summaries
 from regression_core.reading.table import Receipt, Style, Table
 from regression_core.reading.text import as_utf8, split_text
 from regression_core.reading.workbook import COMPOUND_FILE, ZIP, Workbook
 
 Source = str | os.PathLike[str] | bytes | BinaryIO
+_FRONT_MATTER = re.compile(r"(?i)(table of )?contents?|toc|inhalt\w*|read ?me|cover|about|notes")
+_MOST_IN_CONTENTS = 150
 
 
 def read_table(
@@ -40,6 +45,9 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     header_row: int | None = None,
+    first_row: int | None = None,
+    last_row: int | None = None,
+    names: Mapping[str, str] | None = None,
     sheet: str | int | None = None,
     missing: Sequence[str | float] | None = None,
     types: Mapping[str, str] | None = None,
@@ -56,6 +64,10 @@ def read_table(
     separator, decimal, encoding : str
     header_row : int
         Counted from 1; 0 means that there is no header.
+    first_row, last_row : int
+        The lines on which the data begins and ends.
+    names : dict
+        New names for columns, by their names in the file, such as "column 1".
     sheet : str or int
         A sheet's name, or its place from 1.
     missing : list
@@ -68,16 +80,7 @@ def read_table(
     >>> rc.read_table(b"dose;response\\n1;2,1\\n2;3,9\\n").frame["response"].tolist()
     [2.1, 3.9]
     """
-    options = Options.checked(
-        answers=answers,
-        separator=separator,
-        decimal=decimal,
-        encoding=encoding,
-        header_row=header_row,
-        sheet=sheet,
-        missing=missing,
-        types=types,
-    )
+    options = Options.checked(**locals())
     try:
         return _read(_bytes_of(source), options)
     except MemoryError:
@@ -87,13 +90,12 @@ def read_table(
 
 
 def _read(raw: bytes, options: Options) -> Table:
-    opened = _open(raw, options)
+    with progress.part(0.5):
+        opened = open_table(raw, options)
     layout, log = opened.layout, opened.log
-    rows = layout.body.take(layout.data)
-    columns = read_columns(layout.names, rows, options)
-    if ends_in_sums([column.values for column in columns], rows, log):
-        rows = rows.take(slice(0, -1))
-        columns = read_columns(layout.names, rows, options)
+    rows, columns = read_without_summaries(
+        layout.names, layout.body.take(layout.data), options, log
+    )
     for column in columns:
         log.extend(column.log)
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
@@ -116,7 +118,10 @@ def _read(raw: bytes, options: Options) -> Table:
 
 
 @dataclass(frozen=True)
-class _Opened:
+class Opened:
+    """A file's rows as they stand, and where the table is among them."""
+
+    grid: Grid
     layout: Layout
     log: Log
     origin: str
@@ -160,55 +165,76 @@ def _bytes_of(source: Source) -> bytes:
     return bytes(raw)
 
 
-def _open(raw: bytes, options: Options) -> _Opened:
+def open_table(raw: bytes, options: Options) -> Opened:
     found = Log(options.answers)
     raw = unpacked(raw, found)
     if typed := read_typed(raw, found):
         origin, names, grid = typed
-        if not names or not len(grid):
+        data = np.arange(len(grid))[(options.first_row or 1) - 1 : options.last_row]
+        if not names or not len(data):
             raise NoTableError
-        opened = _Opened(Layout(names, grid, grid.lines - 1), Log(options.answers), origin)
+        found.leave_out("Rows outside those chosen", np.delete(grid.lines, data), lambda _: "")
+        opened = Opened(grid, Layout(names, grid, data), Log(options.answers), origin)
     elif raw.startswith((ZIP, COMPOUND_FILE)):
         opened = _open_workbook(raw, options)
     else:
         opened = _open_text(raw, options)
     opened.log.extend(found)
-    return replace(opened, layout=_named(opened.layout, opened.log))
+    return replace(opened, layout=_named(opened.layout, options.names, opened.log))
 
 
-def _open_text(raw: bytes, options: Options) -> _Opened:
+def _open_text(raw: bytes, options: Options) -> Opened:
     text, encoding = as_utf8(raw, options.encoding)
     grid, log = split_text(text, options.separator), Log(options.answers)
     separator = "," if grid.separator in (None, NO_SEPARATOR) else grid.separator
     spoken = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
-    origin = f"{encoding} text"
+    is_assumed = encoding == "cp1252" and not options.encoding
+    origin = "text" if is_assumed else f"{encoding} text"
     if grid.separator != NO_SEPARATOR:
         origin += f" separated by {spoken.get(separator, f'“{separator}”')}"
+    origin += ", assumed to be Western European (Windows-1252)" * is_assumed
     layout = lay_out(grid, options, log)
-    return _Opened(layout, log, origin, Style(separator, encoding=encoding))
+    return Opened(grid, layout, log, origin, Style(separator, encoding=encoding))
 
 
-def _open_workbook(raw: bytes, options: Options) -> _Opened:
-    """The chosen sheet, or the first with a table. A cover sheet is the last resort."""
-    book = Workbook(raw)
-    found = []
+def _open_workbook(raw: bytes, options: Options) -> Opened:
+    """The chosen sheet, or the first with data. A cover or contents is the last resort."""
+    book, found, refusal = Workbook(raw), list[Opened](), RegressionError(NoTableError())
     for name in book.sheets if options.sheet is None else [book.named(options.sheet)]:
-        log = Log(options.answers)
+        log, others = Log(options.answers), [other for other in book.sheets if other != name]
         try:
-            layout = lay_out(book.grid(name), options, log)
-        except NoTableError:
+            layout = lay_out(grid := book.grid(name, log), options, log)
+        except RegressionError as error:
+            if not isinstance(error, NoTableError) and not any(map(_figures, found)):
+                raise
+            refusal = RegressionError(" ".join([str(error), *log.notices]))
             continue
+        origin = f"the sheet “{name}”" + f" (there is also {listed(others, 4)})" * bool(others)
         # Excel takes a CSV for UTF-8 only by its byte-order mark.
         style, values = Style(encoding="utf-8-sig"), partial(book.values, name)
-        found.append(_Opened(layout, log, f"the sheet “{name}”", style, book.sheets, name, values))
-        if layout.has_figures and len(layout.data) > 1:
-            return found[-1]
+        found.append(Opened(grid, layout, log, origin, style, book.sheets, name, values))
+        if _figures(found[-1]) > (0 if layout.anchors[0] else _MOST_IN_CONTENTS):
+            break
     if not found:
-        raise NoTableError
-    return max(found, key=lambda opened: len(opened.layout.data) * len(opened.layout.names))
+        raise refusal
+    # A short list of labelled figures, before a far larger table, only tells about that table.
+    most = max(map(_figures, found))
+    tables = (opened for opened in found if _figures(opened) > most / 4)
+    return next(tables, max(found, key=lambda o: len(o.layout.data) * len(o.layout.names)))
 
 
-def _named(layout: Layout, log: Log) -> Layout:
+def _figures(opened: Opened) -> int:
+    """How many figures a sheet has to offer: none if it is about the other sheets."""
+    layout, others = opened.layout, {*opened.sheets} - {opened.sheet}
+    cells = {cell for row in opened.grid.take(slice(0, 100)).rows() for cell in row[:3]}
+    is_about = (
+        _FRONT_MATTER.fullmatch(str(opened.sheet)) or len(cells & others) > len(others) / 2 > 0.5
+    )
+    is_table = len(layout.data) > (1 if layout.header_lines else 5)
+    return len(layout.data) * sum(layout.anchors) if is_table and not is_about else 0
+
+
+def _named(layout: Layout, given: Mapping[str, str], log: Log) -> Layout:
     """With unique names, and without the columns that have neither name nor content."""
     body, names = layout.body, unique_names(layout.names)
     kept = [
@@ -224,6 +250,9 @@ def _named(layout: Layout, log: Log) -> Layout:
         renamed = [names[i] for i in kept if names[i] != " ".join(layout.names[i].split())]
         if renamed:
             log.decisions.append(f"Blank or repeated names became {quoted(renamed, 8)}.")
+    if changed := [name for name in names if given.get(name, name) != name]:
+        names = unique_names([given.get(name, name) for name in names])
+        log.decisions.append(f"You gave new names to {listed(changed)}.")
     exact = frozenset(new for new, old in enumerate(kept) if old in body.exact)
     body = replace(body, columns=[body.columns[place] for place in kept], exact=exact)
     return replace(layout, names=[names[place] for place in kept], body=body, places=(*kept,))
@@ -234,10 +263,10 @@ def _is_empty(cells: Cells) -> bool:
 
 
 def _typed(raw: bytes, options: Options) -> pd.DataFrame:
-    opened = _open(raw, options)
-    layout = opened.layout
-    index = pd.Index(layout.body.lines, name="line")
-    if opened.values:
-        return opened.values().loc[index, list(layout.places)].set_axis(layout.names, axis=1)
-    columns = (as_text(cells).fillna("") for cells in layout.body.with_overflow_joined().columns)
+    opened = open_table(raw, options)
+    layout, body = opened.layout, opened.layout.body
+    texts = [as_text(cells).fillna("") for cells in body.joined_from(len(body.columns) - 1).columns]
+    index = pd.Index(body.lines, name="line")
+    stored: Any = opened.values().loc[index] if opened.values else {}
+    columns = map(stored.get, layout.places, texts)
     return pd.DataFrame(dict(zip(layout.names, columns, strict=True)), index=index)

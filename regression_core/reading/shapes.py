@@ -23,7 +23,7 @@ from regression_core.reading.grid import Grid
 
 _COMMENT = r"(?s)\s*(?:#+(?:\s.*)?|#sep=.*|##.*|// .*|```.*)"
 _TAG = r"(?s)\s*[#%][^0-9].*"
-_YEAR = re.compile(r"(1[89]|2[01])\d\d")
+YEAR = re.compile(r"(1[89]|2[01])\d\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +91,11 @@ class Shapes:
         return np.asarray((matching(first, _COMMENT) | tagged) & (self.kinds[:, 0] == WORD))
 
     @cached_property
+    def title(self) -> Flags:
+        """Words in the first cell, and nothing beside them."""
+        return np.asarray((self.filled == 1) & (self.kinds[:, 0] == WORD) & (self.width > 1))
+
+    @cached_property
     def data(self) -> Flags:
         return np.asarray((self.values >= np.maximum(self.words, 1)) & ~self.comment)
 
@@ -111,8 +116,8 @@ class Shapes:
             return False
         rows = self.grid.take(slice(place, place + 6)).rows()
         cells, *others = ([row[column].strip() for column in columns] for row in rows)
-        if all(map(_YEAR.fullmatch, cells)):
-            years_below = [bool(_YEAR.fullmatch(cell)) for row in others for cell in row if cell]
+        if all(map(YEAR.fullmatch, cells)):
+            years_below = [bool(YEAR.fullmatch(cell)) for row in others for cell in row if cell]
             return np.mean(years_below).item() < 0.5
         # A frame that was saved with no names has 0, 1, 2, after a blank for its index.
         is_count = cells[:2] == ["0", "1"] and len(cells) == self.filled[place] and columns[-1] > 1

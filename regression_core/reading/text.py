@@ -5,6 +5,8 @@ import csv
 import io
 import re
 from dataclasses import replace
+from itertools import islice
+from statistics import median_low
 from typing import Any
 
 import chardet
@@ -17,17 +19,19 @@ from regression_core.errors import RegressionError
 from regression_core.reading.aligned import single_spaced
 from regression_core.reading.cells import Places
 from regression_core.reading.grid import Grid
-from regression_core.reading.limits import require_shape
+from regression_core.reading.limits import require_shape, require_within
 from regression_core.reading.separator import find_separator, split, usual_width
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 _BLOCK = 2**21
+_MOST_EMPTY_LINES = 1_000_000
+csv.field_size_limit(max(csv.field_size_limit(), _BLOCK))
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"\n?')
 # A row may start with a spreadsheet error such as #N/A.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
-_MARKUP = re.compile(rb'\s*(<[?!a-zA-Z][^,;\t]*>|\{\s*"|\[\s*[\[{]|%PDF)')
+_MARKUP = re.compile(rb'(?is)\s*(<[?!]|<(html|table)\b|<[a-z].*(</|/>)|\{\s*"|\[\s*[\[{]|%PDF)')
 
 
 def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -40,8 +44,8 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     )
     if encoding is None:
         raise RegressionError(
-            "The file is not a workbook, Parquet, or text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it as CSV or .xlsx, or choose its encoding."
+            "The file is not a workbook, or text in UTF-8, UTF-16 or Windows-1252. "
+            "Choose its encoding, or save it as CSV or .xlsx."
         )
     try:
         if encoding != "ascii" or not raw.isascii():
@@ -53,7 +57,7 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def split_text(text: bytes, separator: str | None) -> Grid:
-    if _MARKUP.match(text[:200]):
+    if _MARKUP.match(text[:2000]):
         raise RegressionError(
             "The file holds HTML, XML, JSON or PDF, not a table. Save its table as CSV or .xlsx."
         )
@@ -71,6 +75,8 @@ def split_text(text: bytes, separator: str | None) -> Grid:
         width = usual_width(split(lines, separator))
         line_ends = max(_count(text, b"\n"), _count(text, b"\r"))
         require_shape(line_ends, width, len(text))
+        others = len(text) - line_ends * (2 if b"\r\n" in text[-4096:] else 1)
+        require_within(_MOST_EMPTY_LINES, line_ends - others, "empty lines")
         grid = _split_rows(text, separator, width)
         grid = replace(grid, separator=separator, has_quotes=b'"' in text)
         grid = _with_true_lines(grid, text, line_ends)
@@ -98,16 +104,37 @@ def _regular(text: bytes, lines: list[str], separator: str) -> bytes:
     """Without the padding that Arrow would take for cells, or that hides a quote from it."""
     if separator == " ":
         return single_spaced(text, lines)
+    text = _with_dittos_quoted(text, lines, separator)
     if not any(f'{separator} "' in line for line in lines):
         return text
     mark = re.escape(separator.encode())
     return re.sub(rb'(?<=%b) +(?="[^"\r\n]+" *(?:%b|\r|\n|\Z))' % (mark, mark), b"", text)
 
 
+def _with_dittos_quoted(text: bytes, sample: list[str], separator: str) -> bytes:
+    """A quotation mark that is a whole cell, in a line that has all its cells, opens no quote."""
+    mark = separator.encode()
+    if not any(
+        cell.strip() == '"' for line in sample if '"' in line for cell in line.split(separator)
+    ):
+        return text
+    lone = re.compile(rb'(?<![^%b]) *" *(?![^%b\r\n])' % (re.escape(mark), re.escape(mark)))
+    marks = median_low(line.count(separator) for line in sample)
+    lines = text.splitlines(keepends=True)
+    for place, line in enumerate(lines):
+        mended, count = lone.subn(b'""""', line)
+        if count and re.sub(rb'"[^"]*"', b"", mended).count(mark) == marks:
+            lines[place] = line = mended
+        if line.count(b'"') % 2:
+            return text
+    return b"".join(lines)
+
+
 def _first_lines(text: bytes) -> list[str]:
     """Enough to get past a long preamble, without blank lines and, if others remain, comments."""
-    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", "ignore").readlines(2**19)
-    lines = [line for line in lines[:2000] if line.strip()]
+    file = io.TextIOWrapper(io.BytesIO(text), "utf-8", "ignore")
+    # However long the first lines are, a few are needed.
+    lines = [line for line in [*islice(file, 5), *file.readlines(2**19)[:2000]] if line.strip()]
     return ([line for line in lines if not _COMMENT.match(line)] or lines)[:300]
 
 
@@ -179,11 +206,14 @@ def _require_closed_quotes(text: bytes, starts: Places, breaks: Places, separato
     """A stray quotation mark would swallow the rows below it."""
     lines = text.splitlines(keepends=True)
     for start, count in zip(starts.tolist(), breaks.tolist(), strict=True):
-        row = b"".join(lines[start - 1 : start + count]).decode().rstrip()
+        parts = [line.decode() for line in lines[start - 1 : start + count]]
         try:
-            next(csv.reader([row], delimiter=separator, strict=True))
+            cells = next(csv.reader(["".join(parts).rstrip()], delimiter=separator, strict=True))
         except csv.Error:
+            cells = []
+        is_rows = all(part.count(separator) == len(cells) - 1 for part in parts)
+        if not cells or (is_rows and re.search(rf'".*{re.escape(separator)}\d', parts[0])):
             raise RegressionError(
                 f"A quotation mark on line {start} is never closed, so the lines below it run "
                 "into one cell. Close it or remove it."
-            ) from None
+            )

@@ -287,9 +287,10 @@ def test_a_name_that_is_spelled_like_a_summary_stays(foot):
     assert len(read(SQUARES + foot).frame) == 9
 
 
-def test_subtotals_in_the_body_give_a_notice():
+def test_subtotals_are_left_out_where_they_add_up_and_are_noticed_where_they_do_not():
     table = read("area,x\nN,10\nN,20\nN Total,30\nS,5\nS,7\nS Total,12\nGrand Total,42")
-    assert "“N Total”, “S Total”" in table.notices[0]
+    assert (cells(table)["x"], table.notices) == ([10, 20, 5, 7], ())
+    assert "“N Total”" in read("area,x\nN,10\nN,20\nN Total,37\nS,5\nS,7").notices[0]
 
 
 @pytest.mark.parametrize(

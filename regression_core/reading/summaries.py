@@ -1,0 +1,155 @@
+"""Rows that sum up other rows. A label only raises the suspicion: the figures decide."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import compress, product
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from regression_core.phrases import joined
+from regression_core.reading.cells import TOTAL, Values, matching
+from regression_core.reading.column import Column
+from regression_core.reading.columns import read_columns
+from regression_core.reading.grid import Grid
+from regression_core.reading.log import Log, quoted
+from regression_core.reading.options import Options
+
+_MEAN = "average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|média|gemiddelde"
+_STATISTICS: dict[str, list[Callable[[Values], Any]]] = {
+    f"{TOTAL}|all|alle|overall|combined": [np.sum],
+    f"{_MEAN}|media|all|alle|overall|combined": [np.mean],
+    "median": [np.median],
+    "sd|std|stdev|stddev|dev|deviation": [partial(np.std, ddof=1), np.std],
+    "var|variance": [partial(np.var, ddof=1), np.var],
+    "se|sem|err|error": [lambda values: values.std(ddof=1) / len(values) ** 0.5],
+    "min|minimum|lowest": [np.min],
+    "max|maximum|highest": [np.max],
+    "n|count": [len],
+    "range|mode|cv|iqr": [np.ptp],
+}
+_SUSPECT = rf"(?i)(?:.{{0,40}}[\s(])?(?:{'|'.join(_STATISTICS)})(?:[\s.:(].{{0,40}})?"
+# The other words are also people, regions and answers.
+_TELLING = re.compile(rf"(?i)\b(?:{TOTAL}|{_MEAN}|median|variance|deviation|stdev)\b")
+_FOOT, _MOST_SUSPECTS, _MOST_COLUMNS = 12, 500, 20
+
+
+def read_without_summaries(
+    names: list[str], rows: Grid, options: Options, log: Log
+) -> tuple[Grid, list[Column]]:
+    """A row that was chosen as the first or the last stays. What may be chance is asked."""
+    columns = guessed = read_columns(names, rows, options)
+    chosen = {rows.place_of(line) for line in (options.first_row, options.last_row) if line}
+    labels = {row: label for row, label in _suspects(rows).items() if row not in chosen}
+    # A sum is a sum, whichever way a question about its figures is answered.
+    if labels and (guesses := {q.key: q.choices[0] for c in columns for q in c.log.questions}):
+        guessed = read_columns(
+            names, rows, replace(options, answers={**guesses, **options.answers})
+        )
+    figures = [c.values for c in guessed if c.values.dtype.kind in "if"][:_MOST_COLUMNS]
+    with np.errstate(all="ignore"):
+        sure, doubtful = _labelled(figures, labels, len(rows))
+        doubtful = sorted({*doubtful, *_unlabelled(figures, rows)} - {*sure, *chosen})
+    if doubtful:
+        lines = f"line{'s' * (len(doubtful) > 1)} {joined(map(str, rows.lines[doubtful]), 5)}"
+        text = f"{quoted(map(rows.text, doubtful), 2)} may sum up other rows. Is that so?"
+        outcomes = {"total": f"leave out {lines}", "data": f"keep {lines}"}
+        sure += doubtful * (log.ask("last-row", None, text, outcomes) == "total")
+    if not sure:
+        return rows, columns
+    log.leave_out_rows("Summary rows", rows, np.sort(sure))
+    rows = rows.take(np.delete(np.arange(len(rows)), sure))
+    return rows, read_columns(names, rows, options)
+
+
+def _suspects(rows: Grid) -> dict[int, str]:
+    """By place, the labels that name a statistic. Subtotals show at the head or the foot too."""
+    found: dict[int, str] = {}
+    for cells in (cells for cells in rows.columns[2::-1] if cells.type == pa.string()):
+        if matching(cells[:2].to_pylist() + cells[-_FOOT:].to_pylist(), _SUSPECT).any():
+            places = np.flatnonzero(matching(cells, _SUSPECT))[-_MOST_SUSPECTS:]
+            found |= zip(places.tolist(), cells.take(places).to_pylist(), strict=True)
+    # A summary names each statistic once, so SD above SD is a state.
+    return {
+        row: label
+        for row, label in sorted(found.items())
+        if _TELLING.search(label) or label not in (found.get(row - 1), found.get(row + 1))
+    }
+
+
+def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tuple[list[int], ...]:
+    """The rows that surely are summaries, and those that may be."""
+    sure, doubtful, names = list[int](), list[int](), list(labels.values())
+    if not 0 < len(labels) < count or not figures:
+        return sure, doubtful
+    plain = np.delete(np.arange(count), list(labels))
+    cuts = np.searchsorted(plain, list(labels))
+    for (row, label), cut in zip(labels.items(), cuts, strict=True):
+        is_outer, block = cut in (0, len(plain)), list(compress(names, cuts == cut))
+        if not is_outer and not any(map(_TELLING.search, block)):
+            continue
+        start, stop = cuts[cuts < cut].max(initial=0), cuts[cuts > cut].min(initial=count)
+        groups = [plain[start:cut], plain[cut:stop]]
+        groups += [plain, np.arange(row) if cut else np.arange(row + 1, count)] * is_outer
+        named = [
+            f
+            for w, some in _STATISTICS.items()
+            if re.search(rf"(?i)\b({w})\b", label)
+            for f in some
+        ]
+        tests = list(product(groups, named))
+        agree = [any(_is(v, row, g, f, 2e-3) for g, f in tests) for v in _filled(figures, row)]
+        is_telling, is_alone = bool(_TELLING.search(label)), names.count(label) == 1
+        # Beside a total stand rates and means, which do not add up.
+        if sum(agree) > (0 if re.search(TOTAL, label) else len(agree) / 2):
+            is_slight = len(agree) == len(block) == 1 and not (is_telling or np.sum in named)
+            (sure if is_alone and not is_slight else doubtful).append(row)
+        elif is_outer and is_alone and sure and sure[-1] > plain[-1]:
+            sure.append(row)
+        elif is_outer and is_alone and is_telling:
+            doubtful.append(row)
+    return sure, doubtful
+
+
+def _unlabelled(figures: list[Values], rows: Grid) -> Iterator[int]:
+    """A first row, or the last rows from one on, that has the sums or the means of the rest."""
+    count, first = len(rows), rows.columns[0]
+    for row in (0, *range(count - (4 if count < 20_000 else 1), count)):
+        if count < 5 or 0 != row < 4:
+            continue
+        rest, filled = slice(row) if row else slice(1, None), _filled(figures, row)
+        large = [v for v in filled if _towers(v[row], np.abs(np.nan_to_num(v[rest][-999:])))]
+        has_no_label = not str(first[row]).strip() and str(first[1]).strip()
+        is_sum = sum(_is(v, row, rest, np.sum) for v in large) > min(
+            1, 0 if has_no_label else len(filled) / 2
+        )
+        is_mean = row and filled and all(_is(values, row, rest, np.mean) for values in filled)
+        chance = np.prod([min(1, _last_digit(v[row]) / np.nanstd(v)) for v in filled if is_mean])
+        if is_sum or chance < (0.1 if has_no_label else 1e-3):
+            yield from range(row, count) if row else [0]
+
+
+def _towers(value: float, others: Values) -> bool:
+    return bool(abs(value) > others.max() and np.count_nonzero(others) > 3)
+
+
+def _is(values: Values, row: int, group: Any, statistic: Any, slack: float = 0) -> bool:
+    """Whether the row's figure is this statistic of the group. A sum's parts may be rounded too."""
+    others, value, is_sum = values[group], values[row], statistic is np.sum
+    others = others[~np.isnan(others)] if np.isnan(others.sum()) else others
+    room = _last_digit(value) / 2 + abs(value) * (1e-9 + slack * is_sum)
+    return bool(len(others) + is_sum > 1 and abs(statistic(others) - value) <= room)
+
+
+def _filled(figures: list[Values], row: int) -> list[Values]:
+    """The columns with a figure in this row. Zeros prove little, and count only by themselves."""
+    finite = [values for values in figures if np.isfinite(values[row])]
+    return [values for values in finite if values[row]] or finite
+
+
+def _last_digit(value: float) -> float:
+    """What a step of one in the last written digit is worth."""
+    return 10.0 ** -len(np.format_float_positional(float(value), 12).partition(".")[2])

@@ -73,11 +73,8 @@ def _suspects(rows: Grid) -> dict[int, str]:
             places = np.flatnonzero(matching(cells, _SUSPECT))[-_MOST_SUSPECTS:]
             found |= zip(places.tolist(), cells.take(places).to_pylist(), strict=True)
     # A summary names each statistic once, so SD above SD is a state.
-    return {
-        row: label
-        for row, label in sorted(found.items())
-        if _TELLING.search(label) or label not in (found.get(row - 1), found.get(row + 1))
-    }
+    rows_once = (row for row in found if found[row] not in (found.get(row - 1), found.get(row + 1)))
+    return {row: found[row] for row in sorted(rows_once)}
 
 
 def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tuple[list[int], ...]:
@@ -111,7 +108,11 @@ def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tupl
             sure.append(row)
         elif is_outer and is_alone and is_telling:
             doubtful.append(row)
-    return sure, doubtful
+    # Among many rows that are rated Average, a few are so by chance.
+    found = [labels[row] for row in doubtful]
+    return sure, [
+        row for row in doubtful if 2 * found.count(labels[row]) >= names.count(labels[row])
+    ]
 
 
 def _unlabelled(figures: list[Values], rows: Grid) -> Iterator[int]:

@@ -46,11 +46,10 @@ def effect(fit: Fit, name: str) -> Figure:
         if isinstance(x, Category):
             traces.append(style.whiskers(across, chances[code], lower, upper, label, colour))
         else:
-            has_band = is_binary and not np.isnan(lower).all()
-            range_name = f"{confidence(alpha)} range"
-            traces.append(
-                style.band(across, lower, upper, range_name, colour, 0.2, showlegend=has_band)
-            )
+            # The bands of several classes would lie over each other.
+            if is_binary and not np.isnan(lower).all():
+                range_name = f"{confidence(alpha)} range"
+                traces.append(style.band(across, lower, upper, range_name, colour, 0.2))
             dash = "solid" if code < len(style.PALETTE) else "dash"
             traces.append(style.line(across, chances[code], label, colour, dash))
         observed = "Observed share" if is_alone else "Observed share, among all rows"

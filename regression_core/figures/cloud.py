@@ -1,20 +1,29 @@
-"""Rows on a chart: a few as points, many as density with the extreme ones still as points."""
+"""Rows on a chart, as points. Of many, some are drawn, and are darker for those they stand for."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from regression_core.arrays import Floats, Integers, quietly, thinned
+from regression_core.arrays import Flags, Floats, Integers, quietly
 from regression_core.columns.source import Source
 from regression_core.figures.style import BLUE, line, placed, safe, tint
+from regression_core.figures.thinning import DRAWN, MOST_POINTS, Drawn, drawn_of
 from regression_core.modelling.variables import Category, Decades, Variable
 
-MOST_POINTS = 2_500
 MOST_JOINED = 10_000
-EXTREME_POINTS = 200
-SAMPLE_POINTS = 300
-ACROSS, UP = 90, 50
+SHADES = 20
+Trace = dict[str, Any]
+
+
+class Mark(NamedTuple):
+    """How one kind of row is named and drawn."""
+
+    name: str
+    colour: str = BLUE
+    symbol: str = "circle"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,51 +43,38 @@ class Cloud:
     def drawable(self) -> "Cloud":
         """Without the rows that have no place, such as those with a gap in x."""
         has_x = self.x >= 0 if isinstance(self.along, Category) else np.isfinite(self.x)
-        if (shown := has_x & np.isfinite(self.y)).all():
-            return self
-        return Cloud(self.source, self.positions[shown], self.x[shown], self.y[shown], self.along)
+        shown = has_x & np.isfinite(self.y)
+        return self if shown.all() else self.where(shown)
 
+    def where(self, shown: Flags) -> "Cloud":
+        return replace(self, positions=self.positions[shown], x=self.x[shown], y=self.y[shown])
+
+    @cached_property
     @quietly
-    def traces(
-        self, name: str = "Rows", colour: str = BLUE, keep: Any = ()
-    ) -> list[dict[str, Any]]:
-        """`keep` are places in this cloud that stay as points however dense it is."""
-        if (drawable := self.drawable()) is not self:
-            return drawable.traces(name, colour)
-        if not self.is_dense:
-            return [self.points(np.arange(len(self.y)), name, colour)]
-        across: Floats
-        if isinstance(self.along, Category):
-            # Three cells for each level, of which the middle one is filled.
-            columns, across = 3 * self.x + 1, (np.arange(3 * len(self.along.levels)) - 1) / 3
-        elif isinstance(self.along, Decades):
-            columns, across = _binned(np.log(self.across(slice(None))), ACROSS)
-            across = np.exp(across)
-        else:
-            columns, across = _binned(self.x, ACROSS)
-        rows, up = _binned(self.y, UP)
-        cells = rows * len(across) + columns
-        counts = np.bincount(cells, minlength=len(across) * len(up))
-        shading = {
-            "type": "heatmap",
-            "x": placed(self.along, across),
-            "y": up,
-            "z": np.where(counts, np.log1p(counts), np.nan).reshape(len(up), -1).astype(np.float32),
-            "zmin": 0,
-            "colorscale": [
-                [0, tint(colour, 0.05)],
-                [0.5, tint(colour, 0.35)],
-                [1, tint(colour, 0.9)],
-            ],
-            "showscale": False,
-            "hoverinfo": "skip",
-        }
-        extremes = [self.x.argmin(), self.x.argmax(), self.y.argmin(), self.y.argmax(), *keep]
-        lonely = np.union1d(_loneliest(cells, counts), extremes)
-        label = f"{name}: {len(self.y):,} as density, extremes as points"
-        return [shading, self.points(lonely, label, colour)]
+    def drawn(self) -> Drawn:
+        x = self.across(slice(None))
+        x = np.log(x) if isinstance(self.along, Decades) else x
+        return drawn_of(x, self.y)
 
-    def joined(self, name: str = "Rows", colour: str = BLUE) -> list[dict[str, Any]]:
+    @property
+    def thinning(self) -> str:
+        """What a legend must say where not every row is drawn."""
+        return f"{DRAWN:,} of {len(self.y):,} drawn" * self.is_dense
+
+    def trace(self, name: str = "Rows", colour: str = BLUE, symbol: str = "circle") -> Trace:
+        cloud = self.drawable()
+        label = f"{name}: {cloud.thinning}" if cloud.is_dense else name
+        return cloud.points(cloud.drawn, Mark(label, colour, symbol))
+
+    def parted(self, kinds: Integers, marks: Sequence[Mark]) -> list[Trace]:
+        """A trace for each mark. `kinds` gives the mark of each row that is drawn."""
+        which, weights = self.drawn.which, self.drawn.weights
+        return [
+            self.points(Drawn(which[kinds == kind], weights[kinds == kind]), mark)
+            for kind, mark in enumerate(marks)
+        ]
+
+    def joined(self, name: str = "Rows", colour: str = BLUE) -> list[Trace]:
         """A series: a thin line through each date's mean, and the rows. Of many, only the line."""
         dates, of_row = np.unique(self.x, return_inverse=True)
         of_row = of_row * min(len(dates), MOST_JOINED) // len(dates)
@@ -86,17 +82,9 @@ class Cloud:
         path = line(placed(self.along, x), y, name) | {"line": {"color": colour, "width": 1}}
         if self.is_dense and len(x) > len(self.y) / 2:
             return [path]
-        rows = self.traces(name, colour)
-        rows[-1]["marker"]["size"] = 5 if len(self.y) < 500 else 3
-        return [*rows, path | {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}]
-
-    def sample(self, name: str, colour: str, symbol: str) -> dict[str, Any]:
-        """Points only, to lie over another cloud. Of many, the label says how few are drawn."""
-        which = np.arange(len(self.y))
-        if self.is_dense:
-            which = np.union1d(thinned(which, SAMPLE_POINTS), [self.y.argmin(), self.y.argmax()])
-            name = f"{name}: {len(which)} of {len(self.y):,} drawn"
-        return self.points(which, name, colour, symbol)
+        rows = self.trace(name, colour)
+        rows["marker"]["size"] = 5 if len(self.y) < 500 else 3
+        return [rows, path | {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}]
 
     def across(self, which: Integers | slice) -> Any:
         """Where these rows stand on the x axis."""
@@ -106,45 +94,35 @@ class Cloud:
             return x + (self.positions[which] * 0.6180339887 % 1 - 0.5) / 2.5
         return x
 
-    def points(
-        self, which: Integers, name: str, colour: str, symbol: str = "circle"
-    ) -> dict[str, Any]:
+    def points(self, drawn: Drawn, mark: Mark) -> Trace:
         """Each point's `customdata` is its row's name, then its place in the data."""
-        positions, x = self.positions[which], self.across(which)
+        which, is_few = drawn.which, len(self.y) <= 200
+        positions = self.positions[which]
         names = map(safe, self.source.row_names(positions))
-        is_few = len(which) <= 200 and not self.is_dense
         place = "" if isinstance(self.along, Category) else "%{x}, "
         # Where 0 stands on a logarithmic axis is not its value.
         own = {"text": np.char.mod("%g", self.x[which])} if isinstance(self.along, Decades) else {}
         place = "%{text}, " if own else place
+        marker: Trace = {
+            "color": tint(mark.colour, 0.8 if is_few else 0.6),
+            "size": 8 if is_few else 5,
+        }
+        if self.is_dense:
+            depth = np.log(drawn.weights) / np.log(max(self.drawn.weights.max(), 8))
+            marker = {
+                "color": (SHADES * depth).astype(np.uint8),
+                "colorscale": [[0, tint(mark.colour, 0.4)], [1, tint(mark.colour, 0.9)]],
+                "cmin": 0,
+                "cmax": SHADES,
+                "size": 6,
+            }
         return own | {
             "type": "scatter",
             "mode": "markers",
-            "x": x,
+            "x": self.across(which),
             "y": self.y[which],
-            "name": safe(name),
+            "name": safe(mark.name),
             "customdata": np.array([list(names), positions.tolist()], dtype=object).T,
-            "marker": {
-                "color": tint(colour, 0.8 if is_few else 0.6),
-                "size": 8 if is_few else 5,
-                "symbol": symbol,
-            },
+            "marker": marker | {"symbol": mark.symbol},
             "hovertemplate": "%{customdata[0]}<br>" + place + "%{y:.6~r}<extra></extra>",
         }
-
-
-def _binned(values: Floats, count: int) -> tuple[Integers, Floats]:
-    """Each value's bin, and the bins' middles. Whole numbers get whole bins, or stripes appear."""
-    low, span = values.min(), np.ptp(values)
-    width = span / (count - 1) or 1.0
-    if span > count / 3 and np.all(thinned(values, 1_000) % 1 == 0):
-        width = np.ceil(width)
-    bins = ((values - low) * (1 / width) + 0.5).astype(np.int64)
-    return bins, low + width * np.arange(bins.max() + 1)
-
-
-def _loneliest(cells: Integers, counts: Integers) -> Integers:
-    """The rows in the emptiest cells."""
-    ordered = np.sort(counts[counts > 0])
-    most = max(ordered[np.cumsum(ordered) <= EXTREME_POINTS].max(initial=1), 1)
-    return np.asarray(thinned(np.flatnonzero((counts <= most)[cells]), EXTREME_POINTS))

@@ -53,7 +53,7 @@ def fitted_and_next(fit: Fit) -> Figure:
         *cloud.joined(),
         found | {"line": {"color": style.tint(ORANGE, 0.7), "width": 1}},
         *_fan(fit.solution, fit.noise, min(periods, MAX_PERIODS), fit.alpha, 1),
-        *(out.sample("Left out", style.GREY, "x") for out in left_out),
+        *(out.trace("Left out", style.GREY, "x") for out in left_out),
     ]
     title = fit.spec.y + ", other columns held fixed" * effects.is_adjusted(fit, time.name)
     about = f"{fit.spec.y} over {time.name}, with its forecast"

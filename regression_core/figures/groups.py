@@ -18,7 +18,7 @@ from regression_core.wording.numbers import confidence, number, resolution
 
 HEIGHT = 370
 SYMBOLS = ["diamond", "square"]
-MOST_LINES = len(style.PALETTE) * len(SYMBOLS)
+MOST_LINES = 12
 
 
 def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
@@ -28,12 +28,11 @@ def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
     everything = f"Each {cells.matching.identifier}" if cells.matching else "All rows"
     (along,) = cells.factors or [Category("", (everything,), typical=0)]
     places, extent = np.arange(len(along.levels)), [-0.6, len(along.levels) - 0.4]
-    *shading, rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).traces(
+    rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).trace(
         "Pairs" if cells.matching else "Rows"
     )
     # Faint, so that the means stand out among them.
     traces = [
-        *shading,
         rows | {"opacity": 0.6},
         _means(places, group_means(cells, alpha), f"Mean and {confidence(alpha)} interval"),
     ]
@@ -72,9 +71,9 @@ def _interaction(cells: Cells, alpha: float) -> Figure:
         colour, name, own = style.colour_of(i), str(lined.levels[level]), lines == level
         shift = (i - (len(drawn) - 1) / 2) * step
         if not cloud.is_dense:
-            which = np.flatnonzero(own[cells.cell])
-            rows = cloud.points(which, name, colour)
-            rows["x"] = cloud.x[which] + shift + (rows["x"] - cloud.x[which]) * 1.5 * step
+            part = cloud.where(own[cells.cell])
+            rows = part.trace(name, colour)
+            rows["x"] = part.x + shift + (rows["x"] - part.x) * 1.5 * step
             rows["marker"] |= {"color": style.tint(colour, 0.35), "size": 6}
             points.append(rows | {"showlegend": False, "legendgroup": str(i)})
         # An empty cell breaks the line.
@@ -89,5 +88,4 @@ def _interaction(cells: Cells, alpha: float) -> Figure:
     title = lined.name
     if len(drawn) < len(lined.levels):
         title += f" (the {len(drawn)} largest of {len(lined.levels)})"
-    chart = figure([*points, *traces], axis(along.name, along), up, about, HEIGHT)
-    return chart.update_layout(legend_title_text=safe(title))
+    return figure([*points, *traces], axis(along.name, along), up, about, HEIGHT, title)

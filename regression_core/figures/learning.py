@@ -32,7 +32,7 @@ def _dots(
     fit: Fit, rows: Rows, name: str = "Rows", colour: str = BLUE, symbol: str = "circle"
 ) -> Trace:
     (x,) = rows.x.values()
-    return Cloud(fit.source, rows.positions, x, rows.y).sample(name, colour, symbol)
+    return Cloud(fit.source, rows.positions, x, rows.y).trace(name, colour, symbol)
 
 
 def _strokes(x: Floats, y: Floats, colour: str, opacity: float = 0.5) -> Trace:
@@ -124,92 +124,6 @@ def descent_at(points: Points, run: Descent, step: int, steps: int) -> list[Figu
         ),
         figure(loss, *loss_axes, "The loss at each step", HEIGHT, showlegend=False),
     ]
-
-
-def descent(points: Points, run: Descent) -> Figure:
-    """The line, its path over the loss and the loss by step, as a film for the browser."""
-    surface, ends, last = loss_surface_of(run), _around(points.x, 0.05), len(run.losses) - 1
-    second: Trace = {"xaxis": "x2", "yaxis": "y2"}
-    third: Trace = {"xaxis": "x3", "yaxis": "y3"}
-    lines = run.path.to_numpy() @ [np.ones(2), ends]
-
-    def moving(step: int) -> list[Trace]:
-        so_far = slice(step + 1)
-        return [
-            _strokes(np.tile(ends, (step + 1, 1)), lines[so_far], ORANGE, 0.25),
-            {"x": ends, "y": lines[step]},
-            {"x": surface.slopes[so_far], "y": surface.heights[so_far]},
-            {"x": np.arange(step + 1), "y": run.losses[so_far]},
-        ]
-
-    def best(x: Any, y: Any, **more: Any) -> Trace:
-        return line(x, y, "Least squares", GREEN, "dash", **more)
-
-    contours = _strokes(surface.contour_slopes, surface.contour_heights, GREY)
-    slope, height = surface.best
-    cross: Trace = {"mode": "markers", "marker": {"symbol": "x", "size": 12, "color": GREEN}}
-    trail: Trace = {"mode": "lines+markers", "marker": {"size": 5}, "showlegend": False}
-    still = [
-        _dots(points.fit, points.fit.rows),
-        best(ends, height + slope * (ends - points.x.mean())),
-        contours | second,
-        best([slope], [height], showlegend=False, **cross, **second),
-        best([0, last], [run.least_loss] * 2, showlegend=False, **third),
-    ]
-    earlier, *latest = moving(last)
-    movers = [
-        line(name="Gradient descent", **data, **look)
-        for data, look in zip(latest, [{}, trail | second, trail | third], strict=True)
-    ]
-    across, up = _axes(points)
-    if run.outcome == "diverged":
-        up["range"] = _around(lines, 0.05)
-    # In a narrow window, labels to the left of a panel would run into the one before it.
-    inside = {"ticklabelposition": "inside top"}
-    chart = figure(
-        [*still, earlier, *movers],
-        across | {"domain": [0, 0.28]},
-        up,
-        "A line, its path over the contours of the loss, and the loss at each step",
-        HEIGHT + 60,
-        xaxis2=axis("Slope")
-        | _panel(surface.contour_slopes, 0.02, anchor="y2", domain=[0.36, 0.64]),
-        yaxis2=axis("Height at the mean x")
-        | _panel(surface.contour_heights, 0.02, anchor="x2", **inside),
-        xaxis3=axis("Step") | _panel(np.array([0, last]), 0.03, anchor="y3", domain=[0.69, 1]),
-        yaxis3=axis("Loss") | _panel(np.append(run.losses, 0), 0.05, anchor="x3", side="right"),
-        **_player(last),
-    )
-    which = list(range(len(still), len(chart.data)))
-    frames = [
-        {"name": str(step), "data": moving(step), "traces": which} for step in range(last + 1)
-    ]
-    return chart.update_xaxes(title_standoff=8).update_yaxes(title_standoff=8).update(frames=frames)
-
-
-def _panel(values: Floats, margin: float, **place: Any) -> dict[str, Any]:
-    return {"range": _around(values, margin), **place}
-
-
-def _player(last: int) -> dict[str, Any]:
-    def show(frames: list[str] | None, milliseconds: int) -> dict[str, Any]:
-        timing = {
-            "frame": {"duration": milliseconds, "redraw": False},
-            "transition": {"duration": 0},
-        }
-        return {"method": "animate", "args": [frames, timing | {"mode": "immediate"}]}
-
-    below = {"y": 0, "yanchor": "top", "xanchor": "left", "x": 0}
-    play = {
-        "type": "buttons",
-        "buttons": [show(None, 150) | {"label": "▶ Play"}],
-        "showactive": False,
-    }
-    play |= {"pad": {"t": 58}, "bgcolor": "#F0F2F6", "font": {"color": "#262730", "size": 14}}
-    steps = [show([str(step)], 0) | {"label": str(step)} for step in range(last + 1)]
-    slider = {"steps": steps, "active": last, "currentvalue": {"visible": False}}
-    slider |= {"pad": {"t": 58, "l": 85}, "ticklen": 0, "minorticklen": 0, "bgcolor": GREY}
-    return {"updatemenus": [play | below], "sliders": [slider | below]}
 
 
 def anscombe(name: str, fit: Fit, with_points: bool) -> Figure:

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from regression_core.arrays import thinned
-from regression_core.checks.residuals import most_influential
 from regression_core.figures import style
-from regression_core.figures.cloud import Cloud
-from regression_core.figures.style import BLUE, GREEN, GREY, ORANGE, axis, figure, placed, spanning
-from regression_core.judging.validation import Validation
+from regression_core.figures.cloud import Cloud, Mark
+from regression_core.figures.colouring import coloured
+from regression_core.figures.split import split as split
+from regression_core.figures.style import GREEN, GREY, ORANGE, axis, figure, placed
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import Solved
@@ -25,11 +24,15 @@ from regression_core.modelling.variables import Category, Variable
 from regression_core.wording.numbers import confidence, number
 
 Traces = list[dict[str, Any]]
-Axis = dict[str, Any]
 
 
 def _curve(
-    curve: pd.DataFrame, along: Variable, alpha: float, label: str, colour: str = ORANGE
+    curve: pd.DataFrame,
+    along: Variable,
+    alpha: float,
+    label: str,
+    cloud: Cloud | None,
+    colour: str = ORANGE,
 ) -> Traces:
     """The line, with the prediction and confidence intervals that the model gives."""
     x, level = placed(along, curve.index.to_numpy()), confidence(alpha)
@@ -37,15 +40,17 @@ def _curve(
     if isinstance(along, Category):
         name = label if np.isnan(mean_lower).all() else f"{label}, with its {level} range"
         return [style.whiskers(x, predicted, mean_lower, mean_upper, name, colour)]
-    in_legend = colour == ORANGE
     bands = [
-        style.band(x, low, high, f"{level} for {what}", colour, opacity, showlegend=in_legend)
+        style.band(x, low, high, f"{level} for {what}", colour, opacity)
         for low, high, what, opacity in (
             (lower, upper, "one new y", 0.1),
             (mean_lower, mean_upper, "the line", 0.25),
         )
         if np.isfinite([low, high]).all()
     ]
+    if bands and cloud and cloud.is_dense:
+        # So many points would hide the widest band, which therefore lies over them, outlined.
+        bands[0] |= {"mode": "lines", "line": {"color": colour, "dash": "dot", "width": 1}}
     return [style.line(x, predicted, label, colour), *bands]
 
 
@@ -58,7 +63,7 @@ def _name(spec: Spec) -> str:
 def behind(traces: Traces) -> Traces:
     """Bands under the points and lines over them, with the legend in the order given."""
     ranked = [trace | {"legendrank": rank} for rank, trace in enumerate(traces)]
-    return sorted(ranked, key=lambda trace: "fill" not in trace)
+    return sorted(ranked, key=lambda trace: trace["mode"] != "none")
 
 
 def clouds(fit: Fit, name: str) -> list[Cloud]:
@@ -71,41 +76,38 @@ def clouds(fit: Fit, name: str) -> list[Cloud]:
     return found
 
 
-def effect(fit: Fit, name: str) -> Figure:
-    """y against one x. With several x, the rows are adjusted to the others' typical values."""
+def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
+    """y against one x. With several x, the rows are adjusted to the others' typical values.
+
+    Groups that have a line each are coloured as their lines are, and otherwise by `colour_by`.
+    """
     encoding, spec, x = fit.encoding, fit.spec, fit.encoding.drawn(name)
-    cloud, *left_out = clouds(fit, name)
-    weight, by = fit.typical_weight, effects.partner(encoding, name)
-    has_many = by is not None and len(by.levels) > effects.MOST_LINES
-    if encoding.follows(name):
-        traces = cloud.joined()
-    elif by is None or has_many or cloud.is_dense:
-        pulling = most_influential(fit, 20) if cloud.is_dense else ()
-        traces = cloud.traces(colour=GREY if by and not has_many else BLUE, keep=pulling)
+    cloud, *left_out = (cloud.drawable() for cloud in clouds(fit, name))
+    rows, by = (
+        effects.along(encoding, name, weight=fit.typical_weight),
+        effects.partner(encoding, name),
+    )
+    legend = None
+    if by and len(by.levels) <= effects.MOST_LINES:
+        traces, legend = _line_for_each(fit, cloud, name, by), by.name
     else:
-        traces = [
-            cloud.points(np.flatnonzero(fit.rows.x[by.name] == code), "", style.colour_of(code))
-            | {"showlegend": False}
-            for code in range(len(by.levels))
-        ]
-
-    def curve(rows: Rows, label: str, colour: str = ORANGE) -> Traces:
-        found = effects.curve(fit.solution, fit.noise, rows, name, fit.alpha)
-        return _curve(found, x, fit.alpha, label, colour)
-
-    rows = effects.along(encoding, name, weight=weight)
-    if by and has_many:
-        traces += _many_lines(fit, name, by, rows.x[name][:: 1 if encoding.bends(name) else 7])
-    elif by:
-        for code, level in enumerate(by.levels):
-            of_level = effects.along(encoding, name, {by.name: code}, weight)
-            traces += curve(of_level, f"{by.name} {level}", style.colour_of(code))
-    else:
-        traces += curve(rows, "Mean" if isinstance(x, Category) else _name(spec))
+        if colour_by:
+            traces, legend = coloured(cloud, colour_by), colour_by
+        else:
+            traces = cloud.joined() if encoding.follows(name) else [cloud.trace()]
+        # Orange would pass for one of the groups.
+        colour = style.SLATE if colour_by else ORANGE
+        if by:
+            values = rows.x[name][:: 1 if encoding.bends(name) else 7]
+            traces += _many_lines(fit, name, by, values, colour)
+        else:
+            found = effects.curve(fit.solution, fit.noise, rows, name, fit.alpha)
+            label = "Mean" if isinstance(x, Category) else _name(spec)
+            traces += _curve(found, x, fit.alpha, label, cloud, colour)
     if fit.method.resists_outliers:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))
-    traces += [out.sample("Left out", GREY, "x") for out in left_out]
+    traces += [out.trace("Left out", GREY, "x") for out in left_out]
     title = fit.solution.numeric.label + ", other columns held fixed" * effects.is_adjusted(
         fit, name
     )
@@ -114,10 +116,26 @@ def effect(fit: Fit, name: str) -> Figure:
         axis(name, x),
         axis(title),
         f"{spec.y} against {name}, with the fitted line",
+        legend_title=f"{legend} ({cloud.thinning})" if legend and cloud.is_dense else legend or "",
     )
 
 
-def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray) -> Traces:
+def _line_for_each(fit: Fit, cloud: Cloud, name: str, by: Category) -> Traces:
+    """With no bands, which would lie over each other and hide the lines."""
+    marks = [Mark(str(level), style.colour_of(code)) for code, level in enumerate(by.levels)]
+    of_row = np.zeros(len(fit.source.frame), np.int64)
+    of_row[fit.rows.positions] = fit.rows.x[by.name]
+    points = cloud.parted(of_row[cloud.positions[cloud.drawn.which]], marks)
+    lines = []
+    for code, (label, colour, _) in enumerate(marks):
+        rows = effects.along(fit.encoding, name, {by.name: code})
+        x, group = placed(cloud.along, rows.x[name]), {"legendgroup": str(code)}
+        lines.append(style.line(x, fit.solution.expected(rows), label, colour) | group)
+        points[code] |= group | {"name": "", "showlegend": False}
+    return [*points, *lines]
+
+
+def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray, colour: str) -> Traces:
     """Each group's line, faint, and their average."""
     lines = effects.lines_by_level(fit, name, by, values).to_numpy()
     unscaled, x = fit.solution.numeric.unscaled, placed(fit.encoding.drawn(name), values)
@@ -125,7 +143,7 @@ def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray) -> Traces
     each = np.pad(unscaled(lines), ((0, 0), (0, 1)), constant_values=np.nan)
     faint = style.line(np.tile([*x, x[-1]], len(lines)), each.ravel(), f"Each {by.name}")
     faint["line"] = {"color": style.tint(GREY, max(0.15, min(0.7, 20 / len(lines)))), "width": 1}
-    return [faint, style.line(x, unscaled(lines.mean(axis=0)), "Their average")]
+    return [faint, style.line(x, unscaled(lines.mean(axis=0)), "Their average", colour)]
 
 
 def _diagonal(*values: np.ndarray) -> dict[str, Any]:
@@ -134,64 +152,10 @@ def _diagonal(*values: np.ndarray) -> dict[str, Any]:
 
 
 def predicted_against_actual(fit: Fit) -> Figure:
-    traces = Cloud(fit.source, fit.rows.positions, fit.expected, fit.rows.y).traces()
+    traces = [Cloud(fit.source, fit.rows.positions, fit.expected, fit.rows.y).trace()]
     axes = axis(f"Predicted {fit.spec.y}"), axis(f"Actual {fit.spec.y}")
     about = "Actual against predicted, on the fitted rows"
     return figure([*traces, _diagonal(fit.expected, fit.rows.y)], *axes, about, style.SHORT)
-
-
-def split(validation: Validation) -> Figure:
-    """Training and test rows with the training fit, on axes that no test share moves."""
-    several = len(validation.fit.spec.x) > 1
-    traces, across, up = (_split_by_prediction if several else _split_along_x)(validation)
-    return figure(traces, across, up, "Training and test rows, with the training fit", 380)
-
-
-def _split_along_x(validation: Validation) -> tuple[Traces, Axis, Axis]:
-    fit, (name,) = validation.fit, validation.fit.spec.x
-    x, mean, along = (
-        fit.encoding.drawn(name),
-        fit.solution.numeric,
-        effects.along(fit.encoding, name),
-    )
-    whole, trained, tested = (
-        Cloud(fit.source, rows.positions, rows.x[name], mean.per_unit(rows, rows.y), x).drawable()
-        for rows in (fit.rows, validation.trained.rows, validation.tested.rows)
-    )
-    predicted = validation.solution.expected(along)
-    line = style.line(placed(x, along.x[name]), predicted, "Training line", GREEN)
-    if isinstance(x, Category):
-        line |= {"mode": "markers", "marker": {"size": 14, "color": GREEN, "symbol": "square"}}
-    if fit.encoding.follows(name):
-        points = [*trained.joined("Training rows"), *tested.joined("Test rows", ORANGE)]
-        line["line"]["width"] = 1.5
-    else:
-        points = [*trained.traces("Training rows"), tested.sample("Test rows", ORANGE, "diamond")]
-    heights = np.append(whole.y, fit.solution.expected(along))
-    return (
-        [*points, line],
-        axis(name, x) | spanning(whole.x, x),
-        axis(mean.label) | spanning(heights),
-    )
-
-
-def _split_by_prediction(validation: Validation) -> tuple[Traces, Axis, Axis]:
-    """Each row keeps its height, and moves across as the training fit's prediction of it does."""
-    fit = validation.fit
-    reach = spanning(np.append(fit.rows.y, fit.expected))
-    trained, tested = (
-        Cloud(fit.source, part.rows.positions, part.expected, part.rows.y).drawable()
-        for part in (validation.trained, validation.tested)
-    )
-    traces = [*trained.traces("Training rows"), tested.sample("Test rows", ORANGE, "diamond")]
-    at_edge = np.clip(tested.x, *reach["range"])
-    if len(wild := thinned(np.flatnonzero(at_edge != tested.x), 200)):
-        edge = tested.points(wild, "Off the chart", ORANGE, "x")
-        edge["hovertemplate"] = edge["hovertemplate"].replace("%{x}", "%{text:.6~r}")
-        traces.append(edge | {"x": at_edge[wild], "text": tested.x[wild], "cliponaxis": False})
-    across = axis(f"{fit.spec.y} as predicted by the training fit") | reach
-    traces.append(style.guide(reach["range"], reach["range"]))
-    return traces, across, axis(fit.spec.y) | spanning(fit.rows.y)
 
 
 def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:
@@ -222,12 +186,13 @@ def _on_the_line(
 ) -> Figure:
     x, mean = model.encoding.drawn(name), model.solution.numeric
     rows = mean.made_up(rows, weight)
-    traces: Traces = []
+    cloud = None
     if fit and len(model.spec.x) == 1:
         seen = mean.per_unit(fit.rows, fit.rows.y) * (weight if mean.multipliers else 1)
-        traces += Cloud(fit.source, fit.rows.positions, fit.rows.x[name], seen, x).traces()
+        cloud = Cloud(fit.source, fit.rows.positions, fit.rows.x[name], seen, x)
     curve = effects.curve(model.solution, model.noise, rows, name, model.alpha)
-    traces += _curve(curve, x, model.alpha, _name(model.spec))
+    traces = [cloud.trace()] if cloud else []
+    traces += _curve(curve, x, model.alpha, _name(model.spec), cloud)
     point["marker"] |= {"size": 16, "line": {"color": "white", "width": 1.5}}
     about = f"The prediction on the line of {model.spec.y} against {name}"
     at = "".join(f", where {size.name} is {number(weight)}" for size in mean.multipliers)

@@ -17,7 +17,6 @@ from regression_core.checks.lack_of_fit import LackOfFit
 from regression_core.checks.linearity import Linearity
 from regression_core.checks.normality import Normality
 from regression_core.checks.residuals import (
-    most_influential,
     normal_quantiles,
     row_measures,
     smoothed,
@@ -43,8 +42,7 @@ def _about_zero(
     zero: bool = True,
 ) -> Figure:
     cloud = cloud.drawable()
-    traces = cloud.traces(colour=colour)
-    traces[-1]["showlegend"] = cloud.is_dense
+    traces = [cloud.trace(colour=colour) | {"showlegend": cloud.is_dense}]
     if zero:
         traces.append(
             style.guide(placed(cloud.along, np.array([cloud.x.min(), cloud.x.max()])), [0, 0])
@@ -134,8 +132,7 @@ def _influence(fit: Fit) -> Figure:
     leverage, terms = row_measures(fit)["leverage"].to_numpy(), len(fit.tangent.factor.kept)
     sd = fit.metrics["residual_sd"] or 1
     sizes = np.nan_to_num(standardised(fit.rows.weighted(fit.residuals), leverage, sd))
-    cloud = Cloud(fit.source, fit.rows.positions, leverage, sizes)
-    traces = cloud.traces(keep=most_influential(fit, 20))
+    traces = [Cloud(fit.source, fit.rows.positions, leverage, sizes).trace()]
     across = np.linspace(0.001, min(1.05 * leverage.max(), 1), 80)
     limit = np.sqrt(COOKS_DISTANCE * terms * (1 - across) / across)
     if (near := limit < 1.2 * max(np.abs(sizes).max(), 3)).any():

@@ -17,8 +17,8 @@ BLUE, ORANGE, GREEN, PINK, AMBER, SKY = (
     "#E69F00",
     "#56B4E9",
 )
-GREY = "#8A8F98"
-PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY]
+GREY, SLATE = "#8A8F98", "#6E7480"
+PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY, "#8256D0", "#8C6D31"]
 TALL, SHORT = 400, 300
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
 
@@ -26,6 +26,10 @@ CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
 def safe(text: object) -> str:
     """Users' text, for wherever Plotly reads tags, templates or mathematics."""
     return html.escape(str(text), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def shortened(label: str) -> str:
+    return label if len(label) <= 24 else f"{label[:23]}…"
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -62,7 +66,7 @@ def labelled(labels: Any) -> dict[str, Any]:
     texts = [str(labels[place]) for place in places]
     return {
         "tickvals": places,
-        "ticktext": [safe(text if len(text) <= 24 else f"{text[:23]}…") for text in texts],
+        "ticktext": [safe(shortened(text)) for text in texts],
         "showgrid": False,
         "ticklabeloverflow": "allow",
     }
@@ -91,6 +95,7 @@ def figure(
     y: dict[str, Any],
     about: str,
     height: int = TALL,
+    legend_title: str = "",
     **more: Any,
 ) -> go.Figure:
     """`about` describes the chart for screen readers, and captions it in a report."""
@@ -105,6 +110,7 @@ def figure(
             "y": 1.01,
             "yanchor": "bottom",
             "traceorder": "normal",
+            "title": {"text": safe(legend_title), "font": {"size": 12}, "side": "left"},
         },
         "modebar": {"orientation": "v"},
         "hovermode": "closest",

@@ -29,7 +29,7 @@ def _hits(found: Suggestion, name: str, expected: Floats, colour: str) -> Figure
     reach = {"range": ends + np.ptp(ends) * np.array([-0.04, 0.04])}
     cloud = Cloud(fit.source, tested.rows.positions, tested.rows.y, expected)
     return figure(
-        [style.guide(ends, ends), *cloud.traces(name, colour)],
+        [style.guide(ends, ends), cloud.trace(name, colour)],
         axis(f"Actual {fit.spec.y}") | reach,
         axis("Predicted") | reach,
         f"{name}: predicted against actual {fit.spec.y}, on the test rows",

@@ -61,9 +61,11 @@ def test_each_level_of_an_interaction_has_its_own_line_and_colour():
     frame = rows()
     figure = lines.effect(fitted(frame, ["x", "site"], interactions=[("x", "site")]), "x")
     for place, (site, own) in enumerate(frame.groupby("site")):
-        line = drawn(figure, f"site {site}")
+        line = drawn(figure, site)
         assert_allclose(line["y"], ols("y ~ x", own).predict(line))
         assert list(drawn(figure, "", place).index) == list(own.index)
+    assert figure.layout.legend.title.text == "site"
+    assert not any(trace.fill for trace in figure.data)
 
 
 def test_levels_show_their_means_with_confidence_intervals():
@@ -111,7 +113,7 @@ def test_the_split_shows_each_side_and_the_training_rows_own_line():
     figure, (train, test) = lines.split(validation), parts(rows(), validation)
     line = drawn(figure, "Training line")
     assert_allclose(drawn(figure, "Training rows").sort_index(), train[["x", "y"]])
-    assert_allclose(drawn(figure, "Test rows"), test[["x", "y"]])
+    assert_allclose(drawn(figure, "Test rows"), test[["x", "y"]].sort_index())
     assert_allclose(line["y"], ols("y ~ x", train).predict(line))
 
 
@@ -119,6 +121,7 @@ def test_the_split_of_several_x_runs_along_the_training_fits_predictions():
     validation = rc.validate(fitted(rows(), ["x", "z"]))
     train, test = parts(rows(), validation)
     points = drawn(lines.split(validation), "Test rows")
+    test = test.sort_index()
     assert_allclose(points.T, [ols("y ~ x + z", train).predict(test), test["y"]])
 
 
@@ -158,6 +161,12 @@ def test_no_test_share_moves_the_axes_of_the_split(x, count):
         low, high = few.layout[name].range
         assert many.layout[name].range == (low, high)
         assert drawn(few, "Test rows")[name[0]].between(low, high).all()
+    before, after = (
+        pd.concat([drawn(f, "Training rows"), drawn(f, "Test rows")]).sort_index()
+        for f in (few, many)
+    )
+    still = ["y"] if len(x) > 1 else ["x", "y"]
+    assert before[still].equals(after[still])
 
 
 def test_a_wild_prediction_of_a_test_row_stands_at_the_edge():
@@ -167,3 +176,11 @@ def test_a_wild_prediction_of_a_test_row_stands_at_the_edge():
     figure = lines.split(rc.validate(fitted(frame, ["x", "z"])))
     edge = drawn(figure, "Off the chart")
     assert list(edge.loc[far]) == [figure.layout.xaxis.range[1], frame["y"][far]]
+
+
+def test_a_row_left_out_of_the_fit_is_still_within_the_axes_when_tested():
+    frame = rows()
+    far = rc.validate(fitted(frame, ["x"])).test_rows[0]
+    frame.loc[far, "y"] = 1_000
+    figure = lines.split(rc.validate(fitted(frame, ["x"], leave_out=[far])))
+    assert drawn(figure, "Test rows")["y"][far] == 1_000 < figure.layout.yaxis.range[1]

@@ -1,8 +1,9 @@
 """Navigation, and nothing else."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from pages.parts import shell
+from pages.parts import serving, shell
 
 PAGES = ["Upload", "Fit", "Validate", "Predict", "Monitor", "Groups", "Learn"]
 
@@ -20,7 +21,7 @@ def main() -> None:
 
 
 # As an App, so that a cold link to /fit is not taken for a file in the pages folder.
-app = st.App(main)
+app = st.App(main, lifespan=serving.lifespan, middleware=[Middleware(serving.explaining_hosts)])
 
 if __name__ == "__main__":
     main()

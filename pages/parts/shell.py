@@ -7,7 +7,7 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import look, sliders, state
+from pages.parts import look, returning, sliders, state
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 
@@ -40,18 +40,28 @@ def unseen(key: str) -> DeltaGenerator:
 
 
 def run(page: st.Page) -> None:
-    # Unlike a link, a switch of page keeps the scroll position and the keyboard's place. The
-    # script runs again whenever the count in it changes.
-    script = TO_THE_TOP % st.session_state.get("switches", 0)
-    unseen("arrival").html(script, unsafe_allow_javascript=True)
+    with (arrival := unseen("arrival")):
+        if not returning.recognised():
+            return
+    held = state.session()
+    if st.session_state.pop("has returned", False) and not page.url_path:
+        held.next_page = held.page if held.page != page.title else None
     look.apply()
     with st.bottom:
         state.catch_up()
-        _notices(page.title)
-    held = state.session()
+        if not held.next_page:
+            _notices(page.title)
+    with arrival:
+        returning.note_in_browser()
+        # Unlike a link, a switch of page keeps the scroll position and the keyboard's place. The
+        # script runs again whenever the count in it changes.
+        st.html(TO_THE_TOP % st.session_state.get("switches", 0), unsafe_allow_javascript=True)
     next_page, held.next_page = held.next_page, None
     if next_page:
         go_to(next_page)
+    held.page = page.title or None
+    held.open_tabs |= {str(k): v for k, v in st.session_state.items() if str(k).startswith("tabs ")}
+    st.session_state["stopped"], held.stopped = held.stopped, []
     with guarded():
         page.run()
     sliders.rest()
@@ -62,13 +72,13 @@ def run(page: st.Page) -> None:
 def _notices(page: str) -> None:
     """Why the last thing tried was refused, or what it cost. They stay in view at any scroll."""
     held = state.session()
-    refusal, held.refusal = held.refusal, None
+    news, held.news = held.news, None
     if st.session_state.get("warning") != held.warning:
         st.session_state.update(warning=held.warning, warned_on=page)
     # The word on a one-click change stays on its page. That on lost work comes along.
     is_elsewhere = state.last_trial() and st.session_state.get("warned_on") != page
-    if refusal:
-        alert(Message("bad", refusal))
+    if news:
+        alert(news)
     elif held.warning and not is_elsewhere:
         words, buttons = st.columns([4, 1], vertical_alignment="center")
         with words:

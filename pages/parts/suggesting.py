@@ -19,7 +19,13 @@ def button() -> None:
     if st.button(LABEL, icon=":material/search:", help=HELP):
         state.choose({"suggesting": True})
     if state.chosen("suggesting", False):
-        _window()
+        with guarded():
+            try:
+                found = _search()
+            except rc.RegressionError:
+                _close()
+                raise
+            _window(found)
 
 
 def _close() -> None:
@@ -31,18 +37,13 @@ def _search() -> Suggestion:
     # Random rows that nobody chose give way to the latest, should the search bring in a year.
     is_open = rows.way == "random" and not rows.is_chosen
     how = {"seed": state.project().seed} if is_open else state.split()
-    bar = st.empty()
-    work = partial(rc.suggest, fit, share, **how, progress=bar.progress)
-    key = state.spec(), fit.threshold, share, how
-    found = state.remember("suggestion", key, work, "Trying models on the training rows")
-    bar.empty()
-    return found
+    work, key = partial(rc.suggest, fit, share, **how), (state.spec(), fit.threshold, share, how)
+    return state.remember("suggestion", key, work, "Trying models on the training rows")
 
 
 @st.dialog(LABEL, width="medium", on_dismiss=_close)
-def _window() -> None:
+def _window(found: Suggestion) -> None:
     with guarded():
-        found = _search()
         verdict = headline(found)
         for message in [verdict, *warnings(found)]:
             alert(message)

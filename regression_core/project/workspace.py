@@ -40,6 +40,10 @@ class Workspace:
     # The last file that could not be read, which other options may yet open.
     refused: Origin | None = None
 
+    def copy(self) -> "Workspace":
+        """It shares the bytes, and works its results out afresh."""
+        return Workspace(self.project, dict(self.contents), changes=list(self.changes))
+
     def receive(self, name: str, content: bytes, is_users_file: bool = True) -> Origin:
         """Hold a file's bytes, for as long as the project or an earlier value names it."""
         origin = Origin.of(name, content, is_users_file=is_users_file)

@@ -5,7 +5,7 @@ from pathlib import Path
 from samples import as_file
 from streamlit.testing.v1 import AppTest
 
-from pages.parts.state.holding import Session
+from pages.parts.state.tab import Session
 from regression_core.project.value import Project
 
 PAGES = ["upload", "fit", "validate", "predict", "monitor", "groups", "learn"]

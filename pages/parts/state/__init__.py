@@ -48,3 +48,4 @@ from pages.parts.state.results import test_rows as test_rows
 from pages.parts.state.results import test_share as test_share
 from pages.parts.state.results import validation as validation
 from pages.parts.state.results import validation_before as validation_before
+from pages.parts.state.waiting import StoppedError as StoppedError

@@ -1,30 +1,21 @@
-"""What one visitor's session holds. Nothing is shared among visitors."""
+"""This tab's session, and the changes that need no word."""
 
 import gc
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.parts.state.tab import Job, Session
+from pages.parts.state.waiting import wait_for
 from regression_core.errors import RegressionError
 from regression_core.project.value import Project
 from regression_core.project.workspace import Workspace
+from regression_core.wording.messages import Message
 
 Result = TypeVar("Result")
-
-
-@dataclass
-class Session:
-    workspace: Workspace = field(default_factory=Workspace)
-    # Where the user is looking, such as which x a chart shows. It is no part of the work.
-    view: dict[str, Any] = field(default_factory=dict)
-    pending: Callable[[], object] | None = None
-    next_page: str | None = None
-    refusal: str | None = None
-    # What the last change cost. It is shown with an undo until the next change.
-    warning: str | None = None
-    tidied_for: object = None
 
 
 def session() -> Session:
@@ -57,8 +48,8 @@ def cached(
     """Clicks during the work wait for it, and only the last of them carries on."""
     cache = workspace().cache
     if (ready := cache.peek(slot, key)) is None:
-        with st.spinner(f"{doing}…", show_time=True):
-            return cache.get(slot, key, work, still_wanted=session, on_trial=on_trial)
+        get = partial(cache.get, slot, key, still_wanted=session, on_trial=on_trial)
+        return wait_for(session(), Job(slot, key, doing), work, get)
     result: Result = ready
     return result
 
@@ -70,7 +61,7 @@ def attempt(action: Callable[[], object]) -> Callable[[], None]:
         try:
             action()
         except RegressionError as error:
-            session().refusal = str(error)
+            session().news = Message("bad", str(error))
 
     return callback
 

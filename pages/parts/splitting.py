@@ -6,6 +6,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import sliders, state
+from regression_core.project.restoring import predicted_class
 from regression_core.project.value import TEST_PERCENTS, Split
 from regression_core.wording.glossary import HELP
 
@@ -29,7 +30,7 @@ def controls() -> None:
         *(Split("order", column.name) for column in sorted(usable, key=lambda c: not c.is_time)),
         *(Split("group", column.name) for column in usable),
     ]
-    chosen = replace(state.test_rows(), is_chosen=True)
+    chosen = replace(state.test_rows(), is_chosen=True, among=None)
     way.selectbox(
         "Test rows",
         ways if chosen in ways else [chosen, *ways],
@@ -44,7 +45,7 @@ def controls() -> None:
 
 def threshold(fit: rc.Fit) -> None:
     def store(percent: int) -> None:
-        state.store(state.project().with_threshold(*state.predicted_class(fit), percent / 100))
+        state.store(state.project().with_threshold(*predicted_class(fit), percent / 100))
 
     assert fit.threshold
     percent = min(max(round(100 * fit.threshold), 1), 99)

@@ -18,6 +18,8 @@ class Split:
     column: str | None = None
     # False where it is only kept so that a one-click change is tested on the same rows as before.
     is_chosen: bool = True
+    # Keeps those rows where the two models lose different rows to gaps: see `validate`.
+    among: tuple[str, ...] | None = None
 
     def arguments(self, seed: int) -> dict[str, Any]:
         """`seed`, `order` and `group`, as `validate` takes them."""
@@ -54,8 +56,6 @@ class Project:
     # The last model that a search chose, whose p-values flatter.
     suggested: Spec | None = None
     split: Split | None = None
-    # After a one-click change, `validate`'s option that keeps the earlier model's test rows.
-    among: tuple[str, ...] | None = None
     test_percent: int = 20
     seed: int = 0
     folds: int | None = None
@@ -81,8 +81,8 @@ class Project:
 
     def with_spec(self, spec: Spec) -> "Project":
         """The new model is the one that predicts. Its x decide a split that was not chosen."""
-        split = self.split if self.split and self.split.is_chosen else None
-        return replace(self, spec=spec, split=split, among=None, saved_model=None)
+        split = replace(self.split, among=None) if self.split and self.split.is_chosen else None
+        return replace(self, spec=spec, split=split, saved_model=None)
 
     def with_all_rows_fitted(self) -> "Project":
         """Rows are left out by their place, which after another reading may be another row's."""

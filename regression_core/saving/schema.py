@@ -1,6 +1,6 @@
 """What the schemas are written with."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -14,3 +14,7 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 
 class Part(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def upgraded(self) -> dict[str, Any]:
+        """Of a whole file: its record in the next version."""
+        raise NotImplementedError

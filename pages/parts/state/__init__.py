@@ -38,7 +38,6 @@ from pages.parts.state.results import judgement as judgement
 from pages.parts.state.results import model as model
 from pages.parts.state.results import model_key as model_key
 from pages.parts.state.results import origin as origin
-from pages.parts.state.results import predicted_class as predicted_class
 from pages.parts.state.results import remember as remember
 from pages.parts.state.results import set_aside as set_aside
 from pages.parts.state.results import spec as spec

@@ -3,19 +3,26 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import regression_core as rc
 from pages.parts.state import results
-from pages.parts.state.holding import project, put_off, session, store, update, workspace
+from pages.parts.state.holding import cached, project, put_off, session, store, update, workspace
 from regression_core.judging.splits import needed_by
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.phrases import joined
+from regression_core.project import archive, restoring
 from regression_core.project.applying import Dataset, first_that_works, readings_of
 from regression_core.project.options import lost
 from regression_core.project.value import Project, Split
 from regression_core.project.workspace import Change
 from regression_core.reading.origin import Origin
-from regression_core.saving.model_file import FORMAT
+from regression_core.saving.model_file import FORMAT as MODEL_FILE
+
+OTHER_ROWS = (
+    "It was fitted on other rows than these, so Fit shows other figures. Predict uses the saved "
+    "model."
+)
 
 
 def _change(
@@ -54,11 +61,51 @@ def naming(name: str) -> Iterator[None]:
 
 def take(file: Origin) -> None:
     """Whatever was dropped on Upload."""
-    if FORMAT.encode() in results.content(file)[:100]:
-        load_model(file)
-        session().next_page = "Predict"
+    content = results.content(file)
+    if archive.FORMAT.is_at_the_start_of(content):
+        _restore(file)
+    elif MODEL_FILE.encode() in content[:100]:
+        if not _restore_fit(file, project()):
+            load_model(file)
+            session().next_page = "Predict"
     else:
+        waiting = None if project().origin else project().saved_model
         open_file(file)
+        if waiting:
+            _restore_fit(waiting, project())
+
+
+def _restore(file: Origin) -> None:
+    held = session()
+    new, contents = archive.unpacked(results.content(file))
+    held.workspace.contents |= contents
+    if new.saved_model:
+        results.saved_model(new.saved_model)
+    if new.origin:
+        results.table_of(new.origin)
+    old = held.workspace.project
+    notes = [f"It replaced your work on “{old.files[0].name}”."] if old.files and old != new else []
+    _change(f"Opened the project “{file.name}”", new, new, notes)
+    held.view.clear()
+    held.next_page = "Fit" if new.origin else "Predict"
+
+
+def _restore_fit(file: Origin, old: Project) -> bool:
+    """Whether the data allows the saved model's choices, which are then made."""
+    model = results.saved_model(file)
+    if not old.origin:
+        return False
+    new = restoring.as_it_was_read(old, model)
+    assert new.origin
+    work = partial(restoring.restored, new, results.table_of(new.origin), model)
+    if not (found := cached("restored", (new, file), work, "Fitting")):
+        return False
+    new, is_same = found
+    notes = [] if is_same else [OTHER_ROWS]
+    label = f"Restored the choices of “{file.name}”"
+    _change(label, new if is_same else replace(new, saved_model=file), old, notes)
+    session().next_page = "Fit"
+    return True
 
 
 def open_file(file: Origin, spec: rc.Spec | None = None) -> None:
@@ -87,10 +134,7 @@ def refit(file: Origin, model: rc.Model) -> None:
 
     def change() -> None:
         held = session()
-        new = replace(project().afresh(file, model.spec), alpha=model.alpha)
-        if model.threshold:
-            new = new.with_threshold(*results.predicted_class(model), model.threshold)
-        _start(file, new)
+        _start(file, restoring.with_choices_of(project().afresh(file), model))
         held.next_page = "Fit"
 
     put_off(change)
@@ -133,42 +177,44 @@ def set_spec(new: rc.Spec, label: str | None = None) -> None:
     _change(label or "Changed the model", old.with_spec(new), asked)
 
 
-def _among(before: rc.Fit, after: rc.Fit) -> tuple[str, ...] | None:
-    """What keeps the test rows where the two models lose different rows to gaps."""
-    is_same = before.usable.positions.tobytes() == after.usable.positions.tobytes()
-    return None if is_same else needed_by(before)
+def _try(
+    label: str,
+    new: rc.Spec,
+    split: Split,
+    before: rc.Fit,
+    notes: Sequence[str] = (),
+    is_suggested: bool = False,
+) -> None:
+    """Change to `new` on the test rows of `before`. If it cannot be fitted, the model stays."""
+    old, after = project(), results.fit_of(new, on_trial=True)
+    has_same_rows = before.usable.positions.tobytes() == after.usable.positions.tobytes()
+    if split.among is None and not has_same_rows:
+        split = replace(split, among=needed_by(before))
+    suggested = new if is_suggested else old.suggested
+    changed = replace(old.with_spec(new), split=split, suggested=suggested)
+    _change(label, changed, replace(old, spec=new), notes, is_trial=True)
 
 
 def apply(label: str, new: rc.Spec) -> None:
-    """A one-click change, tested on the same rows. If it cannot be fitted, the model stays."""
+    """A one-click change, tested on the same rows."""
 
     def change() -> None:
         if new != results.spec():
-            old, split, before = project(), results.test_rows(), results.fit()
-            among = _among(before, results.fit_of(new, on_trial=True))
-            among = among if old.among is None else old.among
-            changed = replace(old.with_spec(new), split=split, among=among)
-            _change(label, changed, replace(old, spec=new), is_trial=True)
+            _try(label, new, results.test_rows(), results.fit())
 
     put_off(change)
 
 
 def adopt(found: Suggestion, note: str) -> None:
     """Use a suggested model, with the test rows that it was judged on."""
-    new, split = found.spec, results.test_rows()
+    new, split, notes = found.spec, replace(results.test_rows(), among=None), [note]
     assert new is not None
     if (order := found.validation.split.order) and split.way != "order":
         split = Split("order", order, is_chosen=False)
-
-    def change() -> None:
-        old, notes = project(), [note]
-        among = _among(found.validation.fit, results.fit_of(new, on_trial=True))
-        if found.unanswered:
-            notes.append("Validate skips the test rows that have gaps, so its scores differ.")
-        changed = replace(old.with_spec(new), split=split, among=among, suggested=new)
-        _change("Switched to the suggested model", changed, replace(old, spec=new), notes, True)
-
-    put_off(change)
+    if found.unanswered:
+        notes.append("Validate skips the test rows that have gaps, so its scores differ.")
+    label, before = "Switched to the suggested model", found.validation.fit
+    put_off(partial(_try, label, new, split, before, notes, is_suggested=True))
 
 
 def use_pin(pin: rc.Spec, label: str) -> None:

@@ -49,7 +49,7 @@ def cached(
     cache = workspace().cache
     if (ready := cache.peek(slot, key)) is None:
         get = partial(cache.get, slot, key, still_wanted=session, on_trial=on_trial)
-        return wait_for(session(), Job(slot, key, doing), work, get)
+        ready = wait_for(session(), Job(slot, key, doing), work, get)
     result: Result = ready
     return result
 

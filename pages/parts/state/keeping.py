@@ -73,9 +73,8 @@ class Keeper:
                 # Copies share their files.
                 own = {id(file): len(file) for file in kept.session.workspace.contents.values()}
                 size = sum((files | own).values()) + choices + CHOICES_BYTES
-                if (
-                    age >= RESULTS_SECONDS and (not own or age > self.seconds)
-                ) or size > self.most_bytes:
+                is_away = age >= RESULTS_SECONDS
+                if size > self.most_bytes or (is_away and (not own or age > self.seconds)):
                     self._drop(key)
                 else:
                     files, choices = files | own, choices + CHOICES_BYTES

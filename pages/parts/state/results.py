@@ -1,6 +1,7 @@
 """What follows from the project and the bytes, each worked out once."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from regression_core.judging.suggestion.search import as_chosen
 from regression_core.judging.validation import Validation
 from regression_core.presenting.judgement import Judgement, judgement_of
 from regression_core.project.applying import Dataset, fit_on, opening_spec, passed_over, spec_on
+from regression_core.project.restoring import predicted_class
 from regression_core.project.value import Split
 from regression_core.reading.origin import Origin
 
@@ -100,8 +102,9 @@ def diagnosis() -> Diagnosis:
 def test_rows() -> Split:
     """Until the user chooses, it follows the x."""
     own = project().split
-    if own and own.column in (None, *dataset().table.frame.columns):
-        return own
+    names = {None, *dataset().table.frame.columns}
+    if own and own.column in names:
+        return own if names.issuperset(own.among or ()) else replace(own, among=None)
     order, group = default_columns(fit())
     return Split("order" if order else "group" if group else "random", order or group, False)
 
@@ -114,15 +117,13 @@ def test_share() -> float:
     return project().test_percent / 100
 
 
-def _among() -> tuple[str, ...] | None:
-    names = project().among
-    return names if {*(names or ())} <= {*dataset().table.frame.columns} else None
-
-
 def _validated(slot: str, asked: rc.Spec, fitted: rc.Fit) -> Validation:
-    share, how, among = test_share(), split(), _among()
-    work = partial(rc.validate, fitted, share, **how, among=among)
-    return remember(slot, (asked, share, how, among), work, "Refitting").of(fitted)
+    work = partial(rc.validate, fitted, test_share(), **split(), among=test_rows().among)
+    return remember(slot, (asked, *_split_key()), work, "Refitting").of(fitted)
+
+
+def _split_key() -> tuple[object, ...]:
+    return test_share(), split(), test_rows().among
 
 
 def validation() -> Validation:
@@ -131,7 +132,7 @@ def validation() -> Validation:
 
 def judgement() -> Judgement:
     unrelated = project().unrelated
-    key = spec(), test_share(), split(), _among(), project().alpha, unrelated
+    key = spec(), *_split_key(), project().alpha, unrelated
     return remember("judgement", key, partial(judgement_of, validation(), unrelated), "Judging")
 
 
@@ -140,12 +141,6 @@ def validation_before() -> Validation:
     before = _in_effect(workspace().changes[-1].before.spec)
     assert before is not None
     return _validated("validation before", before, _as_set(fit_of(before, "fit before")))
-
-
-def predicted_class(fitted: rc.Fit | rc.Model) -> tuple[str, str]:
-    """A threshold belongs to one class of one y, however that class came to be the one."""
-    mean = fitted.solution.classes
-    return mean.y.name, str(mean.y.levels[mean.modelled[0]])
 
 
 def saved_model(file: Origin) -> rc.Model:

@@ -18,7 +18,7 @@ def save_button() -> None:
 def controls() -> None:
     if not state.project().files:
         return
-    with st.popover("Your work", icon=":material/save:"):
+    with st.popover("Save or forget", icon=":material/save:"):
         save_button()
         st.caption("One file with your data and every choice. Drop it on Upload to carry on.")
         st.button("Forget my data", icon=":material/delete:", on_click=returning.forget)

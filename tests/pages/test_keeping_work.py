@@ -141,7 +141,7 @@ def test_a_pin_that_cannot_be_fitted_blocks_nothing_and_pins_can_be_used_or_remo
 def test_a_model_file_loads_on_upload_and_data_over_it_can_be_undone(tmp_path):
     visitor = Visitor().upload(model_file(tmp_path), "model.json")
     assert "Saved model" in visitor.go("predict").text
-    assert "dropped the saved model" in visitor.go("upload").upload(as_file(rows())).text
+    assert "dropped the saved model" in visitor.go("upload").upload(as_file(sloped(2))).text
     assert "Saved model" in visitor.click("Undo").go("predict").text
 
 

@@ -36,6 +36,15 @@ function introduction() {
 
 export default ({data, setTriggerValue}) => {
     if (!data.tab) return setTriggerValue("introduced", introduction());
+    // A page that has its connection back must learn whether its session has ended meanwhile.
+    const app = document.querySelector("[data-test-connection-state]");
+    const rerun = () => setTriggerValue("told", Date.now());
+    app.watcher?.disconnect();
+    app.watcher = new MutationObserver(() => {
+        if (app.dataset.testConnectionState === "CONNECTED") rerun();
+    });
+    app.watcher.observe(app, {attributeFilter: ["data-test-connection-state"]});
+
     const note = () => {
         for (const storage of [sessionStorage, localStorage]) {
             if (data.has_work) storage[TAB] = data.tab;
@@ -49,7 +58,7 @@ export default ({data, setTriggerValue}) => {
         return;
     }
     window.onfocus = () => data.has_work && note();
-    window.onstorage = ({key}) => key === FORGOTTEN && setTriggerValue("told", Date.now());
+    window.onstorage = ({key}) => key === FORGOTTEN && rerun();
 };
 """
 _mount = st.components.v2.component("returning", js=SCRIPT)

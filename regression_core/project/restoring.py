@@ -14,9 +14,11 @@ from regression_core.reading import Table
 
 
 def as_it_was_read(project: Project, model: Model) -> Project:
+    """With the model's answers and made columns."""
     assert project.origin
     origin = project.origin.with_options(**model.conventions.under(project.origin.options))
-    return replace(project, origin=origin)
+    steps = tuple(dict.fromkeys([*origin.steps, *model.recipe.steps]))
+    return replace(project, origin=replace(origin, steps=steps))
 
 
 def with_choices_of(project: Project, model: Model) -> Project:
@@ -36,19 +38,15 @@ def restored(project: Project, read: Table, model: Model) -> tuple[Project, bool
     """If the model can be fitted here: its choices, and whether they give that very model."""
     assert project.origin
     table = Dataset.of(project.origin, read).table
-    try:
-        fit = fit_on(table, model.spec)
-    except RegressionError:
-        return None
-    new, ours, theirs = with_choices_of(project, model), fit.solution, model.solution
     # A model names its family, which the user may never have chosen.
-    unnamed = replace(model.spec, family="auto")
-    with suppress(RegressionError):
-        if fit_on(table, unnamed).spec == fit.spec:
-            new = replace(new, spec=unnamed)
-    is_same = (
-        len(fit.rows) == model.profile.rows
-        and ours.coefficients.shape == theirs.coefficients.shape
-        and np.allclose(ours.coefficients, theirs.coefficients, 1e-6, 0, equal_nan=True)
-    )
-    return new, is_same
+    for spec in (replace(model.spec, family="auto"), model.spec):
+        with suppress(RegressionError):
+            if model.spec.family == (fit := fit_on(table, spec)).mean.FAMILY:
+                return replace(with_choices_of(project, model), spec=spec), _gives(fit, model)
+    return None
+
+
+def _gives(fit: Fit, model: Model) -> bool:
+    ours, theirs = fit.solution.coefficients, model.solution.coefficients
+    is_alike = (len(fit.rows), ours.shape) == (model.profile.rows, theirs.shape)
+    return is_alike and np.allclose(ours, theirs, 1e-6, 0, equal_nan=True)

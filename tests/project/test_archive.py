@@ -18,7 +18,8 @@ def test_every_choice_and_file_comes_back():
     steps = Added("r", "x / 2"), Stacked(("a", "b"), "year", "value")
     project = replace(FULL, origin=replace(ORIGIN, steps=steps))
     back, contents = archive.unpacked(archive.packed(project, CONTENTS))
-    assert (repr(back), contents) == (repr(project), CONTENTS)
+    assert (back, contents) == (project, CONTENTS)
+    assert repr([back.spec, back.origin.keeps]) == repr([project.spec, project.origin.keeps])
 
 
 def test_the_schema_has_every_option_of_the_reader():

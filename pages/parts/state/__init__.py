@@ -9,6 +9,7 @@ from pages.parts.state.changes import apply as apply
 from pages.parts.state.changes import keep_rows as keep_rows
 from pages.parts.state.changes import last_trial as last_trial
 from pages.parts.state.changes import load_model as load_model
+from pages.parts.state.changes import make_change as make_change
 from pages.parts.state.changes import naming as naming
 from pages.parts.state.changes import open_file as open_file
 from pages.parts.state.changes import read_again as read_again

@@ -25,7 +25,7 @@ OTHER_ROWS = (
 )
 
 
-def _change(
+def make_change(
     label: str,
     new: Project,
     asked: Project | None = None,
@@ -85,7 +85,7 @@ def _restore(file: Origin) -> None:
         results.table_of(new.origin)
     old = held.workspace.project
     notes = [f"It replaced your work on “{old.files[0].name}”."] if old.files and old != new else []
-    _change(f"Opened the project “{file.name}”", new, new, notes)
+    make_change(f"Opened the project “{file.name}”", new, new, notes)
     held.view.clear()
     held.next_page = "Fit" if new.origin else "Predict"
 
@@ -103,7 +103,7 @@ def _restore_fit(file: Origin, old: Project) -> bool:
     new, is_same = found
     notes = [] if is_same else [OTHER_ROWS]
     label = f"Restored the choices of “{file.name}”"
-    _change(label, new if is_same else replace(new, saved_model=file), old, notes)
+    make_change(label, new if is_same else replace(new, saved_model=file), old, notes)
     session().next_page = "Fit"
     return True
 
@@ -125,7 +125,7 @@ def open_file(file: Origin, spec: rc.Spec | None = None) -> None:
 def _start(file: Origin, new: Project) -> None:
     held = session()
     results.table_of(file)
-    _change(f"Opened “{file.name}”", new)
+    make_change(f"Opened “{file.name}”", new)
     held.view.clear()
 
 
@@ -142,7 +142,7 @@ def refit(file: Origin, model: rc.Model) -> None:
 
 def read_again(file: Origin) -> None:
     """The same file with other options."""
-    earlier = results.dataset().whole
+    earlier = results.dataset().read
 
     def read() -> None:
         table, new = results.table_of(file), replace(project(), origin=file)
@@ -155,7 +155,7 @@ def read_again(file: Origin) -> None:
 def _reread(label: str, new: Project, asked: Project, same_rows: bool) -> None:
     assert new.origin is not None
     notes = Dataset.of(new.origin, results.table_of(new.origin)).set_aside(new)
-    _change(label, new if same_rows else new.with_all_rows_fitted(), asked, notes)
+    make_change(label, new if same_rows else new.with_all_rows_fitted(), asked, notes)
 
 
 def keep_rows(keeps: Sequence[rc.Keep]) -> None:
@@ -167,14 +167,14 @@ def set_kind(new: rc.Spec, label: str) -> None:
     """Giving up the last kind of model is what was asked. Options that go with it are told."""
     old, spec = project(), results.spec()
     asked = replace(spec, method="least_squares", curve=None)
-    _change(label, old.with_spec(new), replace(old, spec=asked))
+    make_change(label, old.with_spec(new), replace(old, spec=asked))
 
 
 def set_spec(new: rc.Spec, label: str | None = None) -> None:
     """With a label, the options that `new` lacks were not asked to go, and so are told."""
     old = project()
     asked = old if label else replace(old, spec=new)
-    _change(label or "Changed the model", old.with_spec(new), asked)
+    make_change(label or "Changed the model", old.with_spec(new), asked)
 
 
 def _try(
@@ -192,7 +192,7 @@ def _try(
         split = replace(split, among=needed_by(before))
     suggested = new if is_suggested else old.suggested
     changed = replace(old.with_spec(new), split=split, suggested=suggested)
-    _change(label, changed, replace(old, spec=new), notes, is_trial=True)
+    make_change(label, changed, replace(old, spec=new), notes, is_trial=True)
 
 
 def apply(label: str, new: rc.Spec) -> None:
@@ -220,7 +220,7 @@ def adopt(found: Suggestion, note: str) -> None:
 def use_pin(pin: rc.Spec, label: str) -> None:
     old = project()
     gone = [] if results.spec() in old.pins else ["The model before it was not pinned."]
-    _change(label, old.with_spec(pin), replace(old, spec=pin), gone)
+    make_change(label, old.with_spec(pin), replace(old, spec=pin), gone)
 
 
 def unpin(pin: rc.Spec) -> None:
@@ -237,4 +237,4 @@ def load_model(file: Origin | None) -> None:
     if file:
         results.saved_model(file)
     label = f"Loaded “{file.name}”" if file else "Went back to the present fit"
-    _change(label, replace(project(), saved_model=file))
+    make_change(label, replace(project(), saved_model=file))

@@ -10,25 +10,61 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state
-from pages.parts.text import plain
+from pages.parts.text import aside, plain
 from pages.parts.widgets import DATES
 from regression_core.columns.kinds import dates_of
 from regression_core.modelling.variables import Category, Number, Variable
-from regression_core.wording.numbers import value_of
+from regression_core.phrases import listed
+from regression_core.reading.steps import Added
+from regression_core.wording import numbers
 
 MOST_IN_VIEW = 12
 
 
 def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
-    """Of many, the later `names` are folded away."""
-    given, first = {}, names if len(names) <= MOST_IN_VIEW + 3 else names[:MOST_IN_VIEW]
-    grid = st.grid(3 if len(names) > 5 else 1, min_column_width=140)
-    if rest := names[len(first) :]:
+    """A made column is worked out from fields for what it is made from, or else typed itself."""
+    recipe = model.recipe
+    own = list(dict.fromkeys([*names, *filter(None, [model.spec.weights, model.spec.size])]))
+    made = [name for name in own if name in recipe.formulas]
+    # Typed beside one of its own inputs, a made column could contradict it.
+    can_be_typed = made and set(recipe.behind(made)).intersection(own) == set(made)
+    can_be_typed = can_be_typed and not any(set(made) & {*recipe.behind([n])[:-1]} for n in made)
+    is_ahead = model.can_forecast or any(map(model.encoding.follows, set(made) & set(names)))
+    choice = f"type {made}"
+    if not made or (can_be_typed and state.chosen(choice, is_ahead)):
+        given = _fields([model.encoding[name] for name in names], model, with_weight=True)
+    else:
+        variables = {x.name: x for x in (*recipe.inputs, *model.encoding.x)}
+        asked = [variables[name] for name in recipe.given(own) if name in variables]
+        given = _fields(asked, model, with_weight=not variables.keys() >= {*recipe.given(own)})
+        given |= (values := model.made_values(given, made))
+        aside(_worked_out(name, value, model) for name, value in values.items())
+    if can_be_typed:
+        label = plain(f"Type {listed(made, 3)} directly")
+        st.toggle(label, **state.choice(choice, is_ahead))
+    return given
+
+
+def _fields(variables: list[Variable], model: rc.Model, with_weight: bool) -> dict[str, Any]:
+    """Of many, the later ones are folded away."""
+    given, first = {}, variables if len(variables) <= MOST_IN_VIEW + 3 else variables[:MOST_IN_VIEW]
+    grid = st.grid(3 if len(variables) > 5 else 1, min_column_width=140)
+    if rest := variables[len(first) :]:
         with st.expander(f"{len(rest)} more columns").grid(3, min_column_width=130):
-            given = {name: _field(model.encoding[name], model) for name in rest}
+            given = {x.name: _field(x, model) for x in rest}
     with grid:
-        given |= {name: _field(model.encoding[name], model) for name in first}
-        return given | weight(model)
+        given |= {x.name: _field(x, model) for x in first}
+        return given | (weight(model) if with_weight else {})
+
+
+def _worked_out(name: str, value: Any, model: rc.Model) -> str:
+    if value is None:
+        (formula,) = (
+            s.formula for s in model.recipe.steps if isinstance(s, Added) and s.name == name
+        )
+        return f"{name} has no value here. It is {formula}."
+    shown = numbers.number(value) if isinstance(value, float) else value
+    return f"So {name} is {str(shown).removesuffix(' 00:00:00')}."
 
 
 def weight(model: rc.Model) -> dict[str, Any]:
@@ -95,7 +131,7 @@ def _field(variable: Variable, model: rc.Model) -> Any:
 
 
 def number(variable: Number, label: str, **more: Any) -> float | None:
-    step = 10.0 ** math.floor(math.log10((variable.high - variable.low) / 10))
+    step = 10.0 ** math.floor(math.log10((variable.high - variable.low or 10) / 10))
     tidy = round(variable.typical, 2 - round(math.log10(step)))
     start = tidy if variable.low <= tidy <= variable.high else variable.typical
     value = _typed("number", variable.name, start)
@@ -112,5 +148,5 @@ def number(variable: Number, label: str, **more: Any) -> float | None:
 
 
 def _range(variable: Number) -> str:
-    low, high = (value_of(variable, end) for end in (variable.low, variable.high))
+    low, high = (numbers.value_of(variable, end) for end in (variable.low, variable.high))
     return f"The data runs from {low} to {high}."

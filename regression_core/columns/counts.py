@@ -11,11 +11,10 @@ from regression_core.arrays import Floats, quietly
 from regression_core.columns.association import SAMPLE
 from regression_core.columns.choices import is_named_as_serial
 from regression_core.columns.kinds import is_year, kind_of, values_of
-from regression_core.columns.opening import words_of
+from regression_core.columns.opening import TRIALS, words_of
 from regression_core.columns.source import Source
 
 MOST_COLUMNS = 100
-_TRIALS = {"n", "total", "trials", "tested", "attempts", "sent", "visitors", "impressions", "size"}
 _EXPOSURES = (
     {"exposure", "holders", "policies", "population", "pop", "risk", "service", "traffic"}
     | {"pyears", "personyears", "pyrs", "years", "months", "weeks", "days", "hours"}
@@ -81,7 +80,7 @@ def counts_of(source: Source, name: str) -> Counts:
         return bool(is_named and y.min() <= RARE and own.rank().corr(cells.rank()) > IN_STEP)
 
     wholes = sorted(those(is_whole_of), key=lambda label: others[label].sum())
-    named = (label for label in wholes if re.sub(r"[\W_]|num", "", label.lower()) in _TRIALS)
+    named = (label for label in wholes if re.sub(r"[\W_]|num", "", label.lower()) in TRIALS)
     trials, exposure = next(named, None), next(iter(those(is_exposure)), None)
     return Counts(True, False, tuple(wholes), bool(is_small), False, exposure, trials)
 

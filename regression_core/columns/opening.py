@@ -8,7 +8,9 @@ import numpy as np
 from regression_core.arrays import quietly
 from regression_core.columns.association import SAMPLE, cells_of, explained, present, ranks
 from regression_core.columns.choices import Column
+from regression_core.columns.making.guessing import numbered_alike
 from regression_core.columns.source import Data, Source
+from regression_core.reading.steps import Stacked
 
 # With fewer values, a number is more a flag, a grade or a setting than a measurement.
 FEWEST_VALUES = 8
@@ -28,6 +30,10 @@ _OUTCOMES = (
     | {"score", "count"}
 )
 _CODES = {"code", "zip", "zipcode", "fips", "key", "id", "subject", "case"}
+TRIALS = {"n", "total", "trials", "tested", "attempts", "sent", "visitors", "impressions", "size"}
+_UNNAMED = re.compile(r"column \d+")
+# A column of someone's working, such as "x*y" or "(x - mean)^2". "m^2" is a unit.
+_WORKING = re.compile(r"\\[a-z]+\{|[\w)] ?\* ?[\w(]|\) ?(\^|²)")
 # Numbers that say where or when, or how sure another number is.
 _CIRCUMSTANCES = (
     {"lat", "latitude", "lon", "lng", "long", "longitude"}
@@ -49,8 +55,14 @@ def opening_choice(data: Data, columns: Sequence[Column]) -> tuple[str, str] | N
     if len(usable) < 2 or all(column.kind == "date" for column in usable):
         return None
     sample = Source.of(data).sample(SAMPLE)
+    varying = {column.name for column in usable if column.kind != "date"}
+    for step in reversed(sample.steps):
+        if isinstance(step, Stacked) and step.values in varying:
+            return step.values, step.names
     y = _outcome(sample, [column for column in usable if column.kind != "date"])
-    return y.name, _explanation(sample, y, [c for c in usable if c is not y]).name
+    others = [column for column in usable if column is not y]
+    free = [column for column in others if not _is_bound_to(y, column, sample)]
+    return y.name, _explanation(sample, y, free or others).name
 
 
 def words_of(name: str) -> list[str]:
@@ -61,18 +73,35 @@ def _is_code(column: Column) -> bool:
     return column.names_rows or not _CODES.isdisjoint(words_of(column.name)[-1:])
 
 
+def _is_bound_to(y: Column, x: Column, sample: Source) -> bool:
+    """Whether x was worked out from y, or is the whole that y counts a part of."""
+    if y.name in sample.made_from(x.name) or _WORKING.search(x.name):
+        return True
+    if x.name.lower() not in TRIALS - {"size"} or not y.kind == x.kind == "number":
+        return False
+    both = sample.frame[[y.name, x.name]].dropna().to_numpy(float)
+    return bool(np.all(both % 1 == 0) and np.all(both[:, 0] <= both[:, 1]))
+
+
 def _outcome(sample: Source, columns: list[Column]) -> Column:
     """A well-filled measurement: the first that is named like an outcome, or else the last."""
     filled = sample.frame.count()
     fullest = filled[[column.name for column in columns]].max()
     names = {column.name.lower() for column in columns if column.name.isalpha()}
+    # With no names to go by, two labels at the end of each row are what the rows are sorted into.
+    last = columns[-1].name if all(_UNNAMED.fullmatch(c.name) for c in columns) else None
+    # Beside several runs such as T9, T12 and T15, the measurement that stands alone is the point.
+    runs = [run for run in numbered_alike([column.name for column in columns]) if run[2:]]
+    in_runs = {name for run in runs for name in run} if runs[1:] else set()
 
     def doubts(column: Column) -> tuple[bool, ...]:
         name, words = column.name.lower(), words_of(column.name)
         parts = {part for size in range(3, len(name)) for part in (name[:size], name[-size:])}
         return (
             _is_code(column),
+            bool(sample.made_from(column.name) or _WORKING.search(name)),
             not (name in _TARGETS and (column.kind == "number" or column.distinct == 2)),
+            not (column.name == last and column.distinct == 2 and len(columns) > 2),
             # A column that waits on a question is most often a number, so it comes before text.
             column.kind == "text" and not column.is_held_up,
             column.is_time or name == "time" or not _CIRCUMSTANCES.isdisjoint(words[-1:]),
@@ -82,6 +111,7 @@ def _outcome(sample: Source, columns: list[Column]) -> Column:
             # Made from another column, as "log price", "agesq" or "cost per mile".
             "per" in words or not (name in _OUTCOMES or parts.isdisjoint(names)),
             _OUTCOMES.isdisjoint(words),
+            column.name in in_runs,
         )
 
     found = {column: doubts(column) for column in columns}

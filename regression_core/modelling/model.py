@@ -230,6 +230,11 @@ class Model:
         rows, _ = self.encode(as_source(row))
         return {name: values[0] for name, values in rows.x.items()}
 
+    def made_values(self, row: Mapping[str, Any], names: list[str]) -> dict[str, Any]:
+        """What these made columns come to in one row; None for a gap."""
+        frame = self.conventions.made(as_source(row), names).frame
+        return {name: next(iter(frame[name].dropna()), None) for name in names}
+
     def weight_of(self, row: Mapping[str, Any]) -> float:
         """Its weight, exposure or trials; the usual one unless given."""
         if size := self.size:

@@ -13,10 +13,10 @@ from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.spec import Spec
 from regression_core.phrases import listed
-from regression_core.project.value import Project
+from regression_core.project.value import GroupsQuestion, Project
 from regression_core.reading import Keep, OpenQuestionError, Table, keep_rows
 from regression_core.reading.origin import Origin
-from regression_core.reading.steps import Step
+from regression_core.reading.steps import Stacked, Step
 
 Choice = TypeVar("Choice")
 
@@ -69,6 +69,23 @@ class Dataset:
         if project.split and project.split.column not in (None, *names):
             notes.append(f"With no “{project.split.column}”, the test rows are chosen without it.")
         return notes
+
+
+def with_steps(old: Project, data: Dataset, steps: tuple[Step, ...]) -> tuple[Project, list[str]]:
+    """The project with other made columns, and a sentence for each choice that this costs."""
+    assert old.origin is not None
+    origin = replace(old.origin, steps=steps)
+    new, after, notes = replace(old, origin=origin), Dataset.of(origin, data.read), []
+    was, now = ([s for s in d.origin.steps if isinstance(s, Stacked)] for d in (data, after))
+    if [step.columns for step in was] != [step.columns for step in now]:
+        new = new.with_all_rows_fitted()
+    if len(now) > len(was):
+        # A model of the columns that were only repeated would count each row several times.
+        notes += [f"Your model of “{old.spec.y}” was of the rows before."] if old.spec else []
+        groups = GroupsQuestion(now[-1].values, "groups", now[-1].names)
+        new = replace(new, spec=None, split=None, among=None, groups=groups)
+    known = data.set_aside(old)
+    return new, notes + [note for note in after.set_aside(new) if note not in known]
 
 
 def spec_on(columns: Sequence[Column], own: Spec | None) -> Spec | None:

@@ -70,12 +70,10 @@ def stacked(table: Table, step: Stacked, names: pd.Series) -> Table:
     strays[step.values] = np.flatnonzero(np.concatenate(own))
     lines = table.lines[table.frame.index][places] if len(table.lines) else table.lines
     typed = frame.set_axis(lines) if len(lines) else frame
-    decision = (
-        f"You stacked {listed(step.columns, 4)} into “{step.names}” and “{step.values}”, which "
-        f"gives {counted(len(frame))}."
-    )
+    decision = f"You stacked {listed(step.columns, 4)} into “{step.names}” and “{step.values}”."
+    notice = f"Stacking turned {counted(rows)} into {len(frame):,}: {times:,} from each."
     made = replace(table, frame=frame, lines=lines, strays=strays, typed=typed.copy)
-    return after(made, step, decision)
+    return after(made, step, decision, (notice,))
 
 
 def spanned(data: Data, names: Iterable[str]) -> list[str]:

@@ -125,7 +125,7 @@ def readings_of(corrected: Origin, earlier: Origin) -> list[Origin]:
     """Ways to read a corrected file: as the earlier one was, and then with ever fewer options."""
     same = replace(earlier, sha256=corrected.sha256)
     unanswered = same.with_options(answers=None)
-    anywhere = unanswered.with_options(sheet=None, header_row=None)
+    anywhere = unanswered.with_options(sheet=None, header_row=None, first_row=None, last_row=None)
     return [same, unanswered, anywhere, replace(same, options={})]
 
 

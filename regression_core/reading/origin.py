@@ -8,7 +8,7 @@ from regression_core.reading.keep import Keep
 from regression_core.reading.steps import Step
 
 # What is true of one sheet says nothing of the next.
-_OF_ONE_SHEET = ("header_row", "answers")
+_OF_ONE_SHEET = ("header_row", "first_row", "last_row", "names", "answers")
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ FEWEST_VALUES = 8
 MOST_BOXES = 12
 # The R² from which an x is a near copy of y: sooner, if their names are alike.
 NEAR_COPY, NAMESAKE = 0.95, 0.7
-# The R² between two columns' changes from which a series is about more than time.
-IN_STEP = 0.5
+# The R² between two columns' changes from which a series is about more than time: within
+# these limits, the R² of time itself.
+IN_STEP = 0.2, 0.5
 # R² times the rows, past which luck is no explanation.
 BEYOND_LUCK = 8
 
@@ -159,7 +160,8 @@ def _explanation(sample: Source, y: Column, columns: list[Column]) -> Column:
         changes = np.diff(target[order])
         rivals = own if times[0] in bears else fair
         numbers = [column for column in rivals if column.kind == "number" and not column.is_time]
-        own = [c for c in numbers if explained(changes, np.diff(cells[c][order])) > IN_STEP]
+        least = np.clip(shares[times[0]], *IN_STEP)
+        own = [c for c in numbers if explained(changes, np.diff(cells[c][order])) > least]
         own = own or times[:1]
     return max(own, key=lambda c: _appeal(c) * max(shares[c], 0.001) * present(cells[c]).mean())
 

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import plots, state, text, widgets
+from pages.parts import making, plots, state, text, widgets
 from regression_core.columns.choices import Column
 from regression_core.figures.groups import picture
 from regression_core.groups import choosing
@@ -16,6 +16,7 @@ from regression_core.groups.cells import Cells
 from regression_core.groups.pairs import Pairs, pairs_of
 from regression_core.groups.t_tests import TTest
 from regression_core.groups.variance import Anova
+from regression_core.phrases import listed
 from regression_core.wording import groups as words
 
 GROUPS, PAIRED, VALUE = "groups", "paired", "value"
@@ -67,8 +68,15 @@ def ask() -> choosing.Question:
         way for way, possible in [(GROUPS, groupings), (PAIRED, others), (VALUE, True)] if possible
     ]
     opening = GROUPS if any(choosing.looks_like_groups(c, rows) for c in groupings) else VALUE
-    if opening == VALUE:
-        text.aside(["No column looks like groups, but you can compare with a value or a column."])
+    wide = making.side_by_side()
+    if wide[2:] or (wide and opening == VALUE):
+        making.offer_stacking(f"To compare {listed(wide, 4)} as groups, stack them.")
+    elif opening == VALUE:
+        reason = "No column looks like groups, but you can compare with a value or a column."
+        if others:
+            making.offer_stacking(f"{reason} If each group is a column, stack them.")
+        else:
+            text.aside([reason])
     with grid:
         way = pick("Compare", "way", ways, opening, format_func=WAYS.__getitem__)
         if way == VALUE:
@@ -99,6 +107,21 @@ def ask_for_groups(question: choosing.Question, groupings: list[Column]) -> choo
         opening = identifiers[0] if found[identifiers[0]] else None
         question = replace(question, pair_by=offer("Pair rows by", "pair_by", identifiers, opening))
     return replace(question, equal_variance=state.project().groups.equal_variance)
+
+
+def unpaired() -> list[str]:
+    """A word where the test takes rows to be independent that may be the same subjects'."""
+    if question.pair_by or not question.factors:
+        return []
+    work = partial(choosing.subjects, state.dataset().table, state.columns(), question.factors)
+    name = state.remember("subjects", question.factors, lambda: work() or "")
+    if name in ("", question.y):
+        return []
+    return [
+        f"The same {name} is in several groups, and this test takes those rows to be unrelated. "
+        "If they are one subject's, it can mislead: with one row in each group of one column, "
+        "use “Pair rows by”."
+    ]
 
 
 def pairs_by(anova: Anova, factor: str | None) -> Pairs:
@@ -165,7 +188,7 @@ with right:
         tabs["Pairs"] = partial(pairs_tab, result)
     text.alert(words.verdict(result, clearest, question.alpha))
     widgets.stats(words.panel(result), narrowest=110)
-    text.aside(words.reasons(result))
+    text.aside([*words.reasons(result), *unpaired()])
     if len(result.cells.counts) == 2 and result.cells.counts.min() > 1:
         label = "Assume equal spreads"
         st.toggle(

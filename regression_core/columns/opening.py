@@ -70,7 +70,7 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def _is_code(column: Column) -> bool:
+def is_code(column: Column) -> bool:
     return column.names_rows or not _CODES.isdisjoint(words_of(column.name)[-1:])
 
 
@@ -99,7 +99,7 @@ def _outcome(sample: Source, columns: list[Column]) -> Column:
         name, words = column.name.lower(), words_of(column.name)
         parts = {part for size in range(3, len(name)) for part in (name[:size], name[-size:])}
         return (
-            _is_code(column),
+            is_code(column),
             bool(sample.made_from(column.name) or _WORKING.search(name)),
             not (name in _TARGETS and (column.kind == "number" or column.distinct == 2)),
             not (column.name == last and column.distinct == 2 and len(columns) > 2),
@@ -131,11 +131,11 @@ def _comes_in_runs(sample: Source, column: Column) -> bool:
 
 
 def _explanation(sample: Source, y: Column, columns: list[Column]) -> Column:
-    fair = [column for column in columns if not (column.is_held_up or _is_code(column))]
+    fair = [column for column in columns if not (column.is_held_up or is_code(column))]
     if y.is_held_up or not fair:
         return min(
             columns,
-            key=lambda c: (c.kind == "text" and not c.is_held_up, c.is_held_up, _is_code(c)),
+            key=lambda c: (c.kind == "text" and not c.is_held_up, c.is_held_up, is_code(c)),
         )
     target = cells_of(sample.column(y.name))
     cells = {column: cells_of(sample.column(column.name)) for column in fair}

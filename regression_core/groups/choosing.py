@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regression_core.columns.choices import Column
-from regression_core.columns.kinds import MAX_LEVELS, is_identifier
+from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier
+from regression_core.columns.opening import is_code
 from regression_core.columns.source import Data, Source
 from regression_core.groups.cells import Cells, cells_of
-from regression_core.groups.matching import matched, matched_share
+from regression_core.groups.matching import LINE, matched, matched_share
 from regression_core.groups.t_tests import TTest, t_test_of
-from regression_core.groups.variance import Anova, anova_of
+from regression_core.groups.variance import Anova, anova_of, repeated_anova_of
+from regression_core.reading.steps import Stacked
 
 FEW_GROUPS = 12
 # A few subjects may have dropped out, but a measurement repeats this often only by design.
@@ -32,6 +34,8 @@ class Question:
 def answer(data: Data, question: Question) -> TTest | Anova | Cells:
     """The test that suits the question, or the bare rows where nothing is compared."""
     cells = cells_of(Source.of(data), question.y, question.factors, question.paired)
+    if question.pair_by is not None and len(cells.counts) > 2:
+        return repeated_anova_of(cells, question.pair_by)
     if question.pair_by is not None:
         cells = matched(cells, question.pair_by)
     if not (cells.factors or cells.is_paired) and question.mean is None:
@@ -63,13 +67,28 @@ def groupings(columns: Sequence[Column], rows: int) -> list[Column]:
 
 
 def identifiers(data: Data, columns: Sequence[Column], group: str) -> dict[str, bool]:
-    """The columns that pair the rows of two groups, best first, and whether each pairs them all."""
+    """The columns that pair the groups' rows, best first, and whether each pairs them all."""
     source = Source.of(data)
+    groups = Labels.of(source.column(group))
     likeliest = sorted(columns, key=lambda c: (not c.names_rows, c.kind == "number"))
     names = [c.name for c in likeliest if c.distinct > 1 and c.name != group]
-    shares = {name: matched_share(source, group, name) for name in names}
+    shares = {name: matched_share(source, groups, name) for name in names}
     best = sorted(names, key=lambda name: -shares[name])
-    return {name: shares[name] == 1 for name in best if shares[name] >= LEAST_MATCHED}
+    found = {name: shares[name] == 1 for name in best if shares[name] >= LEAST_MATCHED}
+    is_stacked = any(isinstance(step, Stacked) and step.names == group for step in source.steps)
+    return found or ({LINE: False} if is_stacked else {})
+
+
+def subjects(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> str | None:
+    """A column that seems to name subjects who are in more than one of the groups."""
+    source = Source.of(data)
+    found = [name for factor in factors for name in identifiers(data, columns, factor)]
+    for column in columns:
+        if is_code(column) and 1 < column.distinct <= len(source.frame) / 2:
+            spread = source.frame.groupby(column.name)[list(factors)].nunique().max(axis=1)
+            found += [column.name] * bool(spread.median() > 1)
+    # With the subjects as one of two factors, the test allows for them.
+    return None if found and found[0] in factors else next(iter(found), None)
 
 
 def measurements(data: Data, columns: Sequence[Column]) -> list[str]:

@@ -10,16 +10,19 @@ from regression_core.arrays import Floats, Integers, quietly
 from regression_core.columns.kinds import MAX_LEVELS
 from regression_core.errors import RegressionError
 from regression_core.groups import studentized_range
+from regression_core.groups.repeated import paired_errors
 from regression_core.groups.unequal_variances import welch_errors
 from regression_core.groups.variance import Anova
 from regression_core.modelling.spec import check_share
+
+Method = Literal["Tukey", "Games-Howell", "paired"]
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
     """`table` has every pair, the clearest first, as the higher group less the lower."""
 
-    method: Literal["Tukey", "Games-Howell"]
+    method: Method
     # None where the cells themselves are compared.
     factor: str | None
     table: pd.DataFrame
@@ -41,8 +44,11 @@ def pairs_of(result: Anova, factor: str | None = None, alpha: float = 0.05) -> P
         names, means = cells.names, cells.offsets
         first, second = np.triu_indices(len(names), 1)
         unit_variances = 1 / cells.counts[first] + 1 / cells.counts[second]
-    if unequal_variances:
-        errors, df = welch_errors(cells, first, second)
+    method: Method = "Tukey"
+    if result.repeated:
+        method, (errors, df) = "paired", paired_errors(result.repeated, first, second)
+    elif unequal_variances:
+        method, (errors, df) = "Games-Howell", welch_errors(cells, first, second)
     else:
         errors, df = np.sqrt(variance * unit_variances), np.full(len(first), residual_df)
 
@@ -51,7 +57,8 @@ def pairs_of(result: Anova, factor: str | None = None, alpha: float = 0.05) -> P
     differences = means[higher] - means[lower]
     margins = errors * studentized_range.critical_values(alpha, len(names), df)
     order = np.argsort(-differences / margins, kind="stable")
-    statistics = differences[order] / errors[order]
+    # Two groups in which every subject has the same value differ by 0 / 0.
+    statistics = np.where(differences > 0, differences / errors, 0)[order]
     table = pd.DataFrame(
         {
             "first": [names[i] for i in higher[order]],
@@ -63,9 +70,7 @@ def pairs_of(result: Anova, factor: str | None = None, alpha: float = 0.05) -> P
         }
     )
     differing = int(np.sum(differences > margins))
-    return Pairs(
-        "Games-Howell" if unequal_variances else "Tukey", factor, table, len(first), differing
-    )
+    return Pairs(method, factor, table, len(first), differing)
 
 
 def _levels(result: Anova, name: str) -> tuple[list[str], Floats, Integers, Integers, Floats]:

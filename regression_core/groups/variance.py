@@ -12,6 +12,8 @@ from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.groups import unequal_variances
 from regression_core.groups.cells import ROUNDING, Cells, cells_of
+from regression_core.groups.matching import complete_subjects
+from regression_core.groups.repeated import Repeated, repeated_of
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
 from regression_core.modelling.rows import Rows
@@ -43,6 +45,8 @@ class Anova:
     # The model of the factors without their interaction.
     encoding: Encoding = field(repr=False)
     additive: Factor = field(repr=False)
+    # Where the same subjects are in every group. They are then the table's second row.
+    repeated: Repeated | None = None
 
     @property
     def variances_differ(self) -> bool:
@@ -55,10 +59,11 @@ class Anova:
     @property
     def p_values(self) -> list[float]:
         """The one to go by for each factor, then for the interaction where it is tested."""
-        return [self.welch.p_value] if self.welch else self.table["p_value"].iloc[:-1].tolist()
+        own = self.repeated or self.welch
+        return [own.p_value] if own else self.table["p_value"].iloc[:-1].tolist()
 
 
-def anova(data: Data, y: Hashable, factors: object) -> Anova:
+def anova(data: Data, y: Hashable, factors: object, *, pair_by: Hashable | None = None) -> Anova:
     """A one-way or two-way analysis of variance, with Type II sums of squares.
 
     Rows with a gap in a chosen column are left out, and counted in `notices`.
@@ -72,13 +77,17 @@ def anova(data: Data, y: Hashable, factors: object) -> Anova:
     factors : str or list of str
         One or two grouping columns. Numbers and dates count as labels. The interaction of two is
         tested where a combination has more than one row.
+    pair_by : str, optional
+        With one factor, an identifier of subjects that have a row in every group, for a
+        repeated-measures analysis. Subjects that lack one are left out and counted.
 
     Returns
     -------
     Anova
         `table` has `df`, `sum_sq`, `mean_sq`, `f`, `p_value` and partial η² as `effect_size`, for
         each term and then the residual. `welch` is Welch's test where one factor's groups have
-        unequal variances. `p_values` are the ones to go by.
+        unequal variances, and `repeated` the corrected test of repeated measures. `p_values` are
+        the ones to go by.
 
     Raises
     ------
@@ -102,7 +111,20 @@ def anova(data: Data, y: Hashable, factors: object) -> Anova:
     names = list(map(str, several))
     if not 1 <= len(names) <= 2:
         raise RegressionError("Give one or two columns as factors. For more, use fit.")
-    return anova_of(cells_of(Source.of(data), str(y), names))
+    cells = cells_of(Source.of(data), str(y), names)
+    return anova_of(cells) if pair_by is None else repeated_anova_of(cells, str(pair_by))
+
+
+@quietly
+def repeated_anova_of(groups: Cells, identifier: str) -> Anova:
+    cells = complete_subjects(groups, identifier)
+    repeated, sums = repeated_of(cells, identifier)
+    if _is_rounding(sums[-1][2], cells):
+        raise RegressionError(
+            f"Every “{identifier}” changes by exactly the same amounts, so there is no variance "
+            "to judge a difference by. Choose another column."
+        )
+    return Anova(_table(sums), np.nan, None, cells.notices, cells, *_additive(cells), repeated)
 
 
 @quietly
@@ -113,11 +135,7 @@ def anova_of(cells: Cells) -> Anova:
             f"{listed(names)} form {filled:,} combinations, and the limit is {MOST_CELLS:,}. "
             "Merge rare groups, or use one of the two."
         )
-    encoding = Encoding(cells.factors, (Intercept(), *(Levels(x, 0) for x in cells.factors)))
-    levels = dict(zip(names, cells.levels, strict=True))
-    means = Rows(levels, cells.offsets, np.arange(filled), {"weights": cells.counts.astype(float)})
-    additive = Sample(encoding, lambda rows: rows.y, encoding.blocks(means)).factor
-
+    encoding, additive = _additive(cells)
     sums = [(name, *_added_last(additive, encoding, name)) for name in names]
     # What the factors alone leave of the cells' means is their interaction.
     crossed_df, within_df = filled - len(additive.kept), len(cells.y) - filled
@@ -132,7 +150,7 @@ def anova_of(cells: Cells) -> Anova:
             f"{listed(names)} leave no rows over to measure the scatter. Add rows, or use one of "
             "the two."
         )
-    if sums[-1][2] <= len(cells.y) * (ROUNDING * np.abs(cells.y).max()) ** 2:
+    if _is_rounding(sums[-1][2], cells):
         raise cells.no_variance()
 
     p_value = unequal_variances.brown_forsythe(cells)
@@ -140,6 +158,18 @@ def anova_of(cells: Cells) -> Anova:
     notices = (*cells.notices, *_design_notices(cells, crossed_df, within_df))
     welch = _welch(cells) if is_welch else None
     return Anova(_table(sums), p_value, welch, notices, cells, encoding, additive)
+
+
+def _additive(cells: Cells) -> tuple[Encoding, Factor]:
+    encoding = Encoding(cells.factors, (Intercept(), *(Levels(x, 0) for x in cells.factors)))
+    levels = {x.name: codes for x, codes in zip(cells.factors, cells.levels, strict=True)}
+    places, weights = np.arange(len(cells.counts)), cells.counts.astype(float)
+    means = Rows(levels, cells.offsets, places, {"weights": weights})
+    return encoding, Sample(encoding, lambda rows: rows.y, encoding.blocks(means)).factor
+
+
+def _is_rounding(squares: float, cells: Cells) -> bool:
+    return bool(squares <= len(cells.y) * (ROUNDING * np.abs(cells.y).max()) ** 2)
 
 
 def _added_last(additive: Factor, encoding: Encoding, name: str) -> tuple[int, float]:

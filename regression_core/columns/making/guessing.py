@@ -38,7 +38,8 @@ def side_by_side(table: Table, columns: Sequence[Column]) -> list[str]:
         return families[0]
     numbers = [c.name for c in read if c.kind == "number" and not (c.names_rows or c.is_time)]
     sample = Source.of(table).sample(SAMPLE).frame
-    for names in (*numbered_alike(numbers), numbers if len(numbers) <= MOST_GROUPS else []):
+    runs = [run for run in numbered_alike(numbers) if 2 * len(run) >= len(numbers)]
+    for names in (*runs, numbers if len(numbers) <= MOST_GROUPS else []):
         means, spreads = sample[names].mean(), sample[names].std()
         most = spreads.max()
         if names[1:] and most < ALIKE * spreads.min() and means.max() - means.min() < ALIKE * most:

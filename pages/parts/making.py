@@ -8,7 +8,6 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state
-from pages.parts.state.changes import _change
 from pages.parts.text import alert, aside, plain
 from regression_core.columns.making import guessing
 from regression_core.columns.making.functions import FUNCTIONS
@@ -203,4 +202,4 @@ def _set(steps: Sequence[Step], label: str, can_be_undone: bool = False) -> None
     old = state.project()
     new, notes = with_steps(old, state.dataset(), tuple(steps))
     asked = replace(old, origin=new.origin)
-    _change(label, new, asked, notes or [""] * can_be_undone)
+    state.make_change(label, new, asked, notes or [""] * can_be_undone)

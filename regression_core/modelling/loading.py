@@ -14,7 +14,8 @@ from regression_core.modelling.noises import Dispersed
 from regression_core.modelling.records import fields_of
 from regression_core.modelling.terms import Argument, Intercept, Pair
 from regression_core.modelling.variables import Category, Variable
-from regression_core.saving import model_file
+from regression_core.saving.model_file import MODEL_FILE
+from regression_core.saving.versions import MAX_BYTES
 
 LATEST_DAY = 3e6
 
@@ -32,7 +33,7 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
     >>> rc.load_model(rc.fit(rows, "response", ["dose"]).model.to_json())
     <Model of 'response' on ['dose']>
     """
-    record = model_file.read(source if isinstance(source, bytes) else _content(Path(source)))
+    record = MODEL_FILE.read(source if isinstance(source, bytes) else _content(Path(source)))
     try:
         model = _builder().validate_python(fields_of(record))
         model.spec.check()
@@ -40,7 +41,7 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
     except (KeyError, ValidationError, RegressionError):
         model = None
     if model is None or not _is_consistent(model):
-        raise model_file.refusal("it is damaged, as its parts do not agree")
+        raise MODEL_FILE.refusal("it is damaged, as its parts do not agree")
     return model
 
 
@@ -52,7 +53,7 @@ def _builder() -> TypeAdapter[Model]:
 def _content(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(model_file.MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise RegressionError(f"“{path}” cannot be opened: {error.strerror}.") from None
 

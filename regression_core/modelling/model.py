@@ -27,7 +27,7 @@ from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
 from regression_core.reading import Table
-from regression_core.saving import model_file
+from regression_core.saving.model_file import MODEL_FILE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -253,7 +253,7 @@ class Model:
 
     def to_json(self) -> bytes:
         """The content of its model file."""
-        return model_file.written(record_of(self))
+        return MODEL_FILE.written(record_of(self))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `load_model`."""

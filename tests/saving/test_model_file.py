@@ -11,7 +11,7 @@ from taken_away import places
 import regression_core as rc
 from regression_core.export.formula import formulas
 from regression_core.presenting import presenter_of
-from regression_core.saving.model_file import VERSION
+from regression_core.saving.model_file import MODEL_FILE
 from regression_core.wording.monitoring import verdict
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -72,7 +72,7 @@ def test_version_1_files_predict_exactly_what_their_release_did(name):
 
 def test_a_newer_version_asks_for_an_upgrade():
     content = json.loads((FIXTURES / "version_1_linear.json").read_text("utf-8"))
-    content["version"] = VERSION + 1
+    content["version"] = len(MODEL_FILE.schemas) + 1
     with pytest.raises(rc.RegressionError, match="Upgrade"):
         rc.load_model(json.dumps(content).encode())
 

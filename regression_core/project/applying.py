@@ -83,7 +83,7 @@ def with_steps(old: Project, data: Dataset, steps: tuple[Step, ...]) -> tuple[Pr
         # A model of the columns that were only repeated would count each row several times.
         notes += [f"Your model of “{old.spec.y}” was of the rows before."] if old.spec else []
         groups = GroupsQuestion(now[-1].values, "groups", now[-1].names)
-        new = replace(new, spec=None, split=None, among=None, groups=groups)
+        new = replace(new, spec=None, split=None, groups=groups)
     known = data.set_aside(old)
     return new, notes + [note for note in after.set_aside(new) if note not in known]
 

@@ -79,9 +79,28 @@ reader_options = _together(
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--encoding", help="The text encoding, such as cp1251."),
     click.option("--header-row", type=int, help="The header's line, from 1; 0 for none."),
+    click.option("--first-row", type=int, help="The line on which the data begins."),
+    click.option("--last-row", type=int, help="The line on which the data ends."),
+    _named("--name", "names", "COLUMN=NEW", "Give a column another name."),
     click.option("--sheet", help="The workbook's sheet."),
     click.option("--missing", multiple=True, metavar="CELL", help="A further missing marker."),
     _named("--type", "types", "COLUMN=TYPE", "Read a column as number, date or text."),
+)
+making_options = _together(
+    click.option(
+        "--stack", multiple=True, metavar="COLUMN", help="Stack it, or all of FIRST:LAST."
+    ),
+    click.option(
+        "--names", "of_names", default="name", show_default=True, help="The stacked names' column."
+    ),
+    click.option(
+        "--values",
+        "of_values",
+        default="value",
+        show_default=True,
+        help="The stacked cells' column.",
+    ),
+    _named("--add", "add", "NAME=FORMULA", "Add a column, after any stacking."),
 )
 model_options = _together(
     click.option("--family", type=click.Choice(get_args(Family))),
@@ -148,6 +167,7 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
 @click.option("--save", type=OUTPUT, help="Write the model file here.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report here.")
 @_share("--threshold", 0.5, "With two classes, where to decide.")
+@making_options
 @model_options
 @split_options
 @reader_options

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import regression_core as rc
+from regression_core.columns.making.stacking import spanned
 from regression_core.command.streams import write
 from regression_core.command.terminal import show, show_json, step, tell
 from regression_core.export.scoring import score
@@ -24,7 +25,7 @@ def run_fit(
 ) -> None:
     _spare([file], [save, report])
     reading = _reader_options(flags)
-    table = _read(file, reading)
+    table = _made(_read(file, reading), flags)
     names = signature(rc.fit).parameters
     options = {name: value for name, value in flags.items() if name in names and value is not None}
     degree = {name: int(n) if n.isdecimal() else n for name, n in _pairs(flags, "degree").items()}
@@ -37,7 +38,7 @@ def run_fit(
         from regression_core.export.report import report as make_report
 
         with step("Writing the report"), replacing(report) as page:
-            origin = Origin.of(file.name, file.read_bytes(), reading)
+            origin = replace(Origin.of(file.name, file.read_bytes(), reading), steps=table.steps)
             page.write(make_report(origin, fit, validation))
     if model and save:
         model.save(save)
@@ -47,6 +48,17 @@ def run_fit(
         show_json(found | {"notices": list(fit.notices)})
     else:
         _show_fit(fit, table, validation, untested)
+
+
+def _made(table: rc.Table, flags: dict[str, Any]) -> rc.Table:
+    if flags["stack"]:
+        columns = spanned(table, flags["stack"])
+        table = rc.stack(table, columns, flags["of_names"], flags["of_values"])
+    for name, sign, formula in (pair.partition("=") for pair in flags["add"]):
+        if not sign:
+            raise rc.RegressionError(f"Write “{name}” as NAME=FORMULA.")
+        table = rc.add_column(table, name.strip(), formula)
+    return table
 
 
 def _tested(fit: rc.Fit, flags: dict[str, Any], is_shown: bool) -> tuple[Validation | None, str]:
@@ -128,7 +140,7 @@ def _read(file: Path, options: dict[str, Any]) -> rc.Table:
 
 
 def _reader_options(flags: dict[str, Any]) -> dict[str, Any]:
-    given = flags | {name: _pairs(flags, name) for name in ("answers", "types")}
+    given = flags | {name: _pairs(flags, name) for name in ("answers", "names", "types")}
     names = list(signature(rc.read_table).parameters)[1:]
     return {name: given[name] for name in names if given[name] not in (None, (), {})}
 

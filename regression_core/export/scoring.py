@@ -88,7 +88,7 @@ class ScoredFile:
 
 def score(model: Model, table: Table) -> ScoredFile:
     with progress.part(0.2):
-        found = model.predict(table)
+        found = model.predict(table := model.stacked(table))
     if "predicted" in found and found["predicted"].dtype.kind in "bi":
         found["predicted"] = found["predicted"].astype(str)
     return _beside(table, found)

@@ -94,7 +94,8 @@ def monitor(model: Model, data: Data) -> Monitoring:
     (False, True)
     """
     require(model, Model, "the first argument")
-    source, status, profile = Source.of(data), model.predict(data)["status"], model.profile
+    source, profile = model.prepared(data, with_y=True), model.profile
+    status = model.predict(source)["status"]
     count, predicted = len(status), int(status.isin(PREDICTED).sum())
     if not predicted and not status.eq("unknown_category").any():
         raise RegressionError(
@@ -104,7 +105,7 @@ def monitor(model: Model, data: Data) -> Monitoring:
     for x in model.encoding.x:
         values, of_x = read_cells(source, x, model.conventions)
         unusable[x.name] = int(np.sum(of_x >= Status.MISSING))
-        is_time = not isinstance(x, Category) and x.is_time
+        is_time = (not isinstance(x, Category) and x.is_time) or model.recipe.tells_time(x.name)
         if not is_time and (drift := drift_of(x, profile.distributions[x.name], values)):
             drifts[x.name] = drift
     notices, performance = [*source.notices, *_renamed(model, source)], None

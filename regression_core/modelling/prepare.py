@@ -63,6 +63,12 @@ def prepare(source: Source, spec: Spec) -> Prepared:
     if (count := int(fitted.sum())) < 2:
         raise too_few_rows(count, 1 + len(spec.x), notices)
 
+    if leaks := [name for name in spec.x if spec.y in source.made_from(name)]:
+        notices.append(
+            f"“{spec.y}” went into {listed(leaks)}, which flatters the fit: a prediction would "
+            "need the answer."
+        )
+
     which = slice(None) if count == len(fitted) else fitted
     x, refusals = [], []
     for name in spec.x:

@@ -124,7 +124,7 @@ def training_of(validation: Validation) -> tuple[Training, dict[str, Reason]]:
     for name in (c.name for c in columns if c.name not in reasons and not c.is_time):
         x = _cells(fit, few, name)
         is_close = explained(y, x) > LEAK or explained(ranked, ranks(x)) > LEAK_IN_RANK
-        if is_close and present(x).mean() > 0.1:
+        if (is_close and present(x).mean() > 0.1) or own.y in fit.source.made_from(name):
             reasons[name] = "leak"
     names = tuple(c.name for c in columns if c.name in own.x or c.name not in reasons)
 

@@ -5,19 +5,26 @@ from xlsxwriter.utility import xl_col_to_name
 from regression_core.errors import RegressionError
 from regression_core.modelling.model import Model
 from regression_core.modelling.sheet import Sheet
+from regression_core.modelling.variables import Variable
 
-LONGEST_FORMULA = 8_192
-
-
-def cells_of(model: Model) -> dict[str, str]:
-    """Where the formulas expect each x, and then any exposure: in row 2, from column A on."""
-    names = dict.fromkeys(column.name for column in (*model.encoding.x, *model.mean.multipliers))
-    return {name: f"{xl_col_to_name(i)}2" for i, name in enumerate(names)}
+# Excel's limit, less room for what the workbook adds.
+LONGEST_FORMULA = 8_000
 
 
-def formulas(model: Model) -> dict[str, str]:
+def inputs_of(model: Model) -> dict[str, Variable]:
+    """Each x, and then any exposure."""
+    extra = [column for column in model.mean.multipliers if column.name not in model.spec.x]
+    return {column.name: column for column in (*model.encoding.x, *extra)}
+
+
+def cells_of(model: Model, row: int = 2) -> dict[str, str]:
+    """Where the formulas expect their inputs: in one row, from column A on."""
+    return {name: f"{xl_col_to_name(i)}{row}" for i, name in enumerate(inputs_of(model))}
+
+
+def formulas(model: Model, row: int = 2) -> dict[str, str]:
     """A formula for y, or one for each class's probability. A blank or new label gives #N/A."""
-    sheet = Sheet(cells_of(model))
+    sheet = Sheet(cells_of(model, row))
     columns = [column for term in model.encoding.terms for column in term.expressions(sheet)]
     sums = [model.mean.expression(line, columns) for line in model.solution.coefficients.tolist()]
     known = "*".join(map(sheet.is_known, (*model.encoding.x, *model.mean.multipliers)))
@@ -25,7 +32,7 @@ def formulas(model: Model) -> dict[str, str]:
     found = {name: f"=IF({known},{y}{times},NA())" for name, y in model.mean.formulas(sums).items()}
     if max(map(len, found.values())) > LONGEST_FORMULA:
         raise RegressionError(
-            f"This model's formula would pass Excel's limit of {LONGEST_FORMULA:,} characters. "
-            "Score a file with it instead, or use fewer terms."
+            "This model's formula would pass Excel's limit on length. Score a file with it "
+            "instead, or use fewer terms."
         )
     return found

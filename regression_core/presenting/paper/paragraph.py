@@ -1,0 +1,245 @@
+"""One paragraph: what was fitted to which rows, what it found, and how it did on unseen rows."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from regression_core.arrays import quietly
+from regression_core.judging.suggestion.search import FLATTERED
+from regression_core.judging.validation import Validation
+from regression_core.modelling import inference
+from regression_core.modelling.chosen import ChosenFit
+from regression_core.modelling.curves.fit import CurveFit
+from regression_core.modelling.fit import Fit
+from regression_core.modelling.means import Classes, Count, Logit, Multinomial, Share
+from regression_core.modelling.terms import Pair, Season
+from regression_core.modelling.variables import Category
+from regression_core.phrases import counted, joined
+from regression_core.presenting import describer_of, ranked_x
+from regression_core.presenting.paper import statistics
+from regression_core.presenting.paper.statistics import fixed, p_equals, rounded
+from regression_core.wording.equation import equations
+from regression_core.wording.numbers import confidence
+from regression_core.wording.validation import score_name
+
+MOST_TOLD = 5
+
+
+@quietly
+def paragraph(fit: Fit, validation: Validation | None = None) -> str:
+    name = model_name(fit)
+    opening = (
+        f"We fitted {'an' if name[0] in 'aeiou' else 'a'} {name}{_method(fit)} ({_rows(fit)})."
+    )
+    told = [opening, *statistics.standard_errors(fit), _as_a_whole(fit), *_findings(fit)]
+    return " ".join([*told, *caveats(fit), *([_held_out(validation)] if validation else [])])
+
+
+def label(fit: Fit, name: str) -> str:
+    return f"log({name})" if name in fit.spec.log else name
+
+
+def model_name(fit: Fit) -> str:
+    """Such as “linear regression of y on x”."""
+    spec, mean, y = fit.spec, fit.mean, label(fit, fit.spec.y)
+    x = [
+        label(fit, name) + (f" (degree {spec.degree[name]})" if name in spec.degree else "")
+        for name in spec.x
+    ]
+    x += [f"the {first} × {second} interaction" for first, second in spec.interactions]
+    x += [f"seasonal effects by {cycle}" for cycle in spec.season]
+    if isinstance(fit, CurveFit):
+        kind = f"{spec.curve} curve".replace("_", "-").replace("growth", "logistic growth")
+    elif spec.method == "flexible":
+        kind = "generalised additive model"
+    elif spec.method == "forecast":
+        kind = "exponential smoothing model"
+    elif isinstance(mean, Logit):
+        kind, y = "logistic regression", f"{y} being {mean.y.levels[mean.positive]}"
+    elif isinstance(mean, Multinomial):
+        kind = "multinomial logistic regression"
+    elif isinstance(mean, Count):
+        kind = "Poisson regression"
+    elif isinstance(mean, Share):
+        kind = "binomial logistic regression" if spec.trials else "fractional logistic regression"
+        y += f" out of {spec.trials}" if spec.trials else ""
+    else:
+        kinds = {"huber": "robust linear regression", "median_median": "median-median line"}
+        kind = kinds.get(spec.method, "linear regression")
+    options = {
+        f"with log({spec.exposure}) as an offset": spec.exposure,
+        f"weighted by {spec.weights}": spec.weights,
+        "through the origin" if spec.curve else "without an intercept": not spec.intercept,
+    }
+    return ", ".join([f"{kind} of {y} on {joined(x, 10)}", *filter(options.get, options)])
+
+
+def _method(fit: Fit) -> str:
+    if fit.spec.method == "huber":
+        return ", by Huber’s M-estimator"
+    if fit.spec.method != "least_squares" or fit.mean.FAMILY != "linear":
+        return ""
+    kind = "nonlinear " if fit.spec.curve else "" if fit.spec.weights else "ordinary "
+    return f", by {kind}least squares"
+
+
+def _rows(fit: Fit) -> str:
+    table, read = fit.source.table, len(fit.source.frame)
+    lost = {
+        "filtered out": len(table.lines) - read if table else 0,
+        "incomplete or unusable": read - len(fit.usable),
+        "excluded by choice": len(fit.usable) - len(fit.rows),
+    }
+    reasons = joined(f"{counted(count)} {reason}" for reason, count in lost.items() if count > 0)
+    return f"n = {len(fit.rows):,}" + (reasons and f", with {reasons}")
+
+
+def _as_a_whole(fit: Fit) -> str:
+    figures = joined(f"{name} = {text}" for name, text in statistics.explained(fit).items())
+    if not (test := statistics.overall_test(fit)):
+        return f"On the fitted rows, {figures}."
+    return f"The model was {_significant(fit, test.p)} overall, {test}, with {figures}."
+
+
+def _significant(fit: Fit, p: float) -> str:
+    level = "" if fit.alpha == 0.05 else f" at the {fit.alpha:g} level"
+    return f"{'' if p < fit.alpha else 'not '}statistically significant{level}"
+
+
+def _findings(fit: Fit) -> list[str]:
+    if isinstance(fit, CurveFit):
+        return _of_a_curve(fit)
+    if fit.spec.method == "forecast":
+        return _of_a_forecast(fit)
+    if isinstance(fit, ChosenFit):
+        useful = [name for name in ranked_x(fit) if fit.importance[name] > 0][:3]
+        verb = "predictors were" if useful[1:] else "predictor was"
+        told = f"By permutation importance, the leading {verb} {joined(useful)}."
+        return [told] * bool(useful and fit.spec.x[1:])
+    if fit.is_exact or fit.solution.covariance.root is None:
+        return [f"The fitted equation was {equations(fit)[0]}."]
+    names, rest = fit.spec.x[:MOST_TOLD], fit.spec.x[MOST_TOLD:]
+    told = [sentence for name in names for sentence in _of_a_column(fit, name)]
+    if rest:
+        count = int((fit.column_tests["p_value"][list(rest)] < fit.alpha).sum())
+        told.append(
+            f"Of the remaining {counted(len(rest), 'predictor')}, {count or 'none'} "
+            f"{'were' if count > 1 else 'was'} statistically significant."
+        )
+    for term, span in fit.encoding.spans.items():
+        if isinstance(term, Pair | Season) and (test := statistics.test_of_columns(fit, span)):
+            what = (
+                f"seasonal effect by {term.cycle}"
+                if isinstance(term, Season)
+                else " × ".join(x.name for x in term.variables) + " interaction"
+            )
+            told.append(f"The {what} was {_significant(fit, test.p)}, {test}.")
+    return told
+
+
+def _of_a_column(fit: Fit, name: str) -> list[str]:
+    """By its coefficient where it has one alone, and otherwise by the test of all its terms."""
+    encoding, kept = fit.encoding, fit.factor.kept.tolist()
+    terms = [term for term in encoding.terms_of(name) if not isinstance(term, Season)]
+    columns = [column for term in terms for column in encoding.spans[term]]
+    if not (present := set(columns) & set(kept)):
+        return [f"We dropped {name}, as it was collinear with earlier terms."]
+    if present & set(fit.solution.separating):
+        return []
+    if len(columns) == len(fit.mean.sides) == 1:
+        row = fit.terms.iloc[kept.index(columns[0])]
+        holding = ", other things equal," * (len(fit.spec.x) > 1)
+        return [f"{_step(fit, name)} was{holding} {_effect(fit, *row)}."]
+    if terms == encoding.terms_of(name):
+        test = statistics.wald_test(
+            fit, partial(inference.column_test, factor=fit.factor, name=name)
+        )
+    else:
+        test = statistics.test_of_columns(fit, columns)
+    if not test:
+        return []
+    paired = ", its interactions included," * any(isinstance(term, Pair) for term in terms)
+    return [f"The association with {name}{paired} was {_significant(fit, test.p)}, {test}."]
+
+
+def _step(fit: Fit, name: str) -> str:
+    """What the x's one coefficient is the effect of."""
+    if isinstance(x := fit.encoding[name], Category):
+        term = fit.encoding.levels[name]
+        return f"Having {name} “{x.levels[term.codes[0]]}” rather than “{x.levels[term.reference]}”"
+    return (
+        f"Each further day in {name}"
+        if x.kind == "date"
+        else f"Each one-unit increase in {x.label}"
+    )
+
+
+def _effect(
+    fit: Fit, b: float, error: float, statistic: float, p: float, lower: float, upper: float
+) -> str:
+    df, level = fit.solution.covariance.df, confidence(fit.alpha)
+    test = f"{f't({statistics.degrees(df)})' if df else 'z'} = {fixed(statistic)}, {p_equals(p)}"
+    if of := statistics.ratio_of(fit):
+        size, limits = statistics.ratio(*np.exp([b, lower, upper]))
+        change, figure = f"{'higher' if b > 0 else 'lower'} {of}", f"{of} ratio = {size}"
+        change, y = ("a " + change if of == "rate" else change), f"the {of}"
+    else:
+        limits, y = statistics.interval(lower, upper, error), label(fit, fit.spec.y)
+        change, figure = f"{'higher' if b > 0 else 'lower'} {y}", f"b = {rounded(b, error)}"
+    finding = (
+        f"associated with {change}" if p < fit.alpha else f"not significantly associated with {y}"
+    )
+    return f"{finding} ({figure}, {level} CI {limits}, {test})"
+
+
+def _of_a_curve(fit: CurveFit) -> list[str]:
+    told = []
+    for name, value, error, lower, upper in describer_of(fit).terms(fit).itertuples():
+        limits = "" if fit.is_exact else statistics.interval(lower, upper, error)
+        limits = limits and f" ({confidence(fit.alpha)} CI {limits})"
+        told.append(f"{name} = {rounded(value, math.nan if fit.is_exact else error)}{limits}")
+    return [f"The fitted curve was {equations(fit)[0]}, with {joined(told)}."]
+
+
+def _of_a_forecast(fit: Fit) -> list[str]:
+    first, season, *_ = describer_of(fit).panel(fit)
+    told = [f"The forecast for the {first.label.lower()} was {first.value} ({first.note})."]
+    if fit.encoding.seasons:
+        kind = "multiplicative" if season.note == "Multiplies" else "additive"
+        told.insert(0, f"It had {kind} seasonal effects {season.value.lower()}.")
+    return told
+
+
+def caveats(fit: Fit) -> list[str]:
+    """What a reader must be told before trusting the figures."""
+    names = fit.encoding.names
+    separating = [names[i] for i in fit.solution.separating if i >= fit.encoding.intercept]
+    loose = fit.loose if isinstance(fit, CurveFit) else []
+    told = {
+        f"Because of separation, a weak penalty keeps the estimates for {joined(separating, 4)} "
+        "finite; they have no standard errors.": separating,
+        f"The data did not determine {joined(loose)} well.": loose,
+        "The fit was exact, so no tests are given.": not isinstance(fit, ChosenFit)
+        and fit.is_exact,
+        "The model was selected on the same data, so its p-values are optimistic.": (
+            FLATTERED in fit.row_notices
+        ),
+    }
+    return list(filter(told.get, told))
+
+
+def _held_out(validation: Validation) -> str:
+    split, mean, count = validation.split, validation.fit.mean, int(validation.test["n"])
+    rows = f"{counted(count)} held out at random"
+    if split.order:
+        rows = f"the last {counted(count)} by {split.order}, which were held out"
+    elif split.group:
+        rows = f"{counted(count)} held out in whole groups of {split.group}"
+    name = "the class frequencies" if isinstance(mean, Classes) else mean.BASELINE
+    rivals = validation.naive or {name: validation.baseline}
+    against = joined(f"{rounded(s[mean.LOSS])} for predicting {name}" for name, s in rivals.items())
+    return (
+        f"Tested on {rows}, the {score_name(mean.LOSS)} was "
+        f"{rounded(validation.test[mean.LOSS])}, against {against}."
+    )

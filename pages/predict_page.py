@@ -19,7 +19,8 @@ from regression_core.presenting import presenter_of, ranked_x
 from regression_core.presenting.why import why
 from regression_core.wording import prediction as words
 
-with (heading := st.empty()):
+top = st.container(horizontal=True, vertical_alignment="bottom")
+with (heading := top.empty()):
     widgets.heading("What is y for this x?")
 model = models.need_model()
 show = presenter_of(model.mean)
@@ -64,13 +65,14 @@ if solving.is_open() and can_solve(model):
     weight = solving.one_reading(model, fit)
 else:
     predict()
+with top:
+    takeaway.menu(model)
 contents = {
     **({"Next periods": lambda: forecasting.table(model, periods)} if periods else {}),
     "Score a file": lambda: batches.score_a_file(model),
     **(
         {solving.TAB: lambda: solving.many_readings(model, fit, weight)} if can_solve(model) else {}
     ),
-    "Save and export": lambda: takeaway.everything(model),
     "Load a saved model": models.loader,
 }
 widgets.tabs("predict", contents)

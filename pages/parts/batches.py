@@ -7,8 +7,9 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import reading, state, widgets
-from pages.parts.text import aside, plain
+from pages.parts.text import aside, plain, say
 from regression_core.export.scoring import ScoredFile, score
+from regression_core.presenting.scored import error_on
 from regression_core.project.value import Purpose
 from regression_core.reading.origin import Origin
 from regression_core.wording.numbers import formatted
@@ -45,6 +46,8 @@ def score_a_file(model: rc.Model) -> None:
     origin, table = found
     key = origin, state.model_key()
     scored = state.remember("scored", key, partial(score, model, table), "Predicting")
+    if error := state.remember("error", key, lambda: error_on(model, table), "Scoring"):
+        say(error)
     hand_back(origin, scored)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.reading.origin import Origin
+from regression_core.reading.steps import Added, Step
 
 
 def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> str:
@@ -13,6 +14,7 @@ def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> st
     lines = ["import regression_core as rc", ""]
     if origin:
         lines.append(_call("table = rc.read_table", repr(origin.name), **origin.options))
+        lines += map(_step, origin.steps)
     if origin and origin.keeps:
         keeps = (f"rc.{keep!r}" for keep in origin.keeps)
         lines.append(_call("table = rc.keep_rows", "table", *keeps))
@@ -39,6 +41,13 @@ def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> st
         )
         lines.append("print(validation.test)")
     return "\n".join(lines) + "\n"
+
+
+def _step(step: Step) -> str:
+    if isinstance(step, Added):
+        return _call("table = rc.add_column", "table", repr(step.name), repr(step.formula))
+    columns = repr(list(step.columns))
+    return _call("table = rc.stack", "table", columns, names=step.names, values=step.values)
 
 
 def _call(head: str, *code: str, **values: Any) -> str:

@@ -30,7 +30,7 @@ def world():
         moment=pd.Timestamp("2024-01-01") + pd.to_timedelta(step * 7.25, "h"),
         fan=frame["x"] * (1 + frame["x"] * noise),
         walk=noise.cumsum(),
-        fanning_walk=noise.cumsum() + frame["x"] ** 2 * random.normal(size=150) / 25,
+        fanning_walk=noise.cumsum() + frame["x"] ** 2 * random.normal(size=150) / 12,
         size=size,
         calls=random.poisson(np.exp(0.3 * frame["x"])),
         drifting=random.poisson(np.exp(3 + noise.cumsum() / 15)),
@@ -58,7 +58,7 @@ CASES = [
     ("hc4", "fan", ["x", "site"], {"degree": {"x": 3}}),
     ("hc4", "fan", ["x"], {"weights": "w"}),
     ("serial", "walk", ["moment"], {}),
-    ("serial", "fanning_walk", ["x"], {}),
+    ("serial", "fanning_walk", ["x", "moment"], {}),
     ("cluster", "y", ["x"], {"cluster": "batch", "weights": "w"}),
     ("cluster", "y", ["x", "site"], {"cluster": "site"}),
     ("classical", "won", ["x", "site"], {"reference": {"won": "yes"}}),
@@ -109,7 +109,7 @@ def gives_our_numbers(tmp_path, monkeypatch):
 def test_it_gives_our_terms(errors, y, x, options, gives_our_numbers):
     fit = rc.fit(world(), y, x, **options)
     assert fit.errors == errors
-    gives_our_numbers(fit)
+    assert ("room" in gives_our_numbers(fit)) == (errors == "hc4" or y == "fanning_walk")
 
 
 def test_it_allows_for_overdispersion(gives_our_numbers):

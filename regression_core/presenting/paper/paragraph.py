@@ -36,6 +36,18 @@ def paragraph(fit: Fit, validation: Validation | None = None) -> str:
     return " ".join([*told, *caveats(fit), *([_held_out(validation)] if validation else [])])
 
 
+def on_a_chart(fit: Fit) -> tuple[str, list[str]]:
+    """What a chart can carry under its title: a name for it, and its lines."""
+    lines, (name, text) = (
+        equations(fit, 6)[:3],
+        next(iter(statistics.explained(fit).items()), ("R²", "—")),
+    )
+    return ("Equation and R²" if lines else "R²"), [
+        *lines,
+        f"{name} = {text}, n = {len(fit.rows):,}",
+    ]
+
+
 def label(fit: Fit, name: str) -> str:
     return f"log({name})" if name in fit.spec.log else name
 

@@ -1,0 +1,222 @@
+"""Any chart as a picture for print. It is all done in the browser, by the page's own Plotly."""
+
+from html import escape
+
+import streamlit as st
+
+HTML = """
+<dialog aria-label="Download this chart">
+  <form method="dialog">
+    <img alt="The chart as it will be saved">
+    <div class="fields">
+      <label>Chart <select name="chart"></select></label>
+      <label>Title <input name="heading"></label>
+      <label>Label across <input name="x"></label>
+      <label>Label up <input name="y"></label>
+      <label class="tick"><input type="checkbox" name="noted"> <span></span></label>
+      <textarea name="note" rows="3" aria-label="Text under the title"></textarea>
+      <div class="buttons">
+        <button name="png" class="first" autofocus>PNG</button>
+        <button name="svg">SVG</button>
+        <button name="leave">Close</button>
+      </div>
+    </div>
+  </form>
+</dialog>
+"""
+CSS = """
+dialog {
+    box-sizing: border-box; width: 64rem; max-width: 96vw; padding: 1.25rem; border-radius: 0.75rem;
+    border: 1px solid var(--st-border-color);
+    color: var(--st-text-color); background: var(--st-background-color);
+}
+dialog::backdrop {background: #0008}
+form {display: flex; flex-wrap: wrap; gap: 1.25rem; align-items: start}
+img {flex: 9 1 30rem; min-width: 0; aspect-ratio: 640 / 440; outline: 1px solid #8884}
+.fields {flex: 1 1 17rem; min-width: 0; display: flex; flex-direction: column; gap: 0.7rem}
+label:not([hidden]) {display: grid; gap: 0.2rem; font-size: 0.9rem}
+label.tick:not([hidden]) {display: flex; align-items: center}
+input, select, textarea, button {
+    min-width: 0; padding: 0.5rem 0.7rem; font: inherit; color: inherit; border-radius: 0.5rem;
+    border: 1px solid var(--st-border-color); background: var(--st-secondary-background-color);
+    accent-color: var(--st-primary-color);
+}
+textarea {font-size: 0.9rem; resize: vertical}
+.buttons {display: flex; gap: 0.5rem}
+button {flex: 1; cursor: pointer; background: none}
+button.first {color: var(--st-background-color); background: var(--st-text-color)}
+"""
+SCRIPT = r"""
+// As wide as a page's text, and at 300 dots an inch, which a chunk after the PNG's header states.
+const SIZE = {width: 640, height: 440}, SCALE = 300 / 96, HEADER = 33;
+const DPI = "000000097048597300002e2300002e230178a53f76".match(/../g).map(h => parseInt(h, 16));
+const AXIS = {showline: true, linecolor: "#444", ticks: "outside", gridcolor: "#ebebeb"};
+const TEMPLATE = {layout: {
+    font: {family: "Arial, Helvetica, sans-serif", size: 13, color: "#111"},
+    paper_bgcolor: "white", plot_bgcolor: "white",
+    xaxis: {...AXIS, title: {standoff: 10}}, yaxis: {...AXIS, title: {standoff: 10}},
+}};
+
+// Plotly reads tags, templates and mathematics in a title.
+const safe = text => text.replace(/[&<>$%]/g, sign => `&#${sign.charCodeAt(0)};`);
+const unsafe = (text = "") =>
+    new DOMParser().parseFromString(text.replaceAll("<br>", " "), "text/html").body.textContent;
+const linesOf = (text, most) => text.split("\n").flatMap(
+    line => line.match(new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? []);
+const wrapped = (text, most) => linesOf(text, most).map(safe).join("<br>");
+
+function forPrint(chart, {heading, x, y, note}) {
+    const {sliders, updatemenus, selections, ...layout} = chart.layout;
+    const above = 21 * linesOf(heading, 68).length, below = 17 * linesOf(note, 90).length;
+    const text = (words, size, yshift) => ({
+        text: words, font: {size}, align: "center", showarrow: false, yshift, borderpad: 0,
+        xref: "paper", x: 0.5, yref: "paper", y: 1, yanchor: "bottom",
+    });
+    return {
+        data: chart.data.map(({selectedpoints, ...trace}) => trace),
+        layout: {
+            ...layout, ...SIZE, template: TEMPLATE, title: {},
+            margin: {l: 20, r: 24, t: 22 + above + below, b: 20},
+            xaxis: {...layout.xaxis, title: {text: wrapped(x, 72)}},
+            yaxis: {...layout.yaxis, title: {text: wrapped(y, 42)}},
+            legend: {...layout.legend, x: 0, yref: "container", y: 0.01, yanchor: "bottom"},
+            annotations: [
+                ...layout.annotations ?? [],
+                text(wrapped(heading, 68), 16, 10 + below), text(wrapped(note, 90), 13, 8),
+            ],
+        },
+    };
+}
+
+// Plotly paints a heat map as a bitmap. Each block of one colour in it becomes a rectangle.
+async function vectorised(text) {
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml");
+    for (const bitmap of svg.querySelectorAll("image")) {
+        const image = Object.assign(new Image(), {src: bitmap.href.baseVal});
+        await image.decode();
+        const {width, height} = image, canvas = new OffscreenCanvas(width, height).getContext("2d");
+        canvas.drawImage(image, 0, 0);
+        const {data} = canvas.getImageData(0, 0, width, height);
+        const dots = new Uint32Array(data.buffer), blocks = [], above = new Map();
+        for (let y = 0; y < height; y++) for (let x = 0, end; x < width; x = end) {
+            const at = y * width + x, [r, g, b, a] = data.subarray(4 * at);
+            for (end = x + 1; end < width && dots[y * width + end] === dots[at];) end++;
+            const key = [x, end, dots[at]].join(), block = above.get(key);
+            if (block && block.y + block.height === y) block.height++;
+            else if (a) {
+                const paint = {fill: `rgb(${r},${g},${b})`, "fill-opacity": a / 255};
+                blocks.push(above.set(key, {x, y, width: end - x, height: 1, ...paint}).get(key));
+            }
+        }
+        const element = (tag, attributes) => {
+            const made = svg.createElementNS(bitmap.namespaceURI, tag);
+            Object.entries(attributes).forEach(pair => made.setAttribute(...pair));
+            return made;
+        };
+        const [x, y, w, h] = ["x", "y", "width", "height"].map(name => bitmap.getAttribute(name));
+        const transform = `translate(${x},${y}) scale(${w / width},${h / height})`;
+        const group = element("g", {transform, "shape-rendering": "crispEdges"});
+        blocks.forEach(block => group.append(element("rect", block)));
+        bitmap.replaceWith(group);
+    }
+    return new XMLSerializer().serializeToString(svg);
+}
+
+async function fileOf(figure, format) {
+    const how = {...SIZE, format, imageDataOnly: true, scale: format === "png" ? SCALE : 1};
+    const drawn = await window.Plotly.toImage(figure, how);
+    if (format === "svg") return new Blob([await vectorised(drawn)], {type: "image/svg+xml"});
+    const png = Uint8Array.from(atob(drawn), letter => letter.charCodeAt(0));
+    return new Blob([png.slice(0, HEADER), Uint8Array.from(DPI), png.slice(HEADER)]);
+}
+
+// By chart, the wording that the user has typed.
+const typed = new Map();
+
+export default ({parentElement}) => {
+    const dialog = parentElement.querySelector("dialog"), preview = dialog.querySelector("img");
+    const form = dialog.querySelector("form"), fields = form.elements;
+    let charts, wording, timer;
+    const chart = () => charts[fields.chart.selectedIndex];
+    const figure = () => forPrint(chart(), {...wording, note: wording.noted ? fields.note.value : ""});
+    const draw = async () => preview.src = await window.Plotly.toImage(figure(), {format: "svg", ...SIZE});
+
+    function choose() {
+        const {meta, xaxis, yaxis} = chart().layout;
+        const own = {heading: meta, x: unsafe(xaxis?.title?.text), y: unsafe(yaxis?.title?.text)};
+        const key = JSON.stringify(own);
+        wording = typed.get(key) ?? typed.set(key, {...own, noted: false}).get(key);
+        for (const name in own) fields[name].value = wording[name];
+        fields.note.hidden = !(fields.noted.checked = wording.noted);
+        draw();
+    }
+
+    function open(wanted) {
+        charts = [...document.querySelectorAll(".js-plotly-plot")].filter(c => c.offsetWidth && c.layout?.meta);
+        if (!charts.length) return;
+        wanted ??= charts.reduce((a, b) => b.offsetHeight > a.offsetHeight ? b : a);
+        fields.chart.replaceChildren(...charts.map(c => new Option(c.layout.meta, "", false, c === wanted)));
+        fields.chart.parentElement.hidden = charts.length < 2;
+        const note = document.querySelector(".chart-note");
+        fields.noted.nextElementSibling.textContent = note?.title ?? "A note under the title";
+        fields.note.value = note?.textContent ?? "";
+        preview.removeAttribute("src");
+        choose();
+        dialog.showModal();
+    }
+
+    form.oninput = ({target}) => {
+        if (target === fields.chart) return choose();
+        for (const name of ["heading", "x", "y"]) wording[name] = fields[name].value;
+        fields.note.hidden = !(wording.noted = fields.noted.checked);
+        clearTimeout(timer);
+        timer = setTimeout(draw, 200);
+    };
+    form.onsubmit = async event => {
+        const format = event.submitter.name;
+        if (format === "leave") return;
+        event.preventDefault();
+        const href = URL.createObjectURL(await fileOf(figure(), format));
+        const name = wording.heading.match(/[\p{L}\p{N}]+/gu)?.join(" ").slice(0, 60) ?? "chart";
+        Object.assign(document.createElement("a"), {href, download: `${name}.${format}`}).click();
+        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    };
+    // Streamlit would take a typed R as its shortcut for a rerun.
+    dialog.onkeydown = dialog.onkeyup = event => event.stopPropagation();
+
+    // A chart's tools show when it is pointed at or has the focus, and only then get one more.
+    function equip({target}) {
+        const plot = target.closest?.(".js-plotly-plot"), tools = plot?.querySelector(".modebar-group");
+        if (!tools || tools.querySelector(".picture")) return;
+        const tool = tools.lastElementChild.cloneNode(true), {path, transform} = window.Plotly.Icons.camera;
+        tool.className = "modebar-btn picture";
+        tool.ariaLabel = tool.dataset.title = "Download as PNG or SVG";
+        tool.querySelector("svg").setAttribute("viewBox", "0 0 1000 1000");
+        tool.querySelector("path").setAttribute("d", path);
+        tool.querySelector("path").setAttribute("transform", transform);
+        tool.onclick = () => open(plot);
+        tools.append(tool);
+    }
+
+    const mounted = new AbortController(), until = {signal: mounted.signal, capture: true};
+    for (const name of ["pointerover", "focusin"]) document.addEventListener(name, equip, until);
+    document.addEventListener("picture", () => open(), until);
+    return () => mounted.abort();
+};
+"""
+# Out of the page's flow, but not hidden, or the dialog could not show.
+ASIDE = "div:has(> .st-key-pictures), .stElementContainer:has(.chart-note) {position: absolute}"
+_mount = st.components.v2.component("pictures", html=HTML, css=CSS, js=SCRIPT)
+
+
+def offer() -> None:
+    """Once on a page, for all of its charts."""
+    st.html(f"<style>{ASIDE}</style>")
+    with st.container(key="pictures"):
+        _mount(key="picture dialog")
+
+
+def note(label: str, lines: list[str]) -> None:
+    """What a picture from this page can have under its title."""
+    text = escape("\n".join(lines))
+    st.html(f'<span hidden class="chart-note" title="{escape(label)}">{text}</span>')

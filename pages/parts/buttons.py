@@ -5,18 +5,20 @@ import streamlit as st
 CSS = """
 button {
     display: flex; align-items: center; gap: 0.5rem; min-height: 2.5rem; padding: 0.25rem 0.75rem;
-    font: inherit; color: inherit; background: none; white-space: nowrap; cursor: pointer;
+    font: inherit; font-size: 0.875rem; color: inherit; background: none; white-space: nowrap;
+    cursor: pointer;
     border: 1px solid var(--st-border-color); border-radius: var(--st-button-radius);
 }
 button:hover {background: var(--st-secondary-background-color)}
 button:focus-visible {outline: 2px solid var(--st-primary-color); outline-offset: 2px}
-i {font: 1.15rem/1 "Material Symbols Rounded"; width: 1em; overflow: hidden}
+i {font: 1rem/1 "Material Symbols Rounded"; width: 1em; overflow: hidden}
 """
 # The older way to the clipboard is the one that also works where the address is not https.
 SCRIPT = """
 export default ({data, parentElement}) => {
     const button = parentElement.querySelector("button"), [icon, label, status] = button.children;
-    icon.textContent = data.icon;
+    const tell = (...texts) => [icon.textContent, status.textContent] = texts;
+    tell(data.icon, "");
     label.textContent = data.label;
     button.onclick = () => {
         if (data.event) return document.dispatchEvent(new Event(data.event));
@@ -29,8 +31,8 @@ export default ({data, parentElement}) => {
         getSelection().selectAllChildren(label);
         const worked = document.execCommand("copy");
         getSelection().removeAllRanges();
-        [icon.textContent, status.textContent] = worked ? ["check", "Copied"] : ["error", "Not copied"];
-        setTimeout(() => [icon.textContent, status.textContent] = [data.icon, ""], 2000);
+        tell(...worked ? ["check", "Copied"] : ["error", "Not copied"]);
+        setTimeout(tell, 2000, data.icon, "");
     };
 };
 """

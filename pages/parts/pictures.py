@@ -65,7 +65,7 @@ const linesOf = (text, most) => text.split("\n").flatMap(
     line => line.match(new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? []);
 const wrapped = (text, most) => linesOf(text, most).map(safe).join("<br>");
 
-function forPrint(chart, {heading, x, y, note}) {
+function forPrint(chart, {heading, x, y}, note) {
     const {sliders, updatemenus, selections, ...layout} = chart.layout;
     const above = 21 * linesOf(heading, 68).length, below = 17 * linesOf(note, 90).length;
     const text = (words, size, yshift) => ({
@@ -124,7 +124,7 @@ async function vectorised(text) {
 
 async function fileOf(figure, format) {
     const how = {...SIZE, format, imageDataOnly: true, scale: format === "png" ? SCALE : 1};
-    const drawn = await window.Plotly.toImage(figure, how);
+    const drawn = await Plotly.toImage(figure, how);
     if (format === "svg") return new Blob([await vectorised(drawn)], {type: "image/svg+xml"});
     const png = Uint8Array.from(atob(drawn), letter => letter.charCodeAt(0));
     return new Blob([png.slice(0, HEADER), Uint8Array.from(DPI), png.slice(HEADER)]);
@@ -138,8 +138,8 @@ export default ({parentElement}) => {
     const form = dialog.querySelector("form"), fields = form.elements;
     let charts, wording, timer;
     const chart = () => charts[fields.chart.selectedIndex];
-    const figure = () => forPrint(chart(), {...wording, note: wording.noted ? fields.note.value : ""});
-    const draw = async () => preview.src = await window.Plotly.toImage(figure(), {format: "svg", ...SIZE});
+    const figure = () => forPrint(chart(), wording, wording.noted ? fields.note.value : "");
+    const draw = async () => preview.src = await Plotly.toImage(figure(), {format: "svg", ...SIZE});
 
     function choose() {
         const {meta, xaxis, yaxis} = chart().layout;
@@ -152,10 +152,11 @@ export default ({parentElement}) => {
     }
 
     function open(wanted) {
-        charts = [...document.querySelectorAll(".js-plotly-plot")].filter(c => c.offsetWidth && c.layout?.meta);
+        charts = [...document.querySelectorAll("[role=figure] .js-plotly-plot")];
         if (!charts.length) return;
         wanted ??= charts.reduce((a, b) => b.offsetHeight > a.offsetHeight ? b : a);
-        fields.chart.replaceChildren(...charts.map(c => new Option(c.layout.meta, "", false, c === wanted)));
+        fields.chart.replaceChildren(...charts.map(chart => new Option(chart.layout.meta)));
+        fields.chart.selectedIndex = charts.indexOf(wanted);
         fields.chart.parentElement.hidden = charts.length < 2;
         const note = document.querySelector(".chart-note");
         fields.noted.nextElementSibling.textContent = note?.title ?? "A note under the title";
@@ -186,14 +187,15 @@ export default ({parentElement}) => {
 
     // A chart's tools show when it is pointed at or has the focus, and only then get one more.
     function equip({target}) {
-        const plot = target.closest?.(".js-plotly-plot"), tools = plot?.querySelector(".modebar-group");
+        const plot = target.closest?.(".js-plotly-plot");
+        const tools = plot?.querySelector(".modebar-group");
         if (!tools || tools.querySelector(".picture")) return;
-        const tool = tools.lastElementChild.cloneNode(true), {path, transform} = window.Plotly.Icons.camera;
+        const tool = tools.lastElementChild.cloneNode(true), camera = Plotly.Icons.camera;
         tool.className = "modebar-btn picture";
         tool.ariaLabel = tool.dataset.title = "Download as PNG or SVG";
         tool.querySelector("svg").setAttribute("viewBox", "0 0 1000 1000");
-        tool.querySelector("path").setAttribute("d", path);
-        tool.querySelector("path").setAttribute("transform", transform);
+        tool.querySelector("path").setAttribute("d", camera.path);
+        tool.querySelector("path").setAttribute("transform", camera.transform);
         tool.onclick = () => open(plot);
         tools.append(tool);
     }

@@ -1,6 +1,6 @@
 """The Export menu: everything that can be taken away."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import streamlit as st
@@ -19,23 +19,30 @@ from regression_core.presenting.paper.paragraph import on_a_chart, paragraph
 from regression_core.project.applying import fit_on
 from regression_core.wording.equation import describe
 
-WIDTH = 620
+# In one place on every page. Under its button, it would often have no room.
+PANEL = """<style>body:has(.st-key-export [aria-expanded=true]) [data-testid=stPopoverBody] {
+    position: fixed !important; inset: 4rem 1rem auto auto !important; transform: none !important;
+    width: 44rem; max-width: calc(100vw - 2rem) !important;
+    max-height: calc(100dvh - 5rem) !important;
+}</style>"""
 PINNED, PLAIN = "Beside the pinned models", "With only pandas and statsmodels"
 
 
 def menu(model: rc.Model | None = None) -> None:
     """For the present fit, or on Predict for its `model`, which may be a saved one."""
     has_rows = not (model and state.project().saved_model)
+    st.html(PANEL)
     opener = st.popover("Export", icon=":material/ios_share:", key="export", on_change="rerun")
     if has_rows:
         pictures.note(*state.remember("note", state.spec(), partial(on_a_chart, state.fit())))
     if not opener.open:
         return
-    with opener, st.container(width=WIDTH), guarded():
+    with opener, guarded():
         model = model or _fitted_model()
         _files(model, has_rows)
-        contents = {"Table and text": _paper, "Excel": partial(_excel, model), "Python": _python}
-        widgets.tabs("export", contents if has_rows else {"Excel": contents["Excel"]})
+        excel: dict[str, Callable[[], None]] = {"Excel": partial(_excel, model)}
+        every = {"Table and text": _paper, **excel, "Python": _python}
+        widgets.tabs("export", every if has_rows else excel)
 
 
 def _fitted_model() -> rc.Model:

@@ -83,7 +83,7 @@ def plain_script(fit: Fit) -> str:
 
 def with_data(fit: Fit) -> bytes:
     """A zip of the script and its data, which is as it was read, filtered and made."""
-    rows, cells = fit.rows, {}
+    rows, cells = fit.rows, dict[str, object]()
     held = {**{fit.spec.extras[role]: v for role, v in rows.extras.items()}, **rows.x}
     for name, x in _variables(fit).items():
         values = rows.y if name == fit.spec.y else held[name]
@@ -91,8 +91,8 @@ def with_data(fit: Fit) -> bytes:
             cells[name] = pd.Categorical.from_codes(values, pd.Index(map(str, x.levels)))
         else:
             cells[name] = x.shown(values) if x else values
-    if (name := _period(fit)) and (order := fit.uncertainty.departures.serial):
-        cells[name] = order.periods()
+    if (period := _period(fit)) and (order := fit.uncertainty.departures.serial):
+        cells[period] = order.periods()
     sink = io.BytesIO()
     with ZipFile(sink, "w", ZIP_DEFLATED, compresslevel=1) as folder:
         folder.writestr(SCRIPT, plain_script(fit))

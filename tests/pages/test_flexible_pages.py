@@ -40,7 +40,7 @@ def test_the_flexible_model_works_on_every_page_and_says_what_it_dropped():
         assert not visitor.open("tabs validate", tab).app.error
     assert "Judge it by its test errors" in visitor.open("tabs validate", "Checks").text
     assert "allows for “b” being blank" in visitor.go("predict").set("b", None).text
-    assert "too long for a formula" in visitor.open("tabs predict", "Save and export").text
+    assert "too long for a formula" in visitor.open("export").open("tabs export", "Excel").text
     assert not visitor.app.error
 
 

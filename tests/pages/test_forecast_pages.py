@@ -37,7 +37,7 @@ def test_a_forecast_works_in_every_tab(x):
     assert visitor.metrics["Season"] == "By month"
     for page in ("fit", "validate", "predict"):
         for tab in [tab.label for tab in visitor.go(page).app.tabs]:
-            assert not visitor.open(f"tabs {page}", tab).app.error or tab == "Save and export"
+            assert not visitor.open(f"tabs {page}", tab).app.error
 
 
 def test_a_season_is_an_option_of_the_line():

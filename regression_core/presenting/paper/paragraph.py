@@ -8,7 +8,7 @@ import numpy as np
 from regression_core.arrays import quietly
 from regression_core.judging.suggestion.search import FLATTERED
 from regression_core.judging.validation import Validation
-from regression_core.modelling import inference
+from regression_core.modelling import effects, inference
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
@@ -29,23 +29,18 @@ MOST_TOLD = 5
 @quietly
 def paragraph(fit: Fit, validation: Validation | None = None) -> str:
     name = model_name(fit)
-    opening = (
-        f"We fitted {'an' if name[0] in 'aeiou' else 'a'} {name}{_method(fit)} ({_rows(fit)})."
-    )
-    told = [opening, *statistics.standard_errors(fit), _as_a_whole(fit), *_findings(fit)]
-    return " ".join([*told, *caveats(fit), *([_held_out(validation)] if validation else [])])
+    article = "an" if name[0] in "aeiou" else "a"
+    told = [f"We fitted {article} {name}{_method(fit)} ({_rows(fit)})."]
+    told += [*statistics.standard_errors(fit), _as_a_whole(fit), *_findings(fit), *caveats(fit)]
+    return " ".join(filter(None, [*told, _held_out(validation) if validation else ""]))
 
 
 def on_a_chart(fit: Fit) -> tuple[str, list[str]]:
     """What a chart can carry under its title: a name for it, and its lines."""
-    lines, (name, text) = (
-        equations(fit, 6)[:3],
-        next(iter(statistics.explained(fit).items()), ("R²", "—")),
-    )
-    return ("Equation and R²" if lines else "R²"), [
-        *lines,
-        f"{name} = {text}, n = {len(fit.rows):,}",
-    ]
+    lines = [line.replace("= -", "= −") for line in equations(fit, 6)[:3]]
+    scores = [f"{name} = {text}" for name, text in statistics.explained(fit).items()][:1]
+    name = "Equation and R²" if lines else "R² and n" if scores else "Number of rows"
+    return name, [*lines, ", ".join([*scores, f"n = {len(fit.rows):,}"])]
 
 
 def label(fit: Fit, name: str) -> str:
@@ -61,7 +56,7 @@ def model_name(fit: Fit) -> str:
     ]
     x += [f"the {first} × {second} interaction" for first, second in spec.interactions]
     x += [f"seasonal effects by {cycle}" for cycle in spec.season]
-    if isinstance(fit, CurveFit):
+    if spec.curve:
         kind = f"{spec.curve} curve".replace("_", "-").replace("growth", "logistic growth")
     elif spec.method == "flexible":
         kind = "generalised additive model"
@@ -81,6 +76,7 @@ def model_name(fit: Fit) -> str:
         kind = kinds.get(spec.method, "linear regression")
     options = {
         f"with log({spec.exposure}) as an offset": spec.exposure,
+        "with pairwise interactions": spec.method == "flexible" and effects.pairs(fit),
         f"weighted by {spec.weights}": spec.weights,
         "through the origin" if spec.curve else "without an intercept": not spec.intercept,
     }
@@ -99,18 +95,18 @@ def _method(fit: Fit) -> str:
 def _rows(fit: Fit) -> str:
     table, read = fit.source.table, len(fit.source.frame)
     lost = {
-        "filtered out": len(table.lines) - read if table else 0,
-        "incomplete or unusable": read - len(fit.usable),
-        "excluded by choice": len(fit.usable) - len(fit.rows),
+        "by a filter": len(table.lines) - read if table else 0,
+        "as incomplete or unusable": read - len(fit.usable),
+        "by choice": len(fit.usable) - len(fit.rows),
     }
     reasons = joined(f"{counted(count)} {reason}" for reason, count in lost.items() if count > 0)
-    return f"n = {len(fit.rows):,}" + (reasons and f", with {reasons}")
+    return f"n = {len(fit.rows):,}" + (reasons and f", after excluding {reasons}")
 
 
 def _as_a_whole(fit: Fit) -> str:
     figures = joined(f"{name} = {text}" for name, text in statistics.explained(fit).items())
     if not (test := statistics.overall_test(fit)):
-        return f"On the fitted rows, {figures}."
+        return figures and f"On the fitted rows, {figures}."
     return f"The model was {_significant(fit, test.p)} overall, {test}, with {figures}."
 
 
@@ -127,20 +123,22 @@ def _findings(fit: Fit) -> list[str]:
     if isinstance(fit, ChosenFit):
         useful = [name for name in ranked_x(fit) if fit.importance[name] > 0][:3]
         verb = "predictors were" if useful[1:] else "predictor was"
-        told = f"By permutation importance, the leading {verb} {joined(useful)}."
-        return [told] * bool(useful and fit.spec.x[1:])
+        ranking = f"By permutation importance, the leading {verb} {joined(useful)}."
+        return [ranking] * bool(useful and fit.spec.x[1:])
     if fit.is_exact or fit.solution.covariance.root is None:
         return [f"The fitted equation was {equations(fit)[0]}."]
     names, rest = fit.spec.x[:MOST_TOLD], fit.spec.x[MOST_TOLD:]
     told = [sentence for name in names for sentence in _of_a_column(fit, name)]
+    if told and fit.spec.x[1:]:
+        told[0] = f"With the other predictors held constant, {told[0][0].lower()}{told[0][1:]}"
     if rest:
         count = int((fit.column_tests["p_value"][list(rest)] < fit.alpha).sum())
         told.append(
-            f"Of the remaining {counted(len(rest), 'predictor')}, {count or 'none'} "
+            f"Of {counted(len(rest), 'further predictor')}, {count or 'none'} "
             f"{'were' if count > 1 else 'was'} statistically significant."
         )
     for term, span in fit.encoding.spans.items():
-        if isinstance(term, Pair | Season) and (test := statistics.test_of_columns(fit, span)):
+        if isinstance(term, Pair | Season) and (test := statistics.of_columns(fit, span)):
             what = (
                 f"seasonal effect by {term.cycle}"
                 if isinstance(term, Season)
@@ -160,49 +158,35 @@ def _of_a_column(fit: Fit, name: str) -> list[str]:
     if present & set(fit.solution.separating):
         return []
     if len(columns) == len(fit.mean.sides) == 1:
-        row = fit.terms.iloc[kept.index(columns[0])]
-        holding = ", other things equal," * (len(fit.spec.x) > 1)
-        return [f"{_step(fit, name)} was{holding} {_effect(fit, *row)}."]
+        return [_of_a_coefficient(fit, name, *fit.terms.iloc[kept.index(columns[0])])]
     if terms == encoding.terms_of(name):
-        test = statistics.wald_test(
-            fit, partial(inference.column_test, factor=fit.factor, name=name)
-        )
+        whole = partial(inference.column_test, factor=fit.factor, name=name)
+        test = statistics.wald_test(fit, whole)
     else:
-        test = statistics.test_of_columns(fit, columns)
-    if not test:
-        return []
+        test = statistics.of_columns(fit, columns)
     paired = ", its interactions included," * any(isinstance(term, Pair) for term in terms)
-    return [f"The association with {name}{paired} was {_significant(fit, test.p)}, {test}."]
+    told = f"The association with {name}{paired} was {_significant(fit, test.p)}, {test}."
+    return [told] * bool(test)
 
 
-def _step(fit: Fit, name: str) -> str:
-    """What the x's one coefficient is the effect of."""
+def _of_a_coefficient(
+    fit: Fit, name: str, b: float, error: float, t: float, p: float, lower: float, upper: float
+) -> str:
+    size, limits = f"b = {rounded(b, error)}", statistics.interval(lower, upper, error)
+    if of := statistics.ratio_of(fit):
+        ratio, limits = statistics.ratio(*np.exp([b, lower, upper]))
+        size = f"{of} ratio = {ratio}"
     if isinstance(x := fit.encoding[name], Category):
         term = fit.encoding.levels[name]
-        return f"Having {name} “{x.levels[term.codes[0]]}” rather than “{x.levels[term.reference]}”"
-    return (
-        f"Each further day in {name}"
-        if x.kind == "date"
-        else f"Each one-unit increase in {x.label}"
-    )
-
-
-def _effect(
-    fit: Fit, b: float, error: float, statistic: float, p: float, lower: float, upper: float
-) -> str:
-    df, level = fit.solution.covariance.df, confidence(fit.alpha)
-    test = f"{f't({statistics.degrees(df)})' if df else 'z'} = {fixed(statistic)}, {p_equals(p)}"
-    if of := statistics.ratio_of(fit):
-        size, limits = statistics.ratio(*np.exp([b, lower, upper]))
-        change, figure = f"{'higher' if b > 0 else 'lower'} {of}", f"{of} ratio = {size}"
-        change, y = ("a " + change if of == "rate" else change), f"the {of}"
+        subject = f"{name} being {x.levels[term.codes[0]]} rather than {x.levels[term.reference]}"
     else:
-        limits, y = statistics.interval(lower, upper, error), label(fit, fit.spec.y)
-        change, figure = f"{'higher' if b > 0 else 'lower'} {y}", f"b = {rounded(b, error)}"
-    finding = (
-        f"associated with {change}" if p < fit.alpha else f"not significantly associated with {y}"
-    )
-    return f"{finding} ({figure}, {level} CI {limits}, {test})"
+        subject = x.label
+        size += " per day" if x.kind == "date" else " per unit" * bool(of)
+    df = fit.solution.covariance.df
+    test = f"{f't({statistics.degrees(df)})' if df else 'z'} = {fixed(t)}, {p_equals(p)}"
+    kind = "no significant" if p >= fit.alpha else "a positive" if b > 0 else "a negative"
+    figures = f"{size}, {confidence(fit.alpha)} CI {limits}, {test}"
+    return f"There was {kind} association with {subject} ({figures})."
 
 
 def _of_a_curve(fit: CurveFit) -> list[str]:
@@ -216,7 +200,8 @@ def _of_a_curve(fit: CurveFit) -> list[str]:
 
 def _of_a_forecast(fit: Fit) -> list[str]:
     first, season, *_ = describer_of(fit).panel(fit)
-    told = [f"The forecast for the {first.label.lower()} was {first.value} ({first.note})."]
+    held = ", at typical values of the other predictors," * (len(fit.spec.x) > 1)
+    told = [f"The forecast for the {first.label.lower()}{held} was {first.value} ({first.note})."]
     if fit.encoding.seasons:
         kind = "multiplicative" if season.note == "Multiplies" else "additive"
         told.insert(0, f"It had {kind} seasonal effects {season.value.lower()}.")
@@ -228,12 +213,12 @@ def caveats(fit: Fit) -> list[str]:
     names = fit.encoding.names
     separating = [names[i] for i in fit.solution.separating if i >= fit.encoding.intercept]
     loose = fit.loose if isinstance(fit, CurveFit) else []
+    is_exact = not isinstance(fit, ChosenFit) and fit.is_exact
     told = {
         f"Because of separation, a weak penalty keeps the estimates for {joined(separating, 4)} "
         "finite; they have no standard errors.": separating,
         f"The data did not determine {joined(loose)} well.": loose,
-        "The fit was exact, so no tests are given.": not isinstance(fit, ChosenFit)
-        and fit.is_exact,
+        "The fit was exact, so no tests are given.": is_exact,
         "The model was selected on the same data, so its p-values are optimistic.": (
             FLATTERED in fit.row_notices
         ),
@@ -242,16 +227,17 @@ def caveats(fit: Fit) -> list[str]:
 
 
 def _held_out(validation: Validation) -> str:
-    split, mean, count = validation.split, validation.fit.mean, int(validation.test["n"])
-    rows = f"{counted(count)} held out at random"
+    fit, split, count = validation.fit, validation.split, counted(int(validation.test["n"]))
+    rows = f"{count} drawn at random"
     if split.order:
-        rows = f"the last {counted(count)} by {split.order}, which were held out"
+        rows = f"the last {count} by {split.order}"
     elif split.group:
-        rows = f"{counted(count)} held out in whole groups of {split.group}"
-    name = "the class frequencies" if isinstance(mean, Classes) else mean.BASELINE
-    rivals = validation.naive or {name: validation.baseline}
-    against = joined(f"{rounded(s[mean.LOSS])} for predicting {name}" for name, s in rivals.items())
+        rows = f"{count} in whole groups of {split.group}"
+    loss, unit = fit.mean.LOSS, f" of {fit.spec.y} itself" * (fit.spec.y in fit.spec.log)
+    baseline = "the class frequencies" if isinstance(fit.mean, Classes) else fit.mean.BASELINE
+    rivals = validation.naive or {baseline: validation.baseline}
+    against = joined(f"{rounded(own[loss])} for predicting {name}" for name, own in rivals.items())
     return (
-        f"Tested on {rows}, the {score_name(mean.LOSS)} was "
-        f"{rounded(validation.test[mean.LOSS])}, against {against}."
+        f"In a hold-out test on {rows}, the {score_name(loss)}{unit} was "
+        f"{rounded(validation.test[loss])}, against {against}."
     )

@@ -15,7 +15,7 @@ RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def rounded(value: float, error: float = math.nan) -> str:
-    """To three digits, or to two of its standard error, which its limits then share."""
+    """To the second digit of its standard error, or without one to three digits."""
     if not math.isfinite(value):
         return "" if math.isnan(value) else "∞" if value > 0 else "−∞"
     place = _magnitude(error) - 1 if 0 < error < math.inf else _magnitude(value) - 2
@@ -56,7 +56,10 @@ def ratio(value: float, lower: float, upper: float) -> tuple[str, str]:
 
 
 def p_value(value: float) -> str:
-    return "< 0.001" if value < 0.001 else "> 0.999" if value > 0.999 else fixed(value, 3)
+    if value < 0.001 or value > 0.999:
+        return "< 0.001" if value < 0.001 else "> 0.999"
+    # 0.050 would not say on which side of the usual level it lies.
+    return fixed(value, 4 if round(value, 3) == 0.05 else 3)
 
 
 def p_equals(value: float) -> str:
@@ -94,7 +97,7 @@ def overall_test(fit: Fit) -> Statistic:
     return wald_test(fit, fit._overall_test)
 
 
-def test_of_columns(fit: Fit, columns: Sequence[int]) -> Statistic:
+def of_columns(fit: Fit, columns: Sequence[int]) -> Statistic:
     kept = sorted(set(columns) & set(fit.factor.kept.tolist()))
     return wald_test(fit, partial(Solution.wald_test, columns=kept))
 
@@ -121,6 +124,8 @@ def ratio_of(fit: Fit) -> str | None:
 def explained(fit: Fit) -> dict[str, str]:
     """How well it fits, by name."""
     metrics, uncentred = fit.metrics, "" if fit.spec.intercept or fit.spec.curve else "uncentred "
+    if fit.spec.method == "forecast":  # whose fitted level follows the rows, whatever they are
+        return {}
     if isinstance(fit.mean, Classes):
         names = {"pseudo_r_squared": "McFadden’s pseudo-R²", "auc": "AUC"}
     elif isinstance(fit.mean, Generalised):

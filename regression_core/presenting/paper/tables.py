@@ -54,10 +54,10 @@ def of_terms(fit: Fit) -> PaperTable:
 
 def _estimates(fit: Fit, shown: pd.DataFrame) -> dict[str, list[str]]:
     level = confidence(fit.alpha)
-    estimates, errors = shown.iloc[:, 0], shown["Std. error"]
+    estimates, errors = shown.iloc[:, 0], shown["Std. error"] * (math.nan if fit.is_exact else 1)
     limits = shown[f"{level} lower"], shown[f"{level} upper"]
     columns = {str(estimates.name): list(map(rounded, estimates, errors))}
-    if fit.is_exact or errors.isna().all():
+    if errors.isna().all():
         return columns
     columns["SE"] = list(map(rounded, errors, errors))
     if of := statistics.ratio_of(fit):
@@ -131,7 +131,7 @@ def _notes(fit: Fit) -> list[str]:
         if references:
             notes.append(f"Reference: {joined(references, 99)}.")
         if statistics.ratio_of(fit):
-            notes.append(f"The terms add up to the {joined(fit.mean.sides, 99)}.")
+            notes.append(f"The terms add up to {joined(fit.mean.sides, 99)}.")
         if dates := [x.name for x in fit.encoding.numbers if x.kind == "date"]:
             notes.append(f"Time ({joined(dates)}) is in days since 1970-01-01.")
     return [*notes, *caveats(fit)]

@@ -18,7 +18,10 @@ def in_excel(formula, model, row):
         for c, v in cells.items()
         if isinstance(v, pd.Timestamp)
     }
-    return np.ravel(function(*((cells | serials)[cell] for cell in function.inputs)))[0]
+    values = cells | serials
+    # The one range that a formula may use is the whole row of inputs.
+    row_of_inputs = np.array([list(values.values())], dtype=object)
+    return np.ravel(function(*(values.get(cell, row_of_inputs) for cell in function.inputs)))[0]
 
 
 class Page(HTMLParser):

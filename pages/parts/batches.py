@@ -35,7 +35,7 @@ def batch(
     if (origin := state.project().batches.get(purpose)) is None:
         return None
     table = read(origin)
-    needed = tuple(name for name in model.spec.columns if with_y or name != model.spec.y)
+    needed = model.columns_read(with_y=with_y)
     reading.receipt(origin, table, reread)
     return None if reading.questions(origin, table, reread, needed) else (origin, table)
 

@@ -10,11 +10,11 @@ from regression_core.presenting.paper.tables import PaperTable
 
 FONT, POINTS = "Times New Roman", 10
 # The statistics' own letters are set in italics.
-SYMBOL = re.compile(r"((?<![^ (])(?:[nbpz](?= [=<>] )|[Ft](?=\(\d)|R(?=²))|^[nptzF](?=$| \(df))")
+_SYMBOL = re.compile(r"((?<![^ (])(?:[nbpz](?=\s[=<>]\s)|[Ft](?=\(\d)|R(?=²))|^[nptzF](?=$| \(df))")
 # XML cannot hold most of these, and a tab or a new line would part a cell.
 _CONTROL = re.compile("[\x00-\x1f\ufffe\uffff]")
 # In twentieths of a point: the width of the text on A4 or Letter, and of a digit.
-_PAGE, _DIGIT = 9_000, 105
+_PAGE, _DIGIT = 9_300, 105
 
 
 def as_text(table: PaperTable) -> str:
@@ -27,9 +27,14 @@ def as_text(table: PaperTable) -> str:
     return "\n".join("\t".join(map(cell, row)) for row in rows)
 
 
+def runs(text: str) -> list[tuple[str, bool]]:
+    """Its pieces, and whether each is in italics. No line ends inside “p < 0.001”."""
+    unbroken = re.sub(r" ([=<>]) (?=−?\d)", "\xa0\\1\xa0", _CONTROL.sub(" ", text))
+    return [(piece, bool(i % 2)) for i, piece in enumerate(_SYMBOL.split(unbroken)) if piece]
+
+
 def marked_up(text: str) -> str:
-    pieces = enumerate(map(escape, SYMBOL.split(text)))
-    return "".join(f"<i>{piece}</i>" if place % 2 else piece for place, piece in pieces)
+    return "".join(f"<i>{own}</i>" if is_italic else escape(own) for own, is_italic in runs(text))
 
 
 def as_html(table: PaperTable) -> str:
@@ -65,7 +70,8 @@ def as_docx(table: PaperTable, paragraph: str) -> bytes:
     document.core_properties.author = document.core_properties.comments = ""
     (page,), normal = document.sections, document.styles["Normal"]
     page.left_margin = page.right_margin = Inches(1)
-    normal.font.name, normal.font.size = FONT, Pt(POINTS + 1)
+    normal.font.name, normal.font.size = FONT, Pt(POINTS)
+    normal.paragraph_format.line_spacing = 1
     _write(document.add_paragraph(), paragraph, POINTS + 1, 10)
     if table.rows:
         caption = document.add_paragraph()
@@ -81,9 +87,9 @@ def _write(paragraph: Any, text: str, points: int, spacing: int) -> None:
     from docx.shared import Pt
 
     paragraph.paragraph_format.space_before = paragraph.paragraph_format.space_after = Pt(spacing)
-    for place, piece in enumerate(SYMBOL.split(_CONTROL.sub(" ", text))):
+    for piece, is_italic in runs(text):
         run = paragraph.add_run(piece)
-        run.italic, run.font.size = bool(place % 2), Pt(points)
+        run.italic, run.font.size = is_italic, Pt(points)
 
 
 def _fill(grid: Any, table: PaperTable) -> None:
@@ -92,7 +98,7 @@ def _fill(grid: Any, table: PaperTable) -> None:
     from docx.oxml.ns import qn
     from docx.shared import Twips
 
-    widths = [(max(map(len, cells)) + 3) * _DIGIT for cells in zip(*table.rows, strict=True)]
+    widths = [(max(map(len, cells)) + 2) * _DIGIT for cells in zip(*table.rows, strict=True)]
     # Long names wrap before any number does.
     widths[0] = min(widths[0] + 2 * _DIGIT, max(_PAGE - sum(widths[1:]), _PAGE // 5))
     widths = [Twips(int(width * min(_PAGE / sum(widths), 1.25))) for width in widths]

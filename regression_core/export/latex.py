@@ -3,17 +3,18 @@
 import re
 import unicodedata
 
-from regression_core.export.documents import SYMBOL
+from regression_core.export.documents import runs
 from regression_core.presenting.paper.statistics import RAISED
 from regression_core.presenting.paper.tables import PaperTable
 
 # Past these, a table runs over pages and its names wrap.
-MOST_ROWS, LONGEST_NAME = 40, 32
+MOST_ROWS, LONGEST_NAME = 40, 48
 PREAMBLE = r"""% For letters other than Latin and Greek, use LuaLaTeX with a font that has them.
 \documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern, booktabs, longtable, graphicx}
 \usepackage[margin=1in]{geometry}
+\sloppy
 """
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
@@ -36,20 +37,18 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {'"': r"\textquotedbl{}", "'": r"\textquotesingle{}", "`": r"\textasciigrave{}"}
     | {"“": "``", "”": "''", "’": "'"}
-    | dict.fromkeys([*range(32), 127], " ")
+    | {"\xa0": "~", "\x7f": " "}
 )
+_LOWERED = str.maketrans(RAISED, "-0123456789")
 
 
 def escaped(text: str) -> str:
-    def piece(text: str) -> str:
-        text = re.sub(r"([-,])(?=\1)", r"\1{}", text.translate(_ESCAPES))  # which would join up
-        text = re.sub(
-            f"[{RAISED}]+", lambda m: f"$^{{{unicodedata.normalize('NFKC', m[0])}}}$", text
-        )
-        return text.replace("−", "-")
-
-    pieces = enumerate(map(piece, SYMBOL.split(text)))
-    return "".join(rf"\textit{{{text}}}" if place % 2 else text for place, text in pieces)
+    text = "".join(
+        rf"\textit{{{piece}}}" if is_italic else piece.translate(_ESCAPES)
+        for piece, is_italic in runs(text)
+    )
+    text = re.sub(r"([-,])(?=\1)", r"\1{}", text)  # which would join into one sign
+    return re.sub(f"[{RAISED}]+", lambda m: f"$^{{{m[0].translate(_LOWERED)}}}$", text)
 
 
 def as_table(table: PaperTable) -> str:
@@ -57,7 +56,7 @@ def as_table(table: PaperTable) -> str:
     if not table.rows:
         return ""
     is_wordy = max(len(row[0]) for row in table.rows) > LONGEST_NAME
-    columns = (r"p{0.3\linewidth}" if is_wordy else "l") + "r" * (len(table.rows[0]) - 1)
+    columns = (r"p{0.35\linewidth}" if is_wordy else "l") + "r" * (len(table.rows[0]) - 1)
     heading, *others = (
         "\n".join(" & ".join(map(escaped, row)) + r" \\" for row in section)
         for section in table.sections

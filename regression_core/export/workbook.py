@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_range_abs
+from xlsxwriter.utility import xl_range, xl_range_abs
 
 from regression_core.export.formula import cells_of, formulas, inputs_of
 from regression_core.modelling.means import Classes
@@ -19,7 +19,7 @@ from regression_core.wording.equation import describe
 ROWS = 20
 BEYOND = "Beyond the fitted range"
 HOW = (
-    "Type values in the shaded cells. For more rows, copy one down. #N/A marks a row with a "
+    "Type in the shaded cells on Predict. For more rows, copy one down. #N/A marks a row with a "
     "blank cell, or a label that the model has not seen."
 )
 _INPUT = {"bg_color": "#FFF8E1", "border": 1, "border_color": "#D9D9D9"}
@@ -88,21 +88,21 @@ def _predictions(book: Any, sheet: Any, model: Model) -> None:
     bold, warning = book.add_format({"bold": True}), book.add_format({"align": "right"})
     for line in range(1, ROWS + 1):
         cells = cells_of(model, line + 1)
-        is_empty = f"COUNTA({':'.join([*cells.values()][:1] + [*cells.values()][-1:])})=0"
+        is_empty = f"COUNTA({xl_range(line, 0, line, len(inputs) - 1)})=0"
         for place, formula in enumerate(formulas(model, line + 1).values()):
             # The saved value is what a preview or Excel's Protected View shows.
-            saved = first[place] if line == 1 else ""
+            saved = "" if line > 1 else "#N/A" if np.isnan(first[place]) else first[place]
             whole = f'=IF({is_empty},"",{_as_it_is(formula[1:])})'
             sheet.write_formula(line, len(inputs) + place, whole, bold, saved)
         outside = [
             "ISNUMBER({0})*(({0}<{1!r})+({0}>{2!r}))".format(
                 cells[x.name], *_in_a_cell(x, [x.low, x.high])
             )
-            for x in model.encoding.numbers
+            for x in inputs.values()
+            if isinstance(x, Number) and x not in model.mean.multipliers
         ]
         note = f'=IF({"+".join(outside) or 0}>0,"{BEYOND}","")'
         sheet.write_formula(line, len(inputs) + len(names), note, warning, "")
-    sheet.write(ROWS + 2, 0, HOW, book.add_format({"italic": True}))
 
 
 def _typical_predictions(model: Model) -> list[float]:

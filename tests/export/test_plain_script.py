@@ -130,6 +130,11 @@ def test_names_and_labels_stay_text_in_the_script_and_in_its_data(y, gives_our_n
     assert not cells.str.match("=|-x").any()
 
 
+def test_it_has_made_and_stacked_columns(gives_our_numbers):
+    table = rc.stack(rc.read_table(as_file(rows())), ["z", "w"], names="kind", values="v")
+    gives_our_numbers(rc.fit(rc.add_column(table, "r", "v / x"), "y", ["r", "kind"]))
+
+
 def test_it_runs_without_us_on_a_file_that_only_we_can_read(tmp_path):
     frame = rows()[["x", "site", "y"]].round(2)
     content = b"Survey 2024\n\n" + as_file(frame, sep=";", decimal=",") + b"Source: our own\n"

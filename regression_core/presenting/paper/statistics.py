@@ -23,8 +23,11 @@ def rounded(value: float, error: float = math.nan) -> str:
     if -place <= MOST_DECIMALS and abs(value) < LARGEST_PLAIN:
         return fixed(value, max(-place, 0))
     digits, power = f"{value:.{min(max(_magnitude(value) - place, 1), MOST_DIGITS)}e}".split("e")
-    raised = str(int(power)).translate(str.maketrans("-0123456789", RAISED))
-    return f"{digits.replace('-', '−')} × 10{raised}" if value else "0"
+    return f"{digits.replace('-', '−')} × 10{raised(int(power))}" if value else "0"
+
+
+def raised(power: int) -> str:
+    return str(power).translate(str.maketrans("-0123456789", RAISED))
 
 
 def _magnitude(value: float) -> int:

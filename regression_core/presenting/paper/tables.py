@@ -8,8 +8,10 @@ import pandas as pd
 
 from regression_core.arrays import quietly
 from regression_core.modelling.chosen import ChosenFit
+from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes
+from regression_core.modelling.terms import Pair, Powers
 from regression_core.phrases import joined
 from regression_core.presenting import describer_of
 from regression_core.presenting.paper import statistics
@@ -39,7 +41,8 @@ class PaperTable:
 def of_terms(fit: Fit) -> PaperTable:
     """A model that has no coefficients gives what Fit shows in their place."""
     shown = describer_of(fit).terms(fit)
-    columns = {str(shown.index.name): list(map(str, shown.index))}
+    names = _term_names(fit)
+    columns = {str(shown.index.name): [names.get(name, str(name)) for name in shown.index]}
     if isinstance(fit, ChosenFit):
         columns |= {str(name): list(map(rounded, cells)) for name, cells in shown.items()}
     else:
@@ -50,6 +53,28 @@ def of_terms(fit: Fit) -> PaperTable:
     note = " ".join(["; ".join([f"n = {len(fit.rows):,}", *figures]) + ".", *_notes(fit)])
     body = [list(row) for row in zip(*columns.values(), strict=True)]
     return PaperTable(_capitalised(model_name(fit)), [[list(columns)], body] if body else [], note)
+
+
+def _term_names(fit: Fit) -> dict[str, str]:
+    """As a paper has them: a × b for a:b, and x² for x^2."""
+    if isinstance(fit, ChosenFit | CurveFit):
+        return {}
+    names = []
+    for term in fit.encoding.terms:
+        own = term.names()
+        if isinstance(term, Pair):
+            first, second = term.first.names(), term.second.names()
+            own = [
+                f"{first[i]} × {second[j]}"
+                for j in term.second.crossing
+                for i in term.first.crossing
+            ]
+        elif isinstance(term, Powers):
+            own[1:] = (own[0] + statistics.raised(power) for power in range(2, term.degree + 1))
+        names += own
+    # Columns can be named so as to clash with those.
+    names = names if len(set(names)) == len(names) else fit.encoding.names
+    return dict(zip(*map(fit.mean.term_names, (fit.encoding.names, names)), strict=True))
 
 
 def _estimates(fit: Fit, shown: pd.DataFrame) -> dict[str, list[str]]:
@@ -94,14 +119,14 @@ def side_by_side(fits: Sequence[Fit]) -> PaperTable:
 
 
 def _starred(fit: Fit) -> dict[str, tuple[str, str]]:
-    found = {}
+    found, names = {}, _term_names(fit)
     for term, estimate, error, _, p, *_ in fit.terms.itertuples():
         # A curve's parameters are not there to be told from zero.
         p = math.nan if fit.is_exact or fit.spec.curve else p
         stars = next((stars for level, stars in STARS.items() if p < level), "")
         error = math.nan if fit.is_exact else error
         below = rounded(error, error)
-        found[term] = rounded(estimate, error) + stars, below and f"({below})"
+        found[names.get(term, term)] = rounded(estimate, error) + stars, below and f"({below})"
     return found
 
 

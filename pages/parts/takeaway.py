@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import buttons, pictures, state, widgets
+from pages.parts import buttons, pictures, saving, state, widgets
 from pages.parts.text import aside, guarded, say
 from regression_core.export import documents, latex, plain_script
 from regression_core.export.formula import cells_of, formulas
@@ -64,7 +64,8 @@ def _files(model: rc.Model, has_rows: bool) -> None:
             analysis = state.dataset().origin, state.fit(), _validation()
             widgets.download("Report", "report.html", partial(report, *analysis))
         widgets.download("Model file", "model.json", model.to_json)
-    aside(["The model file holds no rows. Load it on Predict next month to predict or monitor."])
+        saving.save_button()
+    aside(["A model file holds no rows, and predicts. A project holds your data and every choice."])
 
 
 def _paper() -> None:

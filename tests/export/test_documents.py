@@ -77,7 +77,6 @@ def made():
         (made, "y", ["ratio", "site"], {}),
         (lambda: claims(60), "claims", ["age"], {"family": "poisson", "exposure": "holders"}),
         (hostile_rows, HOSTILE[-1], [HOSTILE[0], HOSTILE[5]], {}),
-        (lambda: rows().assign(k=["SORT(a)", "b", "{=c}"] * 40), "y", ["k"], {}),
     ],
 )
 def test_the_workbook_predicts_from_its_input_cells(data, y, x, options):
@@ -94,11 +93,20 @@ def test_the_workbook_predicts_from_its_input_cells(data, y, x, options):
 
     for (_, row), wanted in zip(frame[:7].iterrows(), ours(frame[inputs][:7]), strict=True):
         assert [in_excel(first[place], model, row) for place in places] == pytest.approx(wanted)
-    saved = pd.read_excel(io.BytesIO(content), nrows=1, engine="calamine")
+    saved = pd.read_excel(io.BytesIO(content), nrows=1, engine="openpyxl")
     assert saved.iloc[0, places].tolist() == pytest.approx(ours(saved[inputs])[0])
     formulas = [c for sheet in book for line in sheet.rows for c in line if c.data_type == "f"]
     assert {cell.column - 1 for cell in formulas} == {*places, len(names) - 1}
     assert len(formulas) == 20 * (len(places) + 1)
+
+
+def test_labels_that_look_like_excels_own_syntax_come_through_unchanged():
+    labels = ["A1:.B2", "SORT(a)", "{=c}"]
+    model = rc.fit(rows().assign(k=labels * 40), "y", ["k"]).model
+    book = openpyxl.load_workbook(io.BytesIO(workbook(model)))
+    formula = book["Predict"]["B2"].value.replace('"&"', "")
+    assert all(f'"{label}"' in formula for label in labels)
+    assert [(c.value, c.data_type) for c in book["About"]["A"][-3:]] == [(s, "s") for s in labels]
 
 
 def test_the_script_makes_and_stacks_columns_before_it_filters(tmp_path, monkeypatch):

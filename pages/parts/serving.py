@@ -37,6 +37,8 @@ def free_memory() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     # Or an upload of over a megabyte would pass through a temporary file.
     MultiPartParser.spool_max_size = MAX_BYTES
+    # NumPy's allocator too, so that one release hands the freed memory of both back.
+    pa.set_memory_pool(pa.system_memory_pool())
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()

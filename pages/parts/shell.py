@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import look, returning, sliders, state
+from pages.parts.serving import free_memory
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 
@@ -65,7 +66,8 @@ def run(page: st.Page) -> None:
     with guarded():
         page.run()
     sliders.rest()
-    state.let_go()
+    if state.has_moved_on() or st.session_state["is forgotten"]:
+        free_memory()
     _warm_up()
 
 

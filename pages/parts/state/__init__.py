@@ -22,7 +22,7 @@ from pages.parts.state.changes import unpin as unpin
 from pages.parts.state.changes import use_pin as use_pin
 from pages.parts.state.holding import attempt as attempt
 from pages.parts.state.holding import catch_up as catch_up
-from pages.parts.state.holding import let_go as let_go
+from pages.parts.state.holding import has_moved_on as has_moved_on
 from pages.parts.state.holding import project as project
 from pages.parts.state.holding import put_off as put_off
 from pages.parts.state.holding import session as session

@@ -1,6 +1,5 @@
 """This tab's session, and the changes that need no word."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -85,10 +84,9 @@ def catch_up() -> None:
     held.workspace.drop_unused_files()
 
 
-def let_go() -> None:
-    """Free a file or fit that was replaced: a page's earlier runs hold it in reference cycles."""
+def has_moved_on() -> bool:
+    """Whether a file or fit has been replaced since this was last asked."""
     held = session()
     present = held.workspace.project.origin, held.workspace.project.spec
     earlier, held.tidied_for = held.tidied_for, present
-    if earlier not in (None, present):
-        gc.collect()
+    return earlier not in (None, present)

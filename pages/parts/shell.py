@@ -7,8 +7,12 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+<<<<<<< ours
 from pages.parts import look, returning, sliders, state
 from pages.parts.serving import free_memory
+=======
+from pages.parts import look, pictures, returning, sliders, state
+>>>>>>> theirs
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 
@@ -48,6 +52,7 @@ def run(page: st.Page) -> None:
     if st.session_state.pop("has returned", False) and not page.url_path:
         held.next_page = held.page if held.page != page.title else None
     look.apply()
+    pictures.offer()
     with st.bottom:
         state.catch_up()
         if not held.next_page:

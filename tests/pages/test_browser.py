@@ -90,7 +90,7 @@ def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path)
 
     go(page, "Predict")
     predicts(page)
-    page.get_by_role("tab", name="Save and export").click()
+    page.get_by_role("button", name="Export").click()
     model = download(page, "Model file", tmp_path / "model.json")
 
     fresh = visit("/predict")
@@ -249,7 +249,7 @@ def test_hostile_names_stay_text_on_every_page_and_in_the_report(visit, tmp_path
         shows(HOSTILE[-1])
     go(page, "Predict")
     shows(*HOSTILE)
-    page.get_by_role("tab", name="Save and export").click()
+    page.get_by_role("button", name="Export").click()
     page.goto(download(page, "Report", tmp_path / "report.html").as_uri())
     expect(page.locator(".xtitle").filter(has_text=HOSTILE[3]).first).to_have_text(HOSTILE[3])
     assert page.evaluate("window.hit") is None
@@ -273,6 +273,6 @@ def test_an_installed_copy_starts_anywhere_with_our_config_and_opens_a_browser(
         page.get_by_role("button", name="Income and food").click()
         expect(page.get_by_text("engel.csv")).to_be_visible()
         go(page, "Predict")
-        page.get_by_role("tab", name="Save and export").click()
+        page.get_by_role("button", name="Export").click()
         assert "foodexp" in download(page, "Report", tmp_path / "report.html").read_text("utf-8")
         assert opened.read_text().strip() == address

@@ -17,7 +17,7 @@ from regression_core.project.options import lost
 from regression_core.project.value import Project, Split
 from regression_core.project.workspace import Change
 from regression_core.reading.origin import Origin
-from regression_core.saving.model_file import FORMAT as MODEL_FILE
+from regression_core.saving.model_file import MODEL_FILE
 
 OTHER_ROWS = (
     "It was fitted on other rows than these, so Fit shows other figures. Predict uses the saved "
@@ -64,7 +64,7 @@ def take(file: Origin) -> None:
     content = results.content(file)
     if archive.FORMAT.is_at_the_start_of(content):
         _restore(file)
-    elif MODEL_FILE.encode() in content[:100]:
+    elif MODEL_FILE.is_at_the_start_of(content):
         if not _restore_fit(file, project()):
             load_model(file)
             session().next_page = "Predict"

@@ -7,12 +7,8 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-<<<<<<< ours
-from pages.parts import look, returning, sliders, state
-from pages.parts.serving import free_memory
-=======
 from pages.parts import look, pictures, returning, sliders, state
->>>>>>> theirs
+from pages.parts.serving import free_memory
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 

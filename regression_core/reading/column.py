@@ -45,6 +45,13 @@ class Column:
     def note(self, decision: str) -> None:
         self.log.note(self.name, decision)
 
+    def ask(self, topic: str, text: str, outcomes: dict[str, str]) -> str | None:
+        return self.log.ask(topic, self.name, text, outcomes)
+
+    def answer(self, topic: str) -> str | None:
+        """It holds even where this file would not ask, as a model's answers do for new rows."""
+        return self.options.answers.get(f"{self.name}:{topic}")
+
     def accepts(self, values: Values, kind: str) -> bool:
         """Whether the column is of this kind; if so, the cells that are not get reported."""
         is_gap = np.isnan(values)
@@ -84,6 +91,6 @@ class Column:
         )
         outcomes = {kind: f"{shown} count as missing", "text": "every cell is a label"}
         topic = f"{kind}-or-text"
-        if self.log.answers.get(f"{self.name}:{topic}") == "text":
+        if self.answer(topic) == "text":
             self.start_over()
-        return self.log.ask(topic, self.name, text, outcomes) != "text"
+        return self.ask(topic, text, outcomes) != "text"

@@ -11,13 +11,16 @@ from regression_core.arrays import sweep
 from regression_core.reading import dates, numbers
 from regression_core.reading.cells import Values, as_text, blanked, matching, sample_of
 from regression_core.reading.column import Column
-from regression_core.reading.date_column import read_dates, serials_as_dates
+from regression_core.reading.date_column import numbers_as_dates, read_dates
+from regression_core.reading.durations import read_durations
 from regression_core.reading.grid import Grid
 from regression_core.reading.labels import read_labels
 from regression_core.reading.number_column import read_numbers, without_codes
 from regression_core.reading.options import Options
 
-_DATE_NAME = re.compile(r"(?i:(?<![a-z])(date|datum|fecha|day)(?![a-z])|yyyymmdd)|Date")
+_DATE_NAME = re.compile(
+    r"(?i:(?<![a-z])(date|datum|fecha|day|month|timestamp|datetime)(?![a-z])|yyyymm)|Date"
+)
 _ROWS_WORTH_THREADS = 20_000
 
 
@@ -45,24 +48,31 @@ def read_columns(names: list[str], grid: Grid, options: Options) -> list[Column]
 
 
 def _read(column: Column) -> Column:
-    values = _stored(column) if column.cells.type != pa.string() else _parsed(column)
+    typed = column.cells
+    values = _stored(column) if typed.type != pa.string() else _parsed(column)
     if values is None:
+        column.cells = typed.cast(pa.string()).fill_null("")
         column.proves.clear()
         values = as_text(read_labels(column))
     elif values.dtype.kind in "if" and not column.log.questions:
         values = without_codes(column, values)
     if column.log.questions:
-        typed = column.cells.cast(pa.string())
+        typed = typed.cast(pa.string())
         values = as_text(blanked(typed, pc.equal(typed, "")))
     column.values = values
     return column
 
 
 def _stored(column: Column) -> Values | None:
-    """The values of a Parquet column that has a type, unless the user chose another."""
-    if column.forced in (None, "date" if pa.types.is_timestamp(column.cells.type) else "number"):
-        return np.array(column.cells)
-    column.cells = column.cells.cast(pa.string()).fill_null("")
+    """The values of a column that has a type, unless the user chose another or it hides dates."""
+    values = np.array(column.cells)
+    if column.forced == ("date" if values.dtype.kind == "M" else "number"):
+        return values
+    if not column.forced and values.dtype.kind == "M":
+        return values
+    if not column.forced and not _DATE_NAME.search(column.name):
+        return numbers_as_dates(column, values, is_called_date=False)
+    column.cells, column.decimal = column.cells.cast(pa.string()).fill_null(""), "."
     return _parsed(column)
 
 
@@ -75,17 +85,21 @@ def _parsed(column: Column) -> Values | None:
         # None stands for missing only among numbers and dates.
         is_label = not column.forced and matching(column.cells.unique(), r"\s*(?i:none)\s*").any()
         return None if is_label else _nothing(column)
-    unit = numbers.unit_of(sample)
-    if column.forced == "number":
-        return read_numbers(column, sample, unit)
-    share = numbers.share_of_numbers(sample, unit)
-    is_called_date = column.forced == "date" or _DATE_NAME.search(column.name)
+    if not column.forced and not re.search(r"\d|(?i:inf)", "".join(sample)):
+        return None
+    if (plain := numbers.in_plain_digits(column.cells)) is not column.cells:
+        column.cells, sample = plain, sample_of(plain, column.markers)
+    share = numbers.share_of_numbers(sample, numbers.unit_of(sample))
+    is_called_date = column.forced == "date" or bool(_DATE_NAME.search(column.name))
     may_be_dates = is_called_date or share < 0.5 or dates.are_dotted_months(sample)
-    if may_be_dates and (moments := read_dates(column, sample)) is not None:
-        return moments
-    values = read_numbers(column, sample, unit) if share >= 0.2 else None
-    if is_called_date and values is not None:
-        values = serials_as_dates(column, values)
+    values = read_dates(column, sample) if may_be_dates and column.forced != "number" else None
+    if values is None and share < 1 and column.forced != "date":
+        values = read_durations(column, sample)
+    if values is not None:
+        return values
+    values = read_numbers(column, sample, share)
+    if values is not None and column.forced != "number":
+        values = numbers_as_dates(column, values, is_called_date)
     if column.forced == "date" and (values is None or values.dtype.kind != "M"):
         return _nothing(column)
     return values

@@ -4,53 +4,56 @@ import re
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regression_core.reading.cells import Cells, Values, matching
+from regression_core.reading.cells import SPACE, Cells, Values, amounts, matching, parts_of
+from regression_core.reading.months import MONTHS as MONTHS
+from regression_core.reading.months import month_numbers
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
-YEAR_MONTH, DIGITS_ONLY = "year-month", "digits-only"
+ISO_ORDER, YEAR_MONTH, DIGITS_ONLY = "iso-order", "year-month", "digits-only"
 DOTTED_MONTH, NAME_SHORT_YEAR = "dotted-month", "name-short-year"
 
-# From 1954 to 2064, in the days that spreadsheets count.
-LOWEST_SERIAL, HIGHEST_SERIAL = 20_000, 60_000
-
-_NAMES = (
-    "jan january januar, feb february februar, mar march mär märz mrz, apr april, may mai, "
-    "jun june juni, jul july juli, aug august, sep sept september, oct october okt oktober, "
-    "nov november, dec december dez dezember"
+# Hours ahead of UTC. A name with several meanings has its commonest: CST is American, IST Indian.
+_OFFSETS = (
+    "UTC 0,GMT 0,Z 0,WET 0,WEST 1,BST 1,CET 1,MEZ 1,WAT 1,CEST 2,MESZ 2,EET 2,SAST 2,CAT 2,EEST 3,"
+    "MSK 3,EAT 3,PKT 5,IST 5.5,ICT 7,SGT 8,HKT 8,AWST 8,JST 9,KST 9,ACST 9.5,AEST 10,ACDT 10.5,"
+    "AEDT 11,NZST 12,NZDT 13,NDT -2.5,BRT -3,ART -3,ADT -3,NST -3.5,AST -4,EDT -4,EST -5,CDT -5,"
+    "CST -6,MDT -6,MST -7,PDT -7,PST -8,AKDT -8,AKST -9,HST -10"
 )
-MONTHS = {
-    name: f"{number:02}"
-    for number, names in enumerate(_NAMES.split(","), 1)
-    for name in (*names.split(), str(number), f"{number:02}", f"m{number:02}", f"m{number}")
-} | {f"q{quarter}": f"{3 * quarter - 2:02}" for quarter in range(1, 5)}
+ZONES = {name: float(hours) for name, hours in map(str.split, _OFFSETS.split(","))}
+ZONE = "UTC|[A-Z]{1,3}T|MSK|MES?Z|Z"
 
-_NAME = "[A-Za-zä]{3,9}"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NAME = "[A-Za-zÀ-\u1fff]{2,15}"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _MONTH = rf"(?P<month>\d\d?|{_NAME})"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
-_GAP = r"(?:[-/]|[.,]? +|\.)"
-_WEEKDAY = r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_FULL_YEAR = r"(?P<year>[12]\d{3})"
+_GAP = r"(?:\.?[-/]|\.? (?:del?|of|m\.|tháng|năm) | d[’']|[.,]? +|\.|[年月년월] ?)"
+_END = rf"(?:[日일月월]|{SPACE}?(?:г|р|d|r)\.?|\.)?"
+_WEEKDAY = rf"(?:{_NAME}(?:-feira)?\.?,? )?"
 _TIME = (
-    r"(?:(?:T|,? +|:| at )(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)"
-    r"(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?)? ?(?P<half>[AaPp]\.?[Mm]\.?)?"
-    r" ?(?:Z|UTC|GMT|[A-Z]{1,3}T)? ?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?"
+    rf"{_END}(?:(?:T|,? +|[:_]| (?:at|à|um|-) )(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d)"
+    rf"(?:[:.](?P<second>[0-5]\d(?:[.,]\d+)?))?)?{SPACE}?(?P<half>[AaPp]\.? ?[Mm]\.?)?"
+    rf" ?(?P<zone>{ZONE})? ?(?:(?P<ahead>[-+]\d\d?):?(?P<and_minutes>[0-5]\d)?(?: \(.+\))?)?)?"
 )
-# Where several fit equally, the first wins; only a tie of day and month first is a doubt.
+# Where several fit equally, the first wins; only a tie of the three orders is a doubt.
 SPELLINGS = {
-    YEAR_FIRST: rf"(?P<year>\d{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}{_TIME}",
+    ISO_ORDER: rf"(?P<year>\d{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}{_TIME}",
     DAY_FIRST: rf"{_WEEKDAY}{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}{_TIME}",
     MONTH_FIRST: rf"{_WEEKDAY}{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}{_TIME}",
-    "short-year-first": rf"(?P<year>\d\d)[-/]{_MONTH}[-/]{_DAY}{_TIME}",
+    YEAR_FIRST: rf"(?P<year>\d\d){_GAP}{_MONTH}{_GAP}{_DAY}{_TIME}",
     "day-name-year": rf"{_DAY}(?P<month>[A-Za-z]{{3}}){_YEAR}{_TIME}",
-    YEAR_MONTH: rf"(?P<year>[12]\d{{3}})(?:[-/]| ?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})",
-    "month-year": rf"(?P<month>\d\d?|Q\d|{_NAME})(?:[-/]|[.,]? )(?P<year>[12]\d{{3}})",
+    YEAR_MONTH: rf"{_FULL_YEAR}(?:[-/]|\.? |\.?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})\.?",
+    "year-month-signs": r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월]",
+    "month-year": rf"(?P<month>\d\d?|Q\d|{_NAME})(?:\.?[-/]|[.,]? | de ){_FULL_YEAR}{_END}",
     DOTTED_MONTH: r"(?P<month>0[1-9]|1[0-2])\.(?P<year>(?:19|20)\d\d)",
-    NAME_SHORT_YEAR: rf"(?P<month>{_NAME})[-/ ]'?(?P<year>\d\d)",
-    DIGITS_ONLY: rf"(?P<year>[12]\d{{3}})(?P<month>\d\d)(?P<day>\d\d){_TIME}",
+    NAME_SHORT_YEAR: rf"(?P<month>{_NAME})\.?[-/ ]'?(?P<year>\d\d)",
+    DIGITS_ONLY: (
+        r"(?P<year>(?:1[89]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?:(?P<day>[0-3]\d)"
+        r"(?:[T _-]?(?P<hour>[0-2]\d)(?::?(?P<minute>[0-5]\d)(?::?(?P<second>[0-5]\d))?)?Z?)?)?"
+    ),
 }
 
 
@@ -72,48 +75,42 @@ def readings_of(cells: Cells, sample: list[str], spellings: list[str]) -> dict[s
     beaten: set[str] = set()
     if len(spellings) > 1 and len(cells) > 10_000:
         tried = pa.chunked_array([sample])
-        fits = {name: {*np.flatnonzero(~np.isnat(_parse(tried, name)))} for name in spellings}
+        fits = {name: {*np.flatnonzero(~np.isnat(parse(tried, name)))} for name in spellings}
         beaten = {name for name in spellings if any(fits[name] < other for other in fits.values())}
     nothing = np.full(len(cells), np.datetime64("NaT", "us"))
-    return {name: nothing if name in beaten else _parse(cells, name) for name in spellings}
+    return {name: nothing if name in beaten else parse(cells, name) for name in spellings}
 
 
-def from_serials(days: Values) -> Values:
-    seconds = np.round(days * 86_400.0).astype("timedelta64[s]")
-    return np.asarray(np.datetime64("1899-12-30", "us") + seconds)
+def parse(cells: Cells, spelling: str, first_year: int = 1969) -> Values:
+    """Moments, in UTC if they have an offset, with NaT for each cell not in this spelling.
 
-
-def _parse(cells: Cells, spelling: str) -> Values:
-    """Moments in UTC, with NaT for each cell that is not a date in this spelling."""
-    for zone in (None, "UTC") if spelling == YEAR_FIRST else ():
+    Two-digit years fall in the hundred from `first_year`.
+    """
+    for zone in (None, "UTC") if spelling == ISO_ORDER else ():
         with suppress(pa.ArrowInvalid):
-            # Plain ISO 8601 needs no rewriting. A failed cast is slow, so few cells go first.
+            # Plain ISO 8601 needs no taking apart. A failed cast is slow, so few cells go first.
             cells[:100].cast(pa.timestamp("us", zone))
             return np.array(cells.cast(pa.timestamp("us", zone)))
     coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
-    iso = pd.Series(_as_iso(coded.dictionary, spelling), dtype="str")
-    moments = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True, cache=False)
-    return np.asarray(moments.dt.tz_localize(None).dt.as_unit("us").iloc[np.asarray(coded.indices)])
+    parts = parts_of(coded.dictionary, SPELLINGS[spelling])
+    year, names = amounts(parts["year"]), pc.utf8_lower(parts["month"]).dictionary_encode()
+    year = np.where(year < 100, first_year + (year - first_year) % 100, year)
+    month = pa.array(month_numbers(names.dictionary.to_pylist()), "float64").take(names.indices)
+    months = ((year - 1970) * 12 + np.asarray(month) - 1).astype("datetime64[M]")
+    day = amounts(pc.ascii_lpad(parts["day"], 1, "1")) if "day" in parts else np.ones(len(year))
+    days = months + (day - 1).astype("timedelta64[D]")
+    days[days.astype(months.dtype) != months] = np.datetime64("NaT", "D")
+    micros = np.round(_seconds(parts) * 1e6) if "hour" in parts else np.zeros(len(year))
+    return np.asarray((days + micros.astype("timedelta64[us]"))[np.asarray(coded.indices)])
 
 
-def _as_iso(cells: Cells, spelling: str) -> Cells:
-    found = pc.extract_regex(cells, f"^(?:{SPELLINGS[spelling]})$")
-    parts = dict(zip(found.type.names, found.flatten(), strict=True))
-
-    def part(name: str, absent: str) -> Cells:
-        cells = parts.get(name, pa.repeat("", len(found)))
-        return pc.if_else(pc.equal(cells, ""), absent, cells)
-
-    year = parts["year"]
-    century = pc.if_else(pc.less(year, "69"), "20", "19")
-    century = pc.if_else(pc.equal(pc.binary_length(year), 2), century, "")
-    known = pc.index_in(pc.utf8_lower(parts["month"]), pa.array(list(MONTHS)))
-    month = pa.array(list(MONTHS.values())).take(known)
-    hour, half = part("hour", "0").cast(pa.int64()), pc.utf8_lower(part("half", ""))
-    hour = pc.if_else(pc.and_(pc.starts_with(half, "a"), pc.equal(hour, 12)), 0, hour)
-    hour = pc.if_else(pc.and_(pc.starts_with(half, "p"), pc.less(hour, 12)), pc.add(hour, 12), hour)
-    day, hour = (pc.ascii_lpad(x.cast(pa.string()), 2, "0") for x in (part("day", "1"), hour))
-    second = pc.replace_substring(pc.utf8_slice_codeunits(part("second", "00"), 0, 9), ",", ".")
-    date = (century, year, "-", month, "-", day)
-    time = (hour, ":", part("minute", "00"), ":", second, part("zone", ""))
-    return pc.binary_join_element_wise(*date, "T", *time, "")
+def _seconds(parts: dict[str, Cells]) -> Values:
+    """Since midnight. Loggers that count hours from 1 write the day's end as 24."""
+    hour, minute, second = (amounts(parts[name]) for name in ("hour", "minute", "second"))
+    hour = np.where(hour > 24, np.nan, hour)
+    if "half" in parts:
+        hour = np.where(matching(parts["half"], "[Aa].*") & (hour == 12), 0, hour)
+        hour += 12 * (matching(parts["half"], "[Pp].*") & (hour < 12))
+        ahead = amounts(parts["ahead"])
+        hour, minute = hour - ahead, minute - np.copysign(amounts(parts["and_minutes"]), ahead)
+    return np.asarray((hour * 60 + minute) * 60 + second)

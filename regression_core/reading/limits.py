@@ -1,5 +1,8 @@
 """How much a file may hold."""
 
+from gzip import GzipFile
+from typing import IO
+
 from regression_core.errors import RegressionError
 from regression_core.phrases import counted
 
@@ -26,6 +29,16 @@ def require_within(limit: int, found: int, what: str) -> None:
 def require_unpacked(unpacked: int, size: int) -> None:
     limit = _for_size(MAX_UNPACKED_BYTES, size * _UNPACKED_PER_BYTE)
     require_within(limit, unpacked, "bytes when unpacked")
+
+
+def read_unpacked(file: IO[bytes] | GzipFile, size: int) -> bytes:
+    """No more is unpacked than the limit, whatever the packing says that it holds."""
+    limit = min(MAX_BYTES, _for_size(MAX_UNPACKED_BYTES, size * _UNPACKED_PER_BYTE))
+    content = file.read(limit + 1)
+    require_within(limit, len(content), "bytes when unpacked")
+    if not content:
+        raise RegressionError("The packed file is empty. Give a table with at least one row.")
+    return content
 
 
 def require_shape(rows: int, columns: int, size: int, most_cells: int = MAX_CELLS) -> None:

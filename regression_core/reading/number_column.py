@@ -5,31 +5,46 @@ from contextlib import suppress
 from itertools import compress
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression_core.phrases import counted
 from regression_core.reading import numbers
-from regression_core.reading.cells import SAMPLE_SIZE, Cells, Values, holds, matching, sample_of
+from regression_core.reading.cells import Cells, Values, filled, flags, holds, matching, sample_of
 from regression_core.reading.codes import spelled, suspect_codes
 from regression_core.reading.column import Column
 from regression_core.reading.log import quoted
 
+_MULTIPLES = {"K": "thousand", "M": "million", "B": "billion", "T": "trillion"}
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-def read_numbers(column: Column, sample: list[str], unit: str) -> Values | None:
-    if not re.search("[.,]", "".join(sample)):
-        cells = column.cells
-        cells = pc.ascii_trim_whitespace(cells) if holds(cells, b" ") else cells
-        if not column.forced and _has_leading_zeros(cells):
-            column.note("kept as text, since it has codes with leading zeros")
+def read_numbers(column: Column, sample: list[str], share: float) -> Values | None:
+    """`share` of the sample is plain numbers. Flags and abbreviations may explain the rest."""
+    if share < 0.2 and not column.forced:
+        bare = numbers.in_powers(numbers.without_flags(pa.array(sample))).to_pylist()
+        if numbers.share_of_numbers(bare, numbers.unit_of(bare)) < 0.9:
             return None
-        if (integers := numbers.parse_integers(cells)) is not None:
-            return integers
-    style = numbers.NumberStyle(column.decimal or _decimal(column, sample, unit), unit)
-    values = numbers.parse_numbers(column.cells, style, column.markers)
-    if not column.accepts(values, "number"):
+    values = _parsed(column, sample)
+    if (is_unread := np.isnan(values)).any() and _undress(column, column.cells.filter(is_unread)):
+        values = _parsed(column, sample_of(column.cells, column.markers))
+    if not column.forced and (column.answer("letter") == "text" or _are_codes(column, values)):
+        column.log.notes.clear()
+        column.note("kept as text, since its cells are codes")
         return None
+    return values if column.accepts(values, "number") else None
+
+
+def _parsed(column: Column, sample: list[str]) -> Values:
+    if not re.search("[.,]", "".join(sample)):
+        if holds(column.cells, b" "):
+            column.cells = pc.ascii_trim_whitespace(column.cells)
+        if (integers := numbers.parse_integers(column.cells)) is not None:
+            return integers
+    unit = numbers.unit_of(sample)
+    if len(stem := unit.removesuffix("s")) > 2:  # 1 day, 2 days
+        column.cells, unit = pc.replace_substring(column.cells, f"{stem}s", stem), stem
+    style = numbers.NumberStyle(column.decimal or _decimal(column, sample, unit), unit)
     column.has_decimal_comma = style.decimal == ","
     column.has_decimal_point = style.decimal == "." and (
         "." in column.proves or bool(re.search(r"\.\d", " ".join(sample)))
@@ -38,17 +53,66 @@ def read_numbers(column: Column, sample: list[str], unit: str) -> Values | None:
         column.note("the comma is the decimal mark")
     if unit:
         column.note("12% is read as 0.12" if unit == "%" else f"the unit “{unit}” was dropped")
-    return values
+    return numbers.parse_numbers(column.cells, style, column.markers)
 
 
-def _has_leading_zeros(cells: Cells) -> bool:
-    return bool(matching(cells.filter(pc.starts_with(cells, "0")).unique(), r"0\d+").any())
+def _undress(column: Column, unread: Cells) -> bool:
+    """Take off flags and abbreviations, if those are what most of the unread cells have."""
+    unread = filled(unread, column.markers).drop_null().unique()
+    unflagged = numbers.without_flags(unread)
+    flagged = unread.filter(pc.not_equal(unread, unflagged))[:3]
+    short = unflagged.filter(pc.not_equal(unflagged, plain := numbers.in_powers(unflagged)))
+    if flags(pc.not_equal(unread, plain)).sum() <= len(unread) / 2:
+        return False
+    column.start_over()
+    column.cells = numbers.without_flags(column.cells)
+    if len(flagged):
+        column.log.notices.append(f"In “{column.name}”, flags were dropped: {quoted(flagged)}.")
+    if len(short) and _letter(column, short) == "unit":
+        column.cells = pc.utf8_rtrim(column.cells, "KMBT ")
+    elif len(short):
+        column.cells = numbers.in_powers(column.cells)
+        column.note(f"abbreviations such as “{short[0]}” were multiplied out")
+    return True
+
+
+def _letter(column: Column, short: Cells) -> str | None:
+    """One letter may be a unit or part of a name: 300K, 0.5M, 12B. A K beside 950 is neither."""
+    letter, *others = pc.utf8_ltrim(short, "-+0123456789., ").unique().to_pylist()
+    is_sure = others or (letter == "K" and matching(column.cells, r"\s*\d+\s*").any())
+    if letter not in _MULTIPLES or (is_sure and not column.answer("letter")):
+        return None
+    figure = str(short[0])[:-1].strip()
+    outcomes = {"multiple": f"{short[0]} is {figure} {_MULTIPLES[letter]}"}
+    outcomes |= {"unit": f"{short[0]} is {figure}", "text": "every cell is a label"}
+    text = f"In “{column.name}”, what is the letter in {quoted(short[:3])}?"
+    return column.ask("letter", text, outcomes)
+
+
+def _are_codes(column: Column, values: Values) -> bool:
+    """Whether cells have what a number would lose: leading zeros, or a 17th digit."""
+    if column.has_decimal_comma or column.has_decimal_point:
+        return False
+    is_long = values.dtype.kind == "f" and np.fmax.reduce(values) > 2**53
+    odd = column.cells if is_long else column.cells.filter(pc.starts_with(column.cells, "0"))
+    if not len(odd := odd.filter(matching(odd, r"0\d+|\d{15,}[1-9]0*"))):
+        return False
+    count, first = np.isfinite(values).sum(), str(odd[0])
+    if len(odd) > max(2, count / 20) or len(odd) >= count / 2:
+        return True
+    # Codes have one width. Among numbers of several widths, a few such cells are slips.
+    if matching(column.cells, rf"\d{{{len(first)}}}").sum() < count:
+        column.note(f"“{first}” is read as {float(first):.15g}")
+        return False
+    text = f"“{column.name}” has cells such as “{first}”. Does it hold numbers or codes?"
+    outcomes = {"number": f"{first} is {float(first):.15g}", "text": "every cell is a label"}
+    return column.ask("code", text, outcomes) == "text"
 
 
 def _decimal(column: Column, sample: list[str], unit: str) -> str:
     """From the column, else from the other columns, else from the user."""
     shown = numbers.shown_decimal(sample, unit)
-    if not shown and len(column.cells) > SAMPLE_SIZE and holds(column.cells, b".,"):
+    if not shown and len(column.cells) > len(sample) and holds(column.cells, b".,"):
         marked = column.cells.filter(pc.match_substring_regex(column.cells, "[.,]"))
         shown = numbers.shown_decimal(pc.utf8_trim_whitespace(marked), unit)
         sample = sample_of(marked, column.markers)
@@ -62,28 +126,26 @@ def _decimal(column: Column, sample: list[str], unit: str) -> str:
 
 
 def _decimal_in_doubt(column: Column, cells: list[str], mark: str, unit: str) -> str:
-    is_plain_point = mark == "." and not _may_group_by_points(column, unit)
+    # What writes 1.150 for its decimals does not write 980 without them.
+    is_bare = matching(column.cells, r"[^\d.,]*[1-9]\d{0,2}[^\d.,]*").any()
+    is_hinted = column.separator == ";" or re.search(r"€|\bEUR\b", f"{unit} {column.name}")
+    is_round = len(set(cells)) > 2 and matching(cells, r".*\.\d\d0\D*").all()
+    is_plain_point = mark == "." and not (is_bare or is_hinted or is_round or column.answer("mark"))
     column.depends_on |= {","} if is_plain_point else {",", "."}
     habits = column.habits & {".", ","}
-    if len(habits) == 1:
+    if len(habits) == 1 and not (is_bare and mark in habits) and not column.answer("mark"):
         column.note(f"{quoted(cells, 1)} is read with the other columns' decimal mark")
         return min(habits)
-    if unit in ("$", "£") or (is_plain_point and not habits):
+    if (unit in {*"$£¥円₩원"} and mark == ",") or (is_plain_point and not habits):
         return "."
-    figure = re.sub(r"[^\d.,]", "", cells[0])
+    figure = re.sub(r"e\d+|[^\d.,]", "", cells[0])
     text = f"In “{column.name}”, is the mark in {quoted(cells)} for thousands or for decimals?"
     outcomes = {
         "thousands": f"{figure} is {figure.replace(mark, '')}",
         "decimal": f"{figure} is between {int(figure[:-4])} and {int(figure[:-4]) + 1}",
     }
-    is_decimal = column.log.ask("mark", column.name, text, outcomes) == "decimal"
+    is_decimal = column.ask("mark", text, outcomes) == "decimal"
     return mark if is_decimal else _OTHER_MARK[mark]
-
-
-def _may_group_by_points(column: Column, unit: str) -> bool:
-    """1.250 beside a bare 980, with the semicolons or euros of a land of decimal commas."""
-    is_hinted = column.separator == ";" or re.search(r"€|\bEUR\b", f"{unit} {column.name}")
-    return bool(is_hinted and matching(column.cells, r"[^\d.]*\d{1,3}[^\d.]*").any())
 
 
 def without_codes(column: Column, values: Values) -> Values:
@@ -94,14 +156,14 @@ def without_codes(column: Column, values: Values) -> Values:
             if (values == code).any():
                 column.note(f"{spelled(code)} is read as missing")
                 values = np.where(values == code, np.nan, values)
-    for code in suspect_codes(values):
+    for code in (codes := suspect_codes(values)):
         shown, count = spelled(code), int((values == code).sum())
-        others = values[np.isfinite(values) & (values != code)]
+        others = values[np.isfinite(values) & ~np.isin(values, codes)]
         text = (
             f"“{column.name}” holds “{shown}” in {counted(count, 'row')}, while its other values "
             f"run from {others.min():g} to {others.max():g}. Does {shown} stand for missing?"
         )
         outcomes = {"missing": f"{shown} counts as missing", "number": f"{shown} is a value"}
-        if column.log.ask(shown, column.name, text, outcomes) == "missing":
+        if column.ask(shown, text, outcomes) == "missing":
             values = np.where(values == code, np.nan, values)
     return values

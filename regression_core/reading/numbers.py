@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from regression_core.reading.cells import (
     CURRENCY,
+    FLAG,
     SPACE,
     UNIT,
     Cells,
@@ -25,7 +26,12 @@ from regression_core.reading.cells import (
 
 _SIGN = "[-+−–]"
 _UNIT_BESIDE_FIGURE = re.compile(rf"^[-+−–(]?({CURRENCY})|[\d.]\s?({UNIT})[-)]?$")
-_ONE_MARK_THEN_THREE = r"[^\d.,]*[1-9]\d{0,2}%s\d{3}[^\d.,]*"
+_ONE_MARK_THEN_THREE = r"[^\d.,]*[1-9]\d{0,2}%s\d{3}(?:e\d+)?[^\d.,]*"
+_POWERS = {"[kK]|thousand|Tsd": 3, "万": 4, "M|[Mm](?:n|io|illion)": 6, "[億亿]": 8}
+_POWERS |= {"B|[Bb](?:n|illion)|Mrd": 9, "T|[Tt](?:n|rillion)": 12}
+# Full-width signs, and the digits of the scripts that have their own.
+_PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: "¥", 0x66B: "."}
+_OTHER_DIGIT = r"[^\P{Nd}0-9]"
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,29 @@ class NumberStyle:
             amount = rf"{unit}?{figure}(?:[eE][-+]?\d+)?{unit}?"
         bracketed = rf"{unit}?\({amount}\){unit}?"
         return f"{unit}?{_SIGN}?{amount}|{bracketed}|{amount}-|{self.zero}|[-+]?(?i:inf|infinity)"
+
+
+def in_plain_digits(cells: Cells) -> Cells:
+    """１２３ and ١٢٣ as 123. Unicode's own folding would also make 102 of 10²."""
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
+    odd = cells.filter(pc.match_substring_regex(cells, _OTHER_DIGIT)).unique()
+    texts = (cell.translate(_PLAIN_SIGNS) for cell in odd.to_pylist())
+    plain = [re.sub(r"\d", lambda digit: str(int(digit[0])), text) for text in texts]
+    return pc.coalesce(pa.array(plain, pa.string()).take(pc.index_in(cells, odd)), cells)
+
+
+def without_flags(cells: Cells) -> Cells:
+    return pc.replace_substring_regex(cells, rf"(\d[%KMB]?)(?:{FLAG})\s*$", r"\1")
+
+
+def in_powers(cells: Cells) -> Cells:
+    """57.3K as 57.3e3, which every style of number can hold."""
+    for words, power in _POWERS.items():
+        pattern = rf"(\d){SPACE}?(?:{words})\.?({SPACE}?(?:{CURRENCY})?\)?\s*)$"
+        cells = pc.replace_substring_regex(cells, pattern, rf"\1e{power}\2")
+    # A small m is a million only in money.
+    return pc.replace_substring_regex(cells, rf"^(\W?(?:{CURRENCY}) ?[\d.,]+) ?m$", r"\1e6")
 
 
 def unit_of(sample: list[str]) -> str:

@@ -1,7 +1,6 @@
 """Encodings, workbooks, Parquet, and the limits on them."""
 
 import io
-import zipfile
 from datetime import date
 from decimal import Decimal
 
@@ -155,12 +154,8 @@ def test_a_sheet_with_a_far_cell_is_refused():
 
 
 def test_other_binary_files_are_refused():
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("data.csv", TEXT)
-    for raw, cause in ((file.getvalue(), "archive"), (bytes(range(256)) * 9, "not a workbook")):
-        with pytest.raises(RegressionError, match=cause):
-            read_table(raw)
+    with pytest.raises(RegressionError, match="not a workbook"):
+        read_table(bytes(range(256)) * 9)
 
 
 @pytest.mark.parametrize(("real", "typed"), [(2, 3), (9, 1), (1, 9)])

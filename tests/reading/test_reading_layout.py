@@ -306,9 +306,7 @@ def test_points_among_whole_numbers_are_a_question_beside_semicolons_or_euros(te
     assert cells(read(text, answers={"v:mark": "decimal"}))["v"] == [1.25, 980, 2.1]
 
 
-@pytest.mark.parametrize(
-    "text", ["s,v\na,1.250\nb,980", "s;v\na;1.250\nb;2.100", "s;v\n0.5;1.250\n1.5;980"]
-)
+@pytest.mark.parametrize("text", ["s,v\na,1.250\nb,2.100", "s;v\n0.5;1.250\n1.5;2.100"])
 def test_a_lone_point_is_otherwise_a_decimal_point(text):
     assert cells(read(text))["v"][0] == 1.25
 

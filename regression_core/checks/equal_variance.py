@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats
 from regression_core.cache import cached
 from regression_core.checks.base import Check, Remedy, logarithm
+from regression_core.modelling.design import Design
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 from regression_core.wording.numbers import p_equals, percent
@@ -49,10 +49,11 @@ def breusch_pagan(fit: Fit) -> tuple[float, float, float]:
     """The statistic, its p-value, and the fitted variances' SD over their mean."""
     rows, rmse, mean = len(fit.rows), fit.metrics["rmse"], fit.solution.numeric
 
-    def columns(block: Rows) -> Floats:
+    def columns(block: Rows) -> Design:
         design = fit.encoding.design(block, spare=1)
-        design[-1] = (block.weighted(mean.residuals(fit.solution, block, design[:-1])) / rmse) ** 2
-        return design if fit.encoding.intercept else np.vstack([np.ones(len(block)), design])
+        residuals = mean.residuals(fit.solution, block, design.without_last(1))
+        design.lines[-1] = (block.weighted(residuals) / rmse) ** 2
+        return design if fit.encoding.intercept else design.between([np.ones(len(block))], [])
 
     factor = fit.sample.regression(columns)
     explained = np.sum(factor.projected_y[1:] ** 2)

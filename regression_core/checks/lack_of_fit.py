@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats
 from regression_core.checks.base import Check, Remedy
 from regression_core.modelling.curves.likeliest import likeliest_curve
 from regression_core.modelling.curves.shapes import SHAPES
+from regression_core.modelling.design import Design
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.piecewise import hats, knots_of
 from regression_core.modelling.rows import Rows, at_random
@@ -76,9 +76,9 @@ def _about_a_broken_line(fit: Fit) -> tuple[float, int]:
     (name,) = fit.spec.x
     knots = knots_of(fit.rows.x[name][at_random(len(fit.rows))], min(KNOTS, len(fit.rows) // 4))
 
-    def columns(block: Rows) -> Floats:
+    def columns(block: Rows) -> Design:
         jacobian, residuals = fit.solution.linearised(block)
-        return np.vstack([jacobian, block.weighted(hats(block.x[name], knots)), residuals])
+        return jacobian.between([], [*block.weighted(hats(block.x[name], knots)), residuals])
 
     factor = fit.sample.regression(columns)
     return factor.rss, len(fit.rows) - len(factor.kept)

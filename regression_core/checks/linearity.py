@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats
 from regression_core.checks.base import Check, Remedy, logarithm
 from regression_core.checks.lack_of_fit import named_curve
+from regression_core.modelling.design import Design
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.qr import Factor, merge
 from regression_core.modelling.rows import Rows, squared_lengths
@@ -91,14 +91,15 @@ def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:
     slopes = np.where(np.arange(width) < encoding.intercept, 0, fit.solution.coefficients.ravel())
     slopes /= np.abs(slopes).sum() or 1
 
-    def columns(block: Rows) -> Floats:
-        design = encoding.design(block, spare=len(terms) + 3)
-        for column, term in enumerate(terms, width):
-            span = encoding.spans[term]
-            term.write_next(design[span.start : span.stop], design[column])
-        fitted = slopes @ design[:width]
-        design[-3] = fitted * fitted
-        design[-2] = design[-3] * fitted
+    def columns(block: Rows) -> Design:
+        design = encoding.design(block, spare=(spare := len(terms) + 3))
+        lines = design.lines
+        for column, term in enumerate(terms, -spare):
+            span = encoding.lines[term]
+            term.write_next(lines[span.start : span.stop], lines[column])
+        fitted = slopes @ design.without_last(spare)
+        lines[-3] = fitted * fitted
+        lines[-2] = lines[-3] * fitted
         return fit.solution.numeric.reweighted(fit.solution, block, design)
 
     return fit.sample.regression(columns)

@@ -10,7 +10,7 @@ from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Numeric
 from regression_core.modelling.qr import FULL_LEVERAGE
-from regression_core.modelling.rows import Rows, squared_lengths
+from regression_core.modelling.rows import Rows
 
 FEWEST_ROWS = 8
 ROW_MEASURES = ["leverage", "studentized", "cooks_distance"]
@@ -43,7 +43,7 @@ def row_measures(fit: Fit) -> pd.DataFrame:
 
     def of_block(block: Rows) -> Floats:
         jacobian, residuals = fit.solution.linearised(block)
-        leverage = squared_lengths(inverse.T @ jacobian)
+        leverage = jacobian.squared_lengths(inverse.T)
         internal = standardised(residuals, leverage, sd)
         studentized = internal * np.sqrt((df - 1) / np.maximum(df - internal**2, 0))
         return np.array([leverage, studentized, internal**2 * leverage / (terms * (1 - leverage))])

@@ -9,6 +9,7 @@ from scipy import special
 from regression_core.arrays import Floats, Integers, sweep
 from regression_core.columns.kinds import dates_of, kind_of, values_of
 from regression_core.columns.source import Source
+from regression_core.modelling.design import Design
 from regression_core.modelling.means import Numeric
 from regression_core.modelling.model import Model
 from regression_core.modelling.noises import Fanning
@@ -128,9 +129,10 @@ def _is_biased(model: Model, rows: Rows, errors: Floats, promised: float, excuse
     # A row far out is drawn in, so that the line's uncertainty there excuses no other row.
     drawn_in = rows.with_extra("weights", roots**4 / np.maximum(excuses / LARGEST_EXCUSE, 1))
     sums = sweep(
-        lambda b: model.solution.linearised(b)[0].sum(axis=1), model.encoding.blocks(drawn_in)
+        lambda b: model.solution.linearised(b)[0].totals(np.ones((1, len(b)))),
+        model.encoding.blocks(drawn_in),
     )
-    (of_line,) = model.solution.covariance.variance(np.sum(sums, axis=0)[:, None] / total)
+    (of_line,) = model.solution.covariance.variance(Design(np.sum(sums, axis=0).T / total))
     # With no covariance to go by, a line's level is taken to be as sure as a median's.
     of_line = np.nan_to_num(of_line, nan=2 * promised / profile.rows)
     scatter = max(promised, float(np.var(errors)))

@@ -12,10 +12,11 @@ from regression_core.arrays import Floats
 from regression_core.columns.source import Source
 from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.covariances.serial import INFLATION, carries_over
+from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.order import Order, orders_of
 from regression_core.modelling.piecewise import hats, knots_of
-from regression_core.modelling.qr import FULL_LEVERAGE
-from regression_core.modelling.rows import at_random, squared_lengths
+from regression_core.modelling.qr import FULL_LEVERAGE, Factor
+from regression_core.modelling.rows import at_random
 from regression_core.modelling.sample import Sample
 
 LEVEL = 0.01
@@ -53,7 +54,7 @@ class Departures:
         fitted, orders = solution.fitted(some), orders_of(source, solution, rows)
         below_floor = some.weighted(mean.floor - fitted)
         return cls(
-            _is_unequal(sandwich.inverse.T @ jacobian, residuals, fitted, sandwich.inverse),
+            _is_unequal(jacobian, residuals, fitted, sandwich.inverse),
             _is_misshapen(residuals, fitted, below_floor),
             next((order for order in orders if carries_over(sandwich, order)), None),
         )
@@ -65,16 +66,16 @@ def is_overdispersed(tangent: Sample) -> bool:
     return bool(is_clear and tangent.residual_sd**2 > SMALLEST_DISPERSION)
 
 
-def _is_unequal(basis: Floats, residuals: Floats, fitted: Floats, inverse: Floats) -> bool:
+def _is_unequal(jacobian: Design, residuals: Floats, fitted: Floats, inverse: Floats) -> bool:
     """Whether the scatter follows the line or an x, or is larger in the rows that decide a term."""
-    leverage = squared_lengths(basis)
+    leverage = jacobian.squared_lengths(inverse.T)
     free = leverage < FULL_LEVERAGE
-    basis, sizes = basis[:, free], np.abs(residuals[free]) / np.sqrt(1 - leverage[free])
+    jacobian, sizes = jacobian.where(free), np.abs(residuals[free]) / np.sqrt(1 - leverage[free])
     if not sizes.any():
         return False
     sizes /= sizes.max()
     # Each row's share in each term's variance. The ratio is HC2's variance over the textbook's.
-    shares = (inverse @ basis) ** 2
+    shares = (inverse @ inverse.T @ jacobian) ** 2
     shares = shares[shares.any(axis=1)]
     shares /= shares.sum(axis=1, keepdims=True)
     ratios = shares @ sizes**2 / np.mean(sizes**2)
@@ -83,8 +84,8 @@ def _is_unequal(basis: Floats, residuals: Floats, fitted: Floats, inverse: Float
     beyond_chance = special.chdtrc(df, df * ratios) < 3 * LEVEL / max(len(ratios), 1)
     return bool(
         np.any(beyond_chance & (ratios > INFLATION))
-        or _explains(hats(fitted[free], knots_of(fitted, 3)), sizes)
-        or _explains(basis, sizes)
+        or _explains(Design(hats(fitted[free], knots_of(fitted, 3))), sizes)
+        or _explains(jacobian, sizes)
     )
 
 
@@ -100,19 +101,18 @@ def _is_misshapen(residuals: Floats, fitted: Floats, below_floor: Floats) -> boo
     return bool(
         (is_not_normal and (abs(skew) > SKEW or abs(kurtosis) > EXCESS_KURTOSIS))
         or none_below < LEVEL
-        or _explains(hats(fitted, knots_of(fitted, 4)), z)
+        or _explains(Design(hats(fitted, knots_of(fitted, 4))), z)
     )
 
 
-def _explains(columns: Floats, values: Floats) -> bool:
+def _explains(columns: Design, values: Floats) -> bool:
     """The F test of a regression, and a share explained that matters."""
-    columns, values = columns - columns.mean(axis=1, keepdims=True), values - values.mean()
-    products = columns @ values
-    solved, _, rank, _ = np.linalg.lstsq(columns @ columns.T, products, rcond=1e-10)
-    total, df = values @ values, len(values) - 1 - rank
-    if not (rank and df > 0 and total):
+    whole = columns.between([np.ones(len(values))], [values - values.mean()])
+    factor = Factor.of(r_of_all([whole.reduced()]))
+    total, rank = np.sum(factor.whole[1:, -1] ** 2), len(factor.kept) - 1
+    if not (rank and (df := len(values) - 1 - rank) > 0 and total):
         return False
-    unexplained = max(1 - solved @ products / total, 0)
+    unexplained = min(factor.rss / float(total), 1)
     adjusted = 1 - unexplained * (df + rank) / df
     is_clear = special.betainc(df / 2, rank / 2, unexplained) < LEVEL
     return bool(is_clear and adjusted > SMALLEST_SHARE)

@@ -9,6 +9,7 @@ from scipy import special
 
 from regression_core.arrays import Floats, quietly, thinned
 from regression_core.cache import cached
+from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Smeared
@@ -64,7 +65,7 @@ def few_values(fit: Fit, x: Variable, count: int) -> np.ndarray:
 @cached
 def pairs(fit: Fit) -> list[tuple[Variable, ...]]:
     """The pairs of x that matter, by how much their term varies, largest first."""
-    design = fit.encoding.design(fit.rows[at_random(len(fit.rows))])
+    design = np.asarray(fit.encoding.design(fit.rows[at_random(len(fit.rows))]))
     variances = {
         term.variables: np.var(fit.solution.coefficients[:, span] @ design[span], axis=1).sum()
         for term, span in fit.encoding.spans.items()
@@ -133,7 +134,9 @@ def change(fit: Fit, rows: Rows) -> Change:
     for season in fit.encoding.seasons:
         step[fit.encoding.spans[season]] = 0
     estimate = (fit.solution.coefficients @ step).item()
-    margin = covariance.critical_value(fit.alpha) * np.sqrt(covariance.variance(step)).item()
+    margin = (
+        covariance.critical_value(fit.alpha) * np.sqrt(covariance.variance(Design(step))).item()
+    )
     return Change(estimate, estimate - margin, estimate + margin)
 
 

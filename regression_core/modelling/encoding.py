@@ -7,6 +7,7 @@ import numpy as np
 
 from regression_core.arrays import Floats
 from regression_core.errors import RegressionError
+from regression_core.modelling.design import Design
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spacing import Spacing
 from regression_core.modelling.terms import Argument, Intercept, Levels, Powers, Season, Term
@@ -14,6 +15,13 @@ from regression_core.modelling.terms.base import Spans
 from regression_core.modelling.variables import Category, Number, Variable
 
 CELLS_IN_A_BLOCK = 2**18
+# Fewer levels than this are quicker as lines of their own.
+MANY_LEVELS = 12
+
+
+def rows_in_a_block(lines: int) -> int:
+    # With fewer than 8,192 rows NumPy's QR keeps the GIL, and the blocks would take turns.
+    return max(min(CELLS_IN_A_BLOCK // lines, 2**16), 2**13, 16 * lines)
 
 
 @dataclass(frozen=True)
@@ -118,22 +126,36 @@ class Encoding:
         own = [term for term in self.terms_of(name) if len(term.variables) == 1]
         return any(term.width > len(term.first_order) for term in own if term not in self.seasons)
 
+    @cached_property
+    def _coded(self) -> Levels | None:
+        """The widest category, which a design holds as codes."""
+        wide = [term for term in self.levels.values() if term.width >= MANY_LEVELS]
+        return max(wide, key=lambda term: term.width, default=None)
+
+    @cached_property
+    def lines(self) -> Spans:
+        """Where each other term is among a design's `lines`."""
+        start, dense = 0, (term for term in self.terms if term is not self._coded)
+        return {term: range(start, start := start + term.width) for term in dense}
+
+    @cached_property
+    def _line_count(self) -> int:
+        return sum(map(len, self.lines.values()))
+
     @property
     def block_size(self) -> int:
-        width = self.width + 1
-        # With fewer than 8,192 rows NumPy's QR keeps the GIL, and the blocks would take turns.
-        return max(min(CELLS_IN_A_BLOCK // width, 2**16), 2**13, 16 * width)
+        return rows_in_a_block(self._line_count + 1)
 
     def blocks(self, rows: Rows) -> list[Rows]:
         size = self.block_size
         return [rows[start : start + size] for start in range(0, max(len(rows), 1), size)]
 
-    def design(self, rows: Rows, spare: int = 0) -> Floats:
-        """The centred, scaled design, transposed: a line for each column, then `spare` to fill."""
-        design = np.empty((self.width + spare, len(rows)))
-        for term, span in self.spans.items():
-            term.write(rows.x, design[span.start : span.stop])
-        return design
+    def design(self, rows: Rows, spare: int = 0) -> Design:
+        """Centred and scaled, with `spare` lines at the end to fill."""
+        lines, coded = np.empty((self._line_count + spare, len(rows))), self._coded
+        for term, span in self.lines.items():
+            term.write(rows.x, lines[span.start : span.stop])
+        return Design(lines, coded.indicators(rows.x, self.spans[coded]) if coded else None)
 
     def plain_columns(self) -> Floats:
         """The matrix A for which (the design in the user's own units) = (our design) · A."""

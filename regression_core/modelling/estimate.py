@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from regression_core.arrays import Floats, Matrix
-from regression_core.modelling.rows import squared_lengths
+from regression_core.modelling.design import Design
 
 CovarianceKind = Literal["classical", "quasi", "hc3", "hc4", "hac", "serial", "cluster"]
 # F, its degrees of freedom, and p.
@@ -28,11 +28,11 @@ class Covariance:
         if self.root is not None:
             object.__setattr__(self, "root", np.ascontiguousarray(self.root))
 
-    def variance(self, jacobian: Floats) -> Floats:
+    def variance(self, jacobian: Design) -> Floats:
         """Of each row's fitted value, given how that moves with each coefficient."""
         if self.root is None:
             return np.full(jacobian.shape[1], np.nan)
-        return squared_lengths(self.root.T @ jacobian)
+        return jacobian.squared_lengths(self.root.T)
 
     def critical_value(self, alpha: float) -> float:
         tail = alpha / 2

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, sweep
+from regression_core.arrays import sweep
+from regression_core.modelling.design import Design
 from regression_core.modelling.rows import SCREENED, Rows, at_random
 from regression_core.modelling.solution import Solution
 
@@ -17,15 +18,15 @@ def permutation_importance(solution: Solution, rows: Rows) -> pd.Series:
     encoding, mean = solution.encoding, solution.mean
     design, shuffle = encoding.design(rows), np.random.default_rng(0).permutation(len(rows))
 
-    def score(design: Floats) -> float:
+    def score(design: Design) -> float:
         losses = mean.losses(rows.y, mean.in_all(rows, mean.expected(solution, design)))
         return mean.loss_as_score(float(np.average(losses, weights=rows.weights)))
 
     def without(name: str) -> float:
-        changed, x = design.copy(), {**rows.x, name: rows.x[name][shuffle]}
+        changed, x = np.array(design), {**rows.x, name: rows.x[name][shuffle]}
         for term in encoding.terms_of(name):
             changed[encoding.spans[term]] = term.design(x, len(rows))
-        return score(changed)
+        return score(Design(changed))
 
     names = [variable.name for variable in encoding.x]
     rises = np.maximum(np.array(sweep(without, names)) - score(design), 0)

@@ -17,8 +17,9 @@ def r_factor(columns: Floats) -> Floats:
     """The square R of a matrix that is given transposed, with a line for each column."""
     width, rows = columns.shape
     # Slabs that fit the processor's cache factor about twice as fast as one tall matrix.
-    height = max(256, 8 * width)
-    whole = rows - rows % height
+    height = max(1024, 8 * width)
+    if not (whole := rows - rows % height):
+        return merge([columns.T])
     slabs = columns[:, :whole].reshape(width, -1, height).transpose(1, 2, 0)
     return merge([_r(slabs).reshape(-1, width), columns[:, whole:].T])
 
@@ -26,8 +27,8 @@ def r_factor(columns: Floats) -> Floats:
 def merge(factors: Sequence[Floats]) -> Floats:
     """The R of all the rows behind these factors."""
     width = factors[0].shape[1]
-    stacked = np.vstack([*factors, np.zeros((width, width))])
-    return _r(stacked)
+    lacking = max(width - sum(map(len, factors)), 0)
+    return _r(np.vstack([*factors, np.zeros((lacking, width))]))
 
 
 def _r(matrices: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from regression_core.arrays import Flags, Floats, Integers, sweep
 from regression_core.cache import Cache
 from regression_core.modelling.spec import Role
 
+# An array or a design, whose last axis runs over rows.
+ByRow = TypeVar("ByRow", bound=Any)
 Values = Mapping[str, NDArray[Any]]
 # Rows enough to judge the errors by: 125 in each tail of a 95% interval, in a few milliseconds.
 SCREENED = 5_000
@@ -74,8 +76,9 @@ class Rows:
         """The exposure of a count, or the trials of a share."""
         return self.extras.get("exposure", self.extras.get("trials"))
 
-    def weighted(self, values: Floats) -> Floats:
-        return values if self.weights is None else values * np.sqrt(self.weights)
+    def weighted(self, values: ByRow) -> ByRow:
+        found: ByRow = values if self.weights is None else values * np.sqrt(self.weights)
+        return found
 
 
 def by_row(work: Callable[[Rows], NDArray[Any]], blocks: Sequence[Rows]) -> NDArray[Any]:

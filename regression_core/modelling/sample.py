@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from regression_core.arrays import Floats, sweep
 from regression_core.cache import Cache, cached
+from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.qr import Factor, merge, r_factor
+from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows, by_row
 
 # y as the solver sees it.
@@ -19,7 +20,7 @@ Target = Callable[[Rows], Floats]
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Each block keeps its R factor, so samples that share blocks share that work."""
+    """Each block keeps its reduced design, so samples that share blocks share that work."""
 
     encoding: Encoding
     target: Target
@@ -34,17 +35,17 @@ class Sample:
     def factor(self) -> Factor:
         key = self.encoding, self.target
 
-        def of_block(block: Rows) -> Floats:
-            return block.cache.get("r", key, lambda: self.r_of(block))
+        def of_block(block: Rows) -> Design:
+            return block.cache.get("r", key, lambda: self.reduced(block))
 
         sweep(of_block, [b for b in self.blocks if b.cache.peek("r", key) is None], share=0.4)
-        return Factor.of(merge([of_block(block) for block in self.blocks]))
+        return Factor.of(r_of_all([of_block(block) for block in self.blocks]))
 
-    def r_of(self, block: Rows) -> Floats:
-        """The R factor of a block's design and y."""
+    def reduced(self, block: Rows) -> Design:
+        """A block's design and y, in the fewest rows."""
         columns = self.encoding.design(block, spare=1)
-        columns[-1] = self.target(block)
-        return r_factor(block.weighted(columns))
+        columns.lines[-1] = self.target(block)
+        return block.weighted(columns).reduced()
 
     def of(self, blocks: list[Rows]) -> "Sample":
         """Other rows, for the same model."""
@@ -53,9 +54,9 @@ class Sample:
     def by_row(self, work: Callable[[Rows], NDArray[Any]]) -> NDArray[Any]:
         return by_row(work, self.blocks)
 
-    def regression(self, columns: Callable[[Rows], Floats]) -> Factor:
+    def regression(self, columns: Callable[[Rows], Design]) -> Factor:
         """The last of these columns, on the others."""
-        return Factor.of(merge(sweep(lambda block: r_factor(columns(block)), self.blocks)))
+        return Factor.of(r_of_all(sweep(lambda block: columns(block).reduced(), self.blocks)))
 
     def counts(self, codes: Callable[[Rows], NDArray[Any]], levels: int) -> NDArray[Any]:
         """How many rows have each code."""
@@ -90,14 +91,14 @@ class Tangent(Sample):
     """
 
     # A block's Jacobian and residuals at those coefficients, both weighted.
-    linearised: Callable[[Rows], tuple[Floats, Floats]]
+    linearised: Callable[[Rows], tuple[Design, Floats]]
     coefficients: Floats
 
     @property
     @cached
     def factor(self) -> Factor:
-        return Factor.of(merge(sweep(self.r_of, self.blocks)))
+        return Factor.of(r_of_all(sweep(self.reduced, self.blocks)))
 
-    def r_of(self, block: Rows) -> Floats:
+    def reduced(self, block: Rows) -> Design:
         jacobian, residuals = self.linearised(block)
-        return r_factor(np.vstack([jacobian, self.coefficients @ jacobian + residuals]))
+        return jacobian.between([], [self.coefficients @ jacobian + residuals]).reduced()

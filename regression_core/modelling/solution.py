@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from regression_core.arrays import Floats, quietly
+from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.means import Classes, Mean, Numeric
@@ -40,7 +41,7 @@ class Solution(Estimate):
         return self.mean
 
     @quietly
-    def _by_row(self, work: Callable[[Rows, Floats], Floats], rows: Rows) -> Floats:
+    def _by_row(self, work: Callable[[Rows, Design], Floats], rows: Rows) -> Floats:
         blocks = self.encoding.blocks(rows)
         return by_row(lambda block: work(block, self.encoding.design(block)), blocks)
 
@@ -63,14 +64,14 @@ class Solution(Estimate):
         """For a number: on the scale of the fit, before any weights."""
         return self._by_row(partial(self.numeric.residuals, self), rows)
 
-    def linearised(self, block: Rows) -> tuple[Floats, Floats]:
+    def linearised(self, block: Rows) -> tuple[Design, Floats]:
         """For a number: the Jacobian and the residuals, both weighted."""
         return self.numeric.linearised(self, block, self.encoding.design(block))
 
     def coverage(self, noise: Noise, rows: Rows, alpha: float) -> float:
         """For a number: the share of rows inside their prediction interval, or NaN if none."""
 
-        def inside(block: Rows, design: Floats) -> Floats:
+        def inside(block: Rows, design: Design) -> Floats:
             _, lower, upper, *_ = self.mean.predictions(self, noise, block, design, alpha)
             y = self.numeric.stated(block, block.y)
             return np.where(np.isnan(lower), np.nan, (lower <= y) & (y <= upper))

@@ -37,7 +37,7 @@ from regression_core.modelling.noises import (
 from regression_core.modelling.noises.empirical import stretch
 from regression_core.modelling.noises.learning import empirical_noise
 from regression_core.modelling.qr import FULL_LEVERAGE
-from regression_core.modelling.rows import Rows, at_random, squared_lengths
+from regression_core.modelling.rows import Rows, at_random
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Chosen, Solution
 from regression_core.modelling.spec import Spec
@@ -138,8 +138,7 @@ class Uncertainty:
                 mean.dispersion(self.tangent), 0, self.textbook.covariance.df, mean.SHAPE
             )
         some = self.rows[at_random(len(self.rows))]
-        basis, residuals = self._sandwich.linearised(some)
-        room = 1 - squared_lengths(basis)
+        residuals, room = self._sandwich.linearised(some)[1], 1 - self._sandwich.leverage(some)
         chance = mean.in_all(some, mean.variance(self.textbook.fitted(some)))
         return Dispersed.of(residuals, room, chance, mean.is_counted, mean.SHAPE)
 
@@ -163,7 +162,7 @@ class Uncertainty:
             self.tangent.residual_sd,
             self.rows[at_random(len(self.rows))],
         )
-        leverage = squared_lengths(self._sandwich.linearised(some)[0])
+        leverage = self._sandwich.leverage(some)
         if len(some := some[leverage < FULL_LEVERAGE]) < FEWEST_ERRORS:
             return None
         errors = solution.residuals(some) / (1 - leverage[leverage < FULL_LEVERAGE])

@@ -1,8 +1,8 @@
 """For rows that belong together: R's `sandwich::vcovCL(type = "HC1")`, with t on groups − 1."""
 
 import numpy as np
-from scipy import sparse
 
+from regression_core import progress
 from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.solution import Solution
@@ -14,12 +14,12 @@ def clustered(solution: Solution, rows: Rows, dispersion: float) -> Covariance:
     """`dispersion` is the residual variance that the solution's own covariance is scaled by."""
     root = solution.covariance.root
     assert root is not None
-    sums = np.zeros((rows.extras["cluster"].max() + 1, root.shape[1]))
-    for block in solution.encoding.blocks(rows):
+    sums = np.zeros((rows.extras["cluster"].max() + 1, len(root)))
+    for block in progress.steps(solution.encoding.blocks(rows), 0.5):
         scores = solution.mean.gradients(solution, block, solution.encoding.design(block))
         present, places = np.unique(block.extras["cluster"], return_inverse=True)
-        members = sparse.csr_array((np.ones(len(block)), (places, np.arange(len(block)))))
-        sums[present] += members @ scores.T @ root / dispersion
+        sums[present] += np.vstack([own.summed(places, len(present)) for own in scores]).T
+    sums = sums @ root / dispersion
     count, groups = len(rows), np.count_nonzero(np.bincount(rows.extras["cluster"]))
     correction = groups / (groups - 1) * (count - 1) / (count - root.shape[1])
     # In these units the textbook's filling is the identity.

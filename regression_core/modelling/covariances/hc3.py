@@ -5,8 +5,9 @@ import numpy as np
 from regression_core.arrays import Floats, sweep
 from regression_core.errors import RegressionError
 from regression_core.modelling.covariances.sandwich import Sandwich
+from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.qr import FULL_LEVERAGE
-from regression_core.modelling.rows import Rows, squared_lengths
+from regression_core.modelling.rows import Rows
 
 
 def hc3(sandwich: Sandwich, *, as_hc4: bool = False) -> Floats:
@@ -15,9 +16,9 @@ def hc3(sandwich: Sandwich, *, as_hc4: bool = False) -> Floats:
     """
     mean_leverage = sandwich.inverse.shape[1] / len(sandwich.rows)
 
-    def of_block(block: Rows) -> Floats:
-        basis, residuals = sandwich.linearised(block)
-        leverage = squared_lengths(basis)
+    def of_block(block: Rows) -> Design:
+        jacobian, residuals = sandwich.linearised(block)
+        leverage = jacobian.squared_lengths(sandwich.inverse.T)
         room, is_alone = np.abs(1 - leverage), leverage > FULL_LEVERAGE
         if as_hc4:
             far = np.flatnonzero(leverage > 2 * mean_leverage)
@@ -30,7 +31,8 @@ def hc3(sandwich: Sandwich, *, as_hc4: bool = False) -> Floats:
                 "a category has a level with a single row. Leave that row out, or use automatic "
                 "errors."
             )
-        basis *= np.where(is_alone, sandwich.sd, residuals / room)
-        return np.asarray(basis @ basis.T)
+        return (jacobian * np.where(is_alone, sandwich.sd, residuals / room)).reduced()
 
-    return np.asarray(sum(sweep(of_block, sandwich.solution.encoding.blocks(sandwich.rows))))
+    scores = r_of_all(sweep(of_block, sandwich.solution.encoding.blocks(sandwich.rows)))
+    root = scores @ sandwich.inverse
+    return root.T @ root

@@ -4,16 +4,18 @@ import numpy as np
 
 from regression_core.arrays import Floats, sweep
 from regression_core.modelling.covariances.sandwich import Sandwich
+from regression_core.modelling.encoding import rows_in_a_block
 
 
 def newey_west(sandwich: Sandwich) -> Floats:
-    rows, size = sandwich.rows, sandwich.solution.encoding.block_size
+    rows, size = sandwich.rows, rows_in_a_block(len(sandwich.inverse))
     lags = int(4 * (len(rows) / 100) ** (2 / 9))
 
     def of_block(start: int) -> Floats:
         # Bartlett's weights are what squaring sums over windows of lags + 1 rows gives.
         stop = start + size
-        basis, residuals = sandwich.linearised(rows[max(start - lags, 0) : stop])
+        jacobian, residuals = sandwich.linearised(rows[max(start - lags, 0) : stop])
+        basis = sandwich.inverse.T @ jacobian
         padding = (1 + max(lags - start, 0), lags if stop >= len(rows) else 0)
         running = np.pad(basis * residuals, ((0, 0), padding)).cumsum(axis=1)
         windows = running[:, lags + 1 :] - running[:, : -lags - 1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_core.arrays import Floats
+from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Covariance, CovarianceKind
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.solution import Solution
@@ -27,10 +28,13 @@ class Sandwich:
     def textbook_filling(self) -> Floats:
         return self.sd**2 * np.eye(self.inverse.shape[1])
 
-    def linearised(self, block: Rows) -> tuple[Floats, Floats]:
-        """The orthonormal basis and the residuals, both weighted."""
+    def linearised(self, block: Rows) -> tuple[Design, Floats]:
+        """The Jacobian and the residuals, both weighted."""
         jacobian, residuals = self.solution.linearised(block)
-        return self.inverse.T @ jacobian, residuals.clip(-self.limit, self.limit, out=residuals)
+        return jacobian, residuals.clip(-self.limit, self.limit, out=residuals)
+
+    def leverage(self, block: Rows) -> Floats:
+        return self.linearised(block)[0].squared_lengths(self.inverse.T)
 
     def filled(self, filling: Floats, kind: CovarianceKind, df: float | None = None) -> Covariance:
         return Covariance(self.bread @ root_of(filling), df or self.solution.covariance.df, kind)

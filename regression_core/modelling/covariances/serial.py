@@ -58,11 +58,12 @@ def _period_sums(sandwich: Sandwich, order: Order) -> Floats:
     count, by_block = periods.max() + 1, by_size(periods, map(len, blocks))
 
     def of_block(i: int) -> Floats:
-        basis, residuals = sandwich.linearised(blocks[i])
-        lines = [np.ones(len(residuals)), residuals, *basis, *(basis * residuals)]
-        return np.array([np.bincount(by_block[i], line, count) for line in lines])
+        jacobian, residuals = sandwich.linearised(blocks[i])
+        parts = jacobian.between([np.ones(len(residuals)), residuals], []), jacobian * residuals
+        return np.vstack([part.summed(by_block[i], count) for part in parts])
 
-    return np.asarray(sum(sweep(of_block, range(len(blocks)))))
+    sums = np.asarray(sum(sweep(of_block, range(len(blocks)))))
+    return np.vstack([sums[:2], *(sandwich.inverse.T @ half for half in np.split(sums[2:], 2))])
 
 
 def _serial(sandwich: Sandwich, order: Order) -> _Serial | None:

@@ -9,6 +9,7 @@ from scipy import special
 from regression_core.arrays import quietly
 from regression_core.cache import cached
 from regression_core.modelling import inference
+from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Test
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means.curve import Curve, argument_of
@@ -32,7 +33,7 @@ class CurveFit(Fit):
     @cached
     def _terms(self, alpha: float) -> pd.DataFrame:
         covariance, factor = self.solution.covariance, self.tangent.factor
-        errors = np.sqrt(covariance.variance(np.eye(factor.width)))
+        errors = np.sqrt(covariance.variance(Design(np.eye(factor.width))))
         for place in range(factor.width):
             others = merge([np.delete(factor.whole[:, :-1], place, axis=1)])
             if len(independent_columns(others)) == len(factor.kept):  # they can stand in for it

@@ -50,7 +50,7 @@ class Search:
         return np.asarray(np.arcsinh((shape.clip(low, high) - centre) / unit))
 
     def _columns(self, rows: Rows, shape: Floats) -> Parts:
-        return self.parts(self.sample.encoding.design(rows)[-1], *shape)
+        return self.parts(self.sample.encoding.design(rows).lines[-1], *shape)
 
     def _starts(self, rows: Rows) -> list[Floats]:
         """The best of a grid in each stretch of the last parameter: the very best may be a step,

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from regression_core.arrays import Flags, Floats
+from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.noises import Noise
@@ -83,12 +84,12 @@ class BaseMean(ABC):
     def metrics(self, sample: Sample, estimate: Estimate) -> dict[str, float]: ...
 
     @abstractmethod
-    def expected(self, estimate: Estimate, design: Floats) -> Floats:
+    def expected(self, estimate: Estimate, design: Design) -> Floats:
         """y in its own units, or each class's probability. The last axis runs over rows."""
 
     @abstractmethod
-    def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
-        """Each row's pull on each of the flattened coefficients: its score, less any dispersion."""
+    def gradients(self, estimate: Estimate, rows: Rows, design: Design) -> list[Design]:
+        """By equation, each row's pull on each coefficient: its score, less any dispersion."""
 
     @abstractmethod
     def baseline(self, sample: Sample, rows: Rows) -> Floats:
@@ -104,7 +105,7 @@ class BaseMean(ABC):
     def loss_as_score(self, mean_loss: float) -> float:
         return mean_loss
 
-    def fitting_losses(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+    def fitting_losses(self, estimate: Estimate, rows: Rows, design: Design) -> Floats:
         """What the fit made small."""
         return self.losses(rows.y, self.expected(estimate, design))
 
@@ -116,7 +117,7 @@ class BaseMean(ABC):
     def prediction_names(self) -> list[str]: ...
 
     def predictions(
-        self, estimate: Estimate, noise: Noise, rows: Rows, design: Floats, alpha: float
+        self, estimate: Estimate, noise: Noise, rows: Rows, design: Design, alpha: float
     ) -> Floats:
         """A line for each of `prediction_names`."""
         return self.expected(estimate, design)

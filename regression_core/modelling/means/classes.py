@@ -9,6 +9,7 @@ from scipy import special
 
 from regression_core.arrays import Flags, Floats, Integers
 from regression_core.errors import RegressionError
+from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.means import newton
 from regression_core.modelling.means.base import BaseMean
@@ -95,12 +96,12 @@ class Classes(BaseMean):
             "baseline_accuracy": float(counts.max() / n),
         }
 
-    def expected(self, estimate: Estimate, design: Floats) -> Floats:
+    def expected(self, estimate: Estimate, design: Design) -> Floats:
         return np.exp(newton.log_probabilities(estimate.coefficients @ design, self.reference))
 
-    def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+    def gradients(self, estimate: Estimate, rows: Rows, design: Design) -> list[Design]:
         chances = self.expected(estimate, design)
-        return np.vstack([((rows.y == code) - chances[code]) * design for code in self.modelled])
+        return [design * ((rows.y == code) - chances[code]) for code in self.modelled]
 
     def baseline(self, sample: Sample, rows: Rows) -> Floats:
         counts = self._counts(sample)
@@ -126,13 +127,15 @@ class Classes(BaseMean):
         return [f"p_{level}" for level in self.y.levels]
 
     def confidence_band(
-        self, estimate: Estimate, design: Floats, code: int, alpha: float
+        self, estimate: Estimate, design: Design, code: int, alpha: float
     ) -> Floats:
         """The lower and upper limits of one class's probability, by Wald on its log odds."""
         chances, covariance = self.expected(estimate, design), estimate.covariance
         others = np.maximum(np.delete(chances, code, axis=0).sum(axis=0), 1e-300)
         slopes = [1 if other == code else -chances[other] / others for other in self.modelled]
-        variance = covariance.variance(np.vstack([slope * design for slope in slopes]))
+        variance = covariance.variance(
+            Design(np.vstack([own * np.asarray(design) for own in slopes]))
+        )
         margin, log_odds = (
             covariance.critical_value(alpha) * variance**0.5,
             np.log(chances[code] / others),

@@ -9,6 +9,7 @@ from regression_core.arrays import Floats, quietly
 from regression_core.errors import RegressionError
 from regression_core.modelling.curves.search import Search
 from regression_core.modelling.curves.shapes import SHAPES, Bounds, Parts, Shape
+from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Covariance, Estimate, Test
 from regression_core.modelling.means.numeric import Numeric
@@ -65,14 +66,15 @@ class Curve(Numeric):
         """The heights, and the shape's parameters."""
         return np.split(estimate.coefficients[0], [-len(self.shape.bounds)])
 
-    def fitted(self, estimate: Estimate, design: Floats) -> Floats:
+    def fitted(self, estimate: Estimate, design: Design) -> Floats:
         heights, shape = self._split(estimate)
-        return np.asarray(heights @ self.parts(design[-1], *shape)[0])
+        return np.asarray(heights @ self.parts(design.lines[-1], *shape)[0])
 
-    def jacobian(self, estimate: Estimate, design: Floats) -> Floats:
+    def jacobian(self, estimate: Estimate, design: Design) -> Design:
         heights, shape = self._split(estimate)
-        basis, slopes = self.parts(design[-1], *shape)
-        return np.array([*basis, *((heights[-1] - heights[:-1].sum()) * own for own in slopes)])
+        basis, slopes = self.parts(design.lines[-1], *shape)
+        rise = heights[-1] - heights[:-1].sum()
+        return Design(np.array([*basis, *(rise * own for own in slopes)]))
 
     def estimate(self, sample: Sample, start: Estimate | None) -> Estimate:
         if len(sample) <= (count := len(self.parameters)):

@@ -10,12 +10,13 @@ from scipy import special
 
 from regression_core.arrays import Flags, Floats, sweep
 from regression_core.errors import RegressionError
+from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.means import newton
 from regression_core.modelling.means.numeric import Numeric
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.noises.dispersed import Shape
-from regression_core.modelling.qr import merge, r_factor
+from regression_core.modelling.qr import merge
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.spec import SIZE_OF
@@ -105,17 +106,21 @@ class Generalised(Numeric):
         sd = np.sqrt(self.in_all(rows, self.variance(link)).clip(1e-300))
         return sd, (rows.y - self.in_all(rows, self.unscaled(link))) / sd
 
-    def residuals(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+    def residuals(self, estimate: Estimate, rows: Rows, design: Design) -> Floats:
         return self._pearson(self.fitted(estimate, design), rows)[1]
 
-    def linearised(self, estimate: Estimate, rows: Rows, design: Floats) -> tuple[Floats, Floats]:
+    def linearised(self, estimate: Estimate, rows: Rows, design: Design) -> tuple[Design, Floats]:
         sd, residuals = self._pearson(self.fitted(estimate, design), rows)
         return design * rows.weighted(sd), residuals
 
-    def reweighted(self, estimate: Estimate, rows: Rows, columns: Floats) -> Floats:
-        link = self.fitted(estimate, columns[: estimate.coefficients.shape[1]])
-        sd, columns[-1] = self._pearson(link, rows)
-        columns[:-1] *= sd
+    def reweighted(self, estimate: Estimate, rows: Rows, columns: Design) -> Design:
+        design = columns.without_last(columns.shape[0] - estimate.coefficients.shape[1])
+        return self._reweighted(self.fitted(estimate, design), rows, columns)
+
+    def _reweighted(self, link: Floats, rows: Rows, columns: Design) -> Design:
+        sd, residuals = self._pearson(link, rows)
+        columns = columns * sd
+        columns.lines[-1] = residuals
         return columns
 
     def dispersion(self, tangent: Sample) -> float:
@@ -141,11 +146,11 @@ class Generalised(Numeric):
             if self.outcomes_seen(some.blocks[0]).any(axis=1).all():
                 return Estimate(self.estimate(some, None).coefficients)
 
-        def columns(block: Rows) -> Floats:
+        def columns(block: Rows) -> Design:
             """R's start: one reweighted step from each row's own y."""
             design = sample.encoding.design(block, spare=1)
-            design[-1] = self.target(block)
-            return design * self._pearson(design[-1], block)[0]
+            design.lines[-1] = link = self.target(block)
+            return design * self._pearson(link, block)[0]
 
         return Estimate(sample.regression(columns).coefficients()[None])
 
@@ -153,15 +158,15 @@ class Generalised(Numeric):
         """Reweighted least squares, with a row more for each penalty."""
         kept, at = sample.factor.kept, Estimate(sample.factor.spread(coefficients[0])[None])
 
-        def of_block(block: Rows) -> tuple[float, Floats]:
+        def of_block(block: Rows) -> tuple[float, Design]:
             columns = sample.encoding.design(block, spare=1)
-            link = self.fitted(at, columns[:-1])
+            link = self.fitted(at, columns.without_last(1))
             likelihood = block.y @ link - self.in_all(block, self.cumulant(link)).sum()
-            return likelihood, r_factor(self.reweighted(at, block, columns))[:, [*kept, -1]]
+            return likelihood, self._reweighted(link, block, columns).reduced()
 
-        likelihoods, factors = zip(*sweep(of_block, sample.blocks), strict=True)
-        ridge = np.sqrt(penalty)
-        r = merge([*factors, np.column_stack([ridge, -ridge @ coefficients[0]])])
+        likelihoods, parts = zip(*sweep(of_block, sample.blocks), strict=True)
+        ridge, own = np.sqrt(penalty), r_of_all(parts)[:, [*kept, -1]]
+        r = merge([own, np.column_stack([ridge, -ridge @ coefficients[0]])])
         return sum(likelihoods), r[:-1, :-1].T, r[:-1, -1]
 
     def baseline(self, sample: Sample, rows: Rows) -> Floats:
@@ -213,7 +218,7 @@ class Generalised(Numeric):
         return float(np.log(rows.y.sum() / expected.sum()))
 
     def predictions(
-        self, estimate: Estimate, noise: Noise, rows: Rows, design: Floats, alpha: float
+        self, estimate: Estimate, noise: Noise, rows: Rows, design: Design, alpha: float
     ) -> Floats:
         link, covariance = self.fitted(estimate, design), estimate.covariance
         variance = covariance.variance(design)

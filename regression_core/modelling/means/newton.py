@@ -5,10 +5,10 @@ for several classes, does not notice separation and needs the whole design in me
 """
 
 from collections.abc import Callable
-from functools import reduce
-from itertools import combinations_with_replacement
+from functools import partial, reduce
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from regression_core import progress
 from regression_core.arrays import Flags, Floats, sweep
@@ -31,6 +31,8 @@ Derivatives = tuple[float, Floats, Floats]
 # penalised gradient. A Stepper gives it at some coefficients, under some penalty.
 Step = tuple[float, Floats, Floats]
 Stepper = Callable[[Floats, Floats], Step]
+
+_solved = partial(solve_triangular, check_finite=False)
 
 
 def log_probabilities(log_odds: Floats, reference: int) -> Floats:
@@ -72,7 +74,8 @@ def _penalty(sample: Sample, lines: int, penalised: Flags) -> Floats:
     # The intercept may run off with the other terms, but it settles once they do.
     if len(places := np.flatnonzero(penalised & (factor.kept >= encoding.intercept))):
         columns, step = factor.kept[places], 1 + len(sample) // 50_000
-        values = np.hstack([encoding.design(block[::step])[columns] for block in sample.blocks])
+        picked = np.eye(encoding.width)[columns]
+        values = np.hstack([picked @ encoding.design(block[::step]) for block in sample.blocks])
         # The quartiles' idea of an SD where it is smaller, or a long tail would stiffen the ridge.
         sd, middle = values.std(axis=1), np.ptp(np.quantile(values, [0.25, 0.75], axis=1), axis=0)
         spread = np.where((middle > 0) & (middle / 1.349 < sd), middle / 1.349, sd)
@@ -99,7 +102,7 @@ def _newton(
         coefficients, best = trial, likelihood
         if not np.abs(np.diagonal(lower)).min() > 0:
             break
-        step, gain = np.linalg.solve(lower.T, half).reshape(trial.shape), float(half @ half)
+        step, gain = _solved(lower.T, half, lower=False).reshape(trial.shape), float(half @ half)
         if np.abs(step).max() < SETTLED or max(gain, last_gain) < FLAT:
             return coefficients + step, lower, np.abs(step).max(axis=0) > RUNNING
         last_gain = gain
@@ -111,37 +114,37 @@ def step_of_classes(
     sample: Sample, classes: list[int], reference: int, coefficients: Floats, penalty: Floats
 ) -> Step:
     likelihood, gradient, information = _derivatives(sample, classes, reference, coefficients)
-    information, gradient = information + penalty, gradient.ravel() - penalty @ coefficients.ravel()
+    information, gradient = information + penalty, gradient - penalty @ coefficients.ravel()
     try:
         # The nudge keeps directions that separation has flattened from rounding to below zero.
         lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
     except np.linalg.LinAlgError:
         return likelihood, np.zeros_like(information), gradient
-    return likelihood, lower, np.linalg.solve(lower, gradient)
+    return likelihood, lower, _solved(lower, gradient, lower=True)
 
 
 def _derivatives(
     sample: Sample, classes: list[int], reference: int, coefficients: Floats
 ) -> Derivatives:
     modelled, factor = np.array(classes), sample.factor
-    lines, width = coefficients.shape
+    spread, width = factor.spread(coefficients.T).T, factor.width
+    kept = (width * np.arange(len(classes))[:, None] + factor.kept).ravel()
 
     def of_block(block: Rows) -> Derivatives:
         design = sample.encoding.design(block)
-        design = design if width == factor.width else design[factor.kept]
-        logs = log_probabilities(coefficients @ design, reference)
+        logs = log_probabilities(spread @ design, reference)
         every = np.exp(logs)
         chances = every[modelled]
-        gradient = ((block.y == modelled[:, None]) - chances) @ design.T
-        information = np.empty((lines, width, lines, width))
-        for a, b in combinations_with_replacement(range(lines), 2):
-            # The other classes added up: 1 - p would be all rounding where p is nearly 1.
-            other = np.delete(every, modelled[a], axis=0).sum(axis=0) if a == b else chances[b]
-            weighted = design * np.sqrt(chances[a] * other)
-            square = weighted @ weighted.T
-            information[a, :, b] = information[b, :, a] = square if a == b else -square
+        gradient = design.totals((block.y == modelled[:, None]) - chances)
+        information = -design.gram(chances) if classes[1:] else np.empty((width, width))
+        # The other classes added up: 1 - p would be all rounding where p is nearly 1.
+        others = (1 - np.eye(len(every)))[modelled] @ every
+        for line, root in enumerate(np.sqrt(chances * others)):
+            own = slice(line * width, (line + 1) * width)
+            information[own, own] = design.gram(root[None])
         likelihood = np.take_along_axis(logs, block.y[None], axis=0).sum()
-        return likelihood, gradient, information.reshape(lines * width, -1)
+        return likelihood, gradient, information
 
     likelihoods, gradients, informations = zip(*sweep(of_block, sample.blocks), strict=True)
-    return sum(likelihoods), reduce(np.add, gradients), reduce(np.add, informations)
+    gradient, information = reduce(np.add, gradients), reduce(np.add, informations)
+    return sum(likelihoods), gradient.ravel()[kept], information[np.ix_(kept, kept)]

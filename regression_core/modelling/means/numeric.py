@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from regression_core.arrays import Floats, sweep
+from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Covariance, Estimate, Test
 from regression_core.modelling.means.base import BaseMean
@@ -96,26 +97,26 @@ class Numeric(BaseMean):
     def target(self, rows: Rows) -> Floats:
         return self.scaled(rows.y)
 
-    def fitted(self, estimate: Estimate, design: Floats) -> Floats:
+    def fitted(self, estimate: Estimate, design: Design) -> Floats:
         """On the scale of the fit."""
         (line,) = estimate.coefficients
         return np.asarray(line @ design)
 
-    def jacobian(self, estimate: Estimate, design: Floats) -> Floats:
+    def jacobian(self, estimate: Estimate, design: Design) -> Design:
         """How `fitted` moves with each coefficient."""
         return design
 
-    def residuals(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+    def residuals(self, estimate: Estimate, rows: Rows, design: Design) -> Floats:
         return self.target(rows) - self.fitted(estimate, design)
 
-    def linearised(self, estimate: Estimate, rows: Rows, design: Floats) -> tuple[Floats, Floats]:
+    def linearised(self, estimate: Estimate, rows: Rows, design: Design) -> tuple[Design, Floats]:
         """The Jacobian and the residuals, both weighted."""
         residuals = self.residuals(estimate, rows, design)
         return rows.weighted(self.jacobian(estimate, design)), rows.weighted(residuals)
 
-    def reweighted(self, estimate: Estimate, rows: Rows, columns: Floats) -> Floats:
+    def reweighted(self, estimate: Estimate, rows: Rows, columns: Design) -> Design:
         """A design and any further columns, weighted, with what they are to explain put last."""
-        columns[-1] = self.target(rows)
+        columns.lines[-1] = self.target(rows)
         return rows.weighted(columns)
 
     def tangent(self, sample: Sample, estimate: Estimate) -> Sample:
@@ -165,12 +166,12 @@ class Numeric(BaseMean):
         }
         return {"n": n, **{name: float(value) for name, value in found.items()}}
 
-    def expected(self, estimate: Estimate, design: Floats) -> Floats:
+    def expected(self, estimate: Estimate, design: Design) -> Floats:
         return self.unscaled(self.fitted(estimate, design))
 
-    def gradients(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+    def gradients(self, estimate: Estimate, rows: Rows, design: Design) -> list[Design]:
         jacobian, residuals = self.linearised(estimate, rows, design)
-        return jacobian * residuals
+        return [jacobian * residuals]
 
     def baseline(self, sample: Sample, rows: Rows) -> Floats:
         total = sum(block.y.sum() for block in sample.blocks)
@@ -192,7 +193,7 @@ class Numeric(BaseMean):
     def loss_as_score(self, mean_loss: float) -> float:
         return float(np.sqrt(mean_loss))
 
-    def fitting_losses(self, estimate: Estimate, rows: Rows, design: Floats) -> Floats:
+    def fitting_losses(self, estimate: Estimate, rows: Rows, design: Design) -> Floats:
         return rows.weighted(self.residuals(estimate, rows, design)) ** 2
 
     def loss_on_new_rows(self, mean_loss: float, terms: float, rows: int) -> float:
@@ -204,7 +205,7 @@ class Numeric(BaseMean):
         return ["predicted", "lower", "upper", "mean_lower", "mean_upper"]
 
     def predictions(
-        self, estimate: Estimate, noise: Noise, rows: Rows, design: Floats, alpha: float
+        self, estimate: Estimate, noise: Noise, rows: Rows, design: Design, alpha: float
     ) -> Floats:
         fitted, covariance = self.fitted(estimate, design), estimate.covariance
         variance = covariance.variance(self.jacobian(estimate, design))

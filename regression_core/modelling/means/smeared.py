@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regression_core.arrays import Floats
+from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.means.numeric import Numeric
 from regression_core.modelling.piecewise import Piecewise
@@ -23,5 +24,5 @@ class Smeared(Numeric):
     def is_sound(self) -> bool:
         return self.inverse_link.is_sound and not self.y.log
 
-    def fitted(self, estimate: Estimate, design: Floats) -> Floats:
+    def fitted(self, estimate: Estimate, design: Design) -> Floats:
         return self.scaled(self.inverse_link(super().fitted(estimate, design)))

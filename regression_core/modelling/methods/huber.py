@@ -8,6 +8,7 @@ from regression_core import progress
 from regression_core.arrays import Floats, by_size, sweep
 from regression_core.errors import RegressionError
 from regression_core.modelling.covariances.sandwich import Sandwich
+from regression_core.modelling.design import r_of_all
 from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.means import Mean
 from regression_core.modelling.qr import Factor, merge
@@ -41,7 +42,7 @@ def solve(mean: Mean, sample: Sample, start: Solution | None) -> Solution:
 def _reweighted(sample: Sample, sizes: Floats) -> Floats:
     shares = by_size(HUBER_T / np.maximum(sizes, HUBER_T), map(len, sample.blocks))
     blocks = [b.with_extra("weights", w) for b, w in zip(sample.blocks, shares, strict=True)]
-    r = merge([merge(sweep(sample.r_of, blocks))[:, [*sample.factor.kept, -1]]])
+    r = merge([r_of_all(sweep(sample.reduced, blocks))[:, [*sample.factor.kept, -1]]])
     return sample.factor.spread(np.linalg.solve(r[:-1, :-1], r[:-1, -1]))[None]
 
 
@@ -58,7 +59,7 @@ def sandwich(solution: Solution, sample: Sample, rows: Rows) -> Sandwich:
     inverse, some = sample.factor.inverse(), rows[at_random(len(rows))]
     jacobian, residuals = solution.linearised(some)
     limit = HUBER_T * float(np.median(np.abs(residuals))) / MAD_OF_A_NORMAL
-    inside = inverse.T @ jacobian[:, np.abs(residuals) <= limit]
+    inside = inverse.T @ jacobian.where(np.abs(residuals) <= limit)
     shares, directions = np.linalg.eigh(inside @ inside.T * len(rows) / len(some))
     # A rare level may have no row inside.
     bread = inverse @ (directions / shares.clip(0.2) @ directions.T)

@@ -18,7 +18,7 @@ def solve(mean: Mean, sample: Sample, start: Solution | None) -> Solution:
             "The median-median line is a straight line with an intercept on one number or date "
             "column. For other models, use Huber's method."
         )
-    x, y = sample.by_row(lambda block: encoding.design(block)[1]), sample.by_row(mean.target)
+    x, y = sample.by_row(lambda block: encoding.design(block).lines[1]), sample.by_row(mean.target)
     ordered = np.sort(x)
     gaps = np.flatnonzero(np.diff(ordered)) + 1
     if len(gaps) < 2:

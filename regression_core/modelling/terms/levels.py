@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from regression_core.arrays import Floats
+from regression_core.modelling.design import Indicators
 from regression_core.modelling.rows import Values
 from regression_core.modelling.sheet import Sheet
 from regression_core.modelling.terms.base import BaseTerm
@@ -47,6 +48,14 @@ class Levels(BaseTerm):
 
     def write(self, x: Values, out: Floats) -> None:
         np.equal(x[self.column.name], np.array(self.codes)[:, None], out=out, casting="unsafe")
+
+    def indicators(self, x: Values, span: range) -> Indicators:
+        """What `write` would put in these lines."""
+        own = x[self.column.name]
+        if self.complete:
+            return Indicators(span, own.clip(0), 1.0 * (own >= 0))
+        has_line = (own >= 0) & (own != self.reference)
+        return Indicators(span, (own - (own > self.reference)) * has_line, 1.0 * has_line)
 
     def names(self) -> list[str]:
         return [f"{self.column.name}[{self.column.levels[code]}]" for code in self.codes]

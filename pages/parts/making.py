@@ -1,5 +1,6 @@
 """Columns that the user makes from others: by a formula, or by stacking."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -153,10 +154,13 @@ def _stack() -> None:
             **state.bound(COLUMNS, picked(), lambda new: state.choose({COLUMNS: new})),
         )
         names.text_input(
-            "Call their names", placeholder=usual.names, live=True, **state.choice(NAMES, "")
+            "Column for their names", placeholder=usual.names, live=True, **state.choice(NAMES, "")
         )
         values.text_input(
-            "Call their cells", placeholder=usual.values, live=True, **state.choice(VALUES, "")
+            "Column for their values",
+            placeholder=usual.values,
+            live=True,
+            **state.choice(VALUES, ""),
         )
         _preview(table, step, "Stack them")
 
@@ -190,12 +194,17 @@ def _show(table: rc.Table, step: Step) -> None:
         alert(Message("warn", str(error)))
         return
     shown = preview_table(glimpse(made))
-    st.table(shown.map(_cell).rename(columns=plain), border="horizontal", width="content")
+    cells = shown.astype(object).map(_cell).rename(columns=plain)
+    st.table(cells, border="horizontal", width="content", hide_index=True)
     aside(made.notices[len(table.notices) :])
 
 
 def _cell(value: object) -> str:
-    return plain(f"{value:.10g}".replace("nan", "") if isinstance(value, float) else value)
+    if not isinstance(value, float):
+        return plain(value)
+    return (
+        "" if math.isnan(value) else f"{value:.0f}" if 1e6 < abs(value) < 1e15 else f"{value:.7g}"
+    )
 
 
 def _set(steps: Sequence[Step], label: str, can_be_undone: bool = False) -> None:

@@ -76,7 +76,7 @@ def identifiers(data: Data, columns: Sequence[Column], group: str) -> dict[str, 
     best = sorted(names, key=lambda name: -shares[name])
     found = {name: shares[name] == 1 for name in best if shares[name] >= LEAST_MATCHED}
     is_stacked = any(isinstance(step, Stacked) and step.names == group for step in source.steps)
-    return found or ({LINE: False} if is_stacked else {})
+    return found or ({LINE: False} if is_stacked and source.unit == "Line" else {})
 
 
 def subjects(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> str | None:

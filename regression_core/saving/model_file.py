@@ -8,4 +8,3 @@ MODEL_FILE = Format(
     [model_1.Model, model_2.Model],
     "Choose the .json file that was saved from a fit, or save the model again.",
 )
-FORMAT = MODEL_FILE.name

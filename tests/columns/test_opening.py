@@ -74,3 +74,33 @@ def test_a_file_with_no_header_opens_on_its_best_x_and_labels_no_column_by_a_gap
     table = rc.read_table(frame.to_csv(header=False, index=False).encode(), header_row=0)
     assert opens_on(table) == ("column 3", "column 2")
     assert column_label(table, "column 1") == f"column 1 ({frame['weak'][1]}, …)"
+
+
+def test_beside_runs_of_numbered_columns_y_is_the_one_that_stands_alone():
+    runs = {f"{name}{hour}": NOISE[2] * hour + NOISE[3] for name in "TV" for hour in (9, 12, 15)}
+    frame = pd.DataFrame({"date": pd.date_range("2024-01-01", periods=120), "ozone": NOISE[0]})
+    frame = frame.assign(**runs).assign(T12=NOISE[0] + 1.3 * NOISE[1])
+    assert opens_on(frame) == ("ozone", "T12")
+
+
+def test_columns_of_working_are_neither_y_nor_x():
+    frame = rows()[["x", "y"]].set_axis(["years", "pay"], axis=1)
+    working = {"years*pay": frame.prod(axis=1), "(pay - mean)^2": (frame["pay"] - 40) ** 2}
+    assert opens_on(frame.assign(**working)) == ("pay", "years")
+
+
+def test_with_no_names_two_labels_at_the_end_are_y():
+    frame = rows()[["x", "z", "w", "won"]].set_axis([f"column {i}" for i in range(1, 5)], axis=1)
+    assert opens_on(frame) == ("column 4", "column 1")
+
+
+def test_the_whole_that_y_is_a_part_of_is_not_its_x():
+    total, age = np.tile([50, 400, 900], 40), np.linspace(9, 17, 120)
+    frame = pd.DataFrame({"Age": age, "Total": total, "Reached": np.round(total * age / 20)})
+    assert opens_on(frame) == ("Reached", "Age")
+
+
+def test_a_made_column_does_not_take_over_the_first_fit_but_a_stacked_one_does():
+    frame = rows()[["z", "x", "y"]].rename(columns={"y": "length"})
+    assert opens_on(rc.add_column(frame, "price", "length + z")) == ("length", "x")
+    assert opens_on(rc.stack(frame, ["z", "x"], "which", "size")) == ("size", "which")

@@ -78,7 +78,7 @@ def _part_of_a_date(part: str, excel: str) -> Function:
 
 
 def _weekday(days: Floats, start: Floats) -> Any:
-    from_monday = np.asarray(dates_of(days).dayofweek)
+    from_monday = np.asarray(dates_of(days).day_of_week)
     return np.select([start == 1, start == 2], [(from_monday + 1) % 7 + 1, from_monday + 1], np.nan)
 
 

@@ -2,6 +2,8 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from pages.parts import (
+    assumptions,
+    colours,
     counts,
     leaving_out,
     model_choice,
@@ -12,8 +14,9 @@ from pages.parts import (
     takeaway,
     widgets,
 )
-from pages.parts.text import aside, plain, say
+from pages.parts.text import aside, guarded, lead, plain, say
 from regression_core.figures import importance
+from regression_core.figures.lines import effect
 from regression_core.figures.style import SHORT
 from regression_core.modelling import effects
 from regression_core.modelling.means import Numeric
@@ -31,36 +34,41 @@ if reading.questions(*file, state.spec().columns):
 with model_choice.ways_out():
     fit = state.fit()
 show, is_flexible = describer_of(fit), fit.spec.method == "flexible"
-widgets.stats(show.panel(fit))
+names = ranked_x(fit)
+name = state.chosen("shown x", names[0], names)
+says, *says_too = show.meaning(fit, name)
+lead(says)
 with st.container(horizontal=True, vertical_alignment="center"):
     if notices := [*state.set_aside(), *fit.notices]:
-        st.markdown(f"{widgets.MARKS['info']} :small[{plain(' '.join(notices))}]")
+        notice = f"{widgets.MARKS['info']} :small[{plain(' '.join(notices))}]"
+        st.markdown(notice, width="stretch", wrap=True)
     model_choice.textbook_switch(fit)
     leaving_out.bring_back()
 counts.offer(fit)
 picture, words = st.columns([3, 2], gap="medium")
 with words:
-    lines, names = equations(fit, max(2, 7 // len(fit.mean.sides)))[:3], ranked_x(fit)
-    if lines:
-        st.container(border=True).markdown("  \n".join(f"**{plain(line)}**" for line in lines))
+    panel = show.panel(fit)
+    widgets.stats(panel, most=3 if len(panel) > 5 else 2)
+    if lines := equations(fit, max(2, 4 // len(fit.mean.sides)))[:3]:
+        st.container(key="equation").markdown("  \n".join(map(plain, lines)))
     elif is_flexible and len(names) > 1:
-        plots.chart(importance.columns_that_matter(fit, 5), "first columns")
-    name = names[0]
-    if len(fit.spec.x) > 1 or fit.threshold:
-        with st.container(horizontal=True):
-            name = widgets.which_x(names, "Show the effect of")
-            model_choice.predicted_class(fit)
-    say(*show.meaning(fit, name))
+        plots.chart(importance.columns_that_matter(fit, 4), "first columns")
+    if says_too:
+        say(*says_too)
     aside([" ".join(show.caveats(fit))])
 with picture:
-    leaving_out.selectable_chart(fit, name, show.effect_chart(fit, name), buttons=words)
+    with st.container(horizontal=True, key="chart-choices"):
+        widgets.which_x(names, "Show the effect of")
+        model_choice.predicted_class(fit)
+        colour = colours.choice(fit, name)
+    chart = effect(fit, name, colour) if colour else show.effect_chart(fit, name)
+    leaving_out.selectable_chart(fit, name, chart, buttons=words)
 with words:
     with st.container(horizontal=True):
         widgets.way_on("Validate", "Test it")
         suggesting.button()
         takeaway.menu()
-    summary = state.diagnosis().summary()
-    st.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
+    checked = st.empty()
 
 
 def terms() -> None:
@@ -121,3 +129,6 @@ offered = {
     "Full summary": summary_figures,
 }
 widgets.tabs("fit", {label: content for label, content in offered.items() if content})
+# Last, so that nothing waits for the checks.
+with checked.container(), guarded():
+    assumptions.in_a_line(fit)

@@ -27,7 +27,8 @@ aside(seen.notices)
 if seen.performance and st.button(
     "Refit on these rows", type="primary" if seen.needs_refit else "secondary"
 ):
-    state.refit(replace(origin, options=model.reading(origin.options, with_y=True)), model)
+    options, steps = model.reading(origin.options, with_y=True), seen.source.steps
+    state.refit(replace(origin, options=options, steps=steps), model)
     st.rerun()
 
 furthest = sorted(

@@ -1,17 +1,23 @@
 import streamlit as st
+from plotly.graph_objects import Figure
+from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import filters, making, plots, reading, sources, state, widgets
-from pages.parts.text import aside, say
+import regression_core as rc
+from pages.parts import filters, look, making, plots, reading, saving, sources, state, widgets
+from pages.parts.text import aside, lead, say
 from regression_core.columns.summary import MOST_CORRELATED, correlations, summarise
 from regression_core.export.spreadsheets import to_csv
 from regression_core.figures.overview import correlation_map
 from regression_core.figures.style import BLUE
+from regression_core.presenting import describer_of, ranked_x
 from regression_core.wording.overview import (
     number_lengths,
     preview_table,
     summary_figures,
     summary_table,
 )
+
+FIRST_HEIGHT = 320
 
 
 def preview() -> None:
@@ -23,7 +29,8 @@ def preview() -> None:
         for name, length in number_lengths(shown).items()
     }
     st.dataframe(shown, height=min(330, 40 + 33 * len(shown)), column_config=digits, placeholder="")
-    aside(["The first rows as they were read, by their line in the file."])
+    if len(shown) < len(state.dataset().table.frame):
+        aside([f"The first {len(shown)} rows."])
 
 
 def columns() -> None:
@@ -46,19 +53,51 @@ def correlation() -> None:
     aside([f"Pearson's r: near 1 or -1, a pair lies close to a straight line.{limit}"])
 
 
-if not state.has_data():
-    widgets.heading("Upload a file, and see the line through it")
-    sources.in_full()
+def first_line(picture: DeltaGenerator, words: DeltaGenerator) -> None:
+    """The fit that Fit opens on. Where there is none, that page says why."""
+    try:
+        fit = state.fit()
+    except rc.RegressionError:
+        return
+    show, name = describer_of(fit), ranked_x(fit)[0]
+
+    def draw() -> Figure:
+        bare = {"showlegend": False, "height": FIRST_HEIGHT, "margin_t": 10}
+        return show.effect_chart(fit, name).update_layout(bare)
+
+    with picture:
+        plots.chart(state.remember("first line", (state.spec(), fit.alpha), draw), "first line")
+    with words:
+        lead(f"{fit.spec.y} against {name}")
+        aside(["A first look. You can choose other columns next."])
+
+
+def what_was_read() -> None:
+    title, files = st.columns([2, 3], vertical_alignment="bottom")
+    with title:
+        widgets.heading("What is in my file?")
+    with files.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        sources.in_brief()
+        saving.controls()
     reading.refused()
-    plots.preload()
-else:
-    widgets.heading("What is in my file?")
-    sources.in_brief()
-    reading.refused()
-    file = state.origin(), state.dataset().table, state.read_again
+    file = state.origin(), state.dataset().read, state.read_again
     reading.receipt(*file, filters.choose_rows)
     aside([*state.dataset().table.notices, *state.dataset().set_aside(state.project())])
     reading.questions(*file)
-    widgets.way_on("Fit", "Fit a line")
-    making.controls()
+    picture, beside = st.columns([2, 1], gap="medium", vertical_alignment="center")
+    with beside:
+        words = st.container(gap="xsmall")
+        widgets.way_on("Fit", "Fit a line")
+    first_line(picture, words)
     widgets.tabs("upload", {"Preview": preview, "Columns": columns, "Correlations": correlation})
+    making.controls()
+
+
+if state.has_data():
+    what_was_read()
+else:
+    look.name()
+    st.container(key="promise").markdown("See the line through your data, test it, and predict.")
+    sources.in_full(under_them=reading.refused)
+    saving.controls()
+    plots.preload()

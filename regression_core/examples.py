@@ -7,6 +7,8 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 
+from regression_core.figures.thumbnail import thumbnail
+
 
 @dataclass(frozen=True)
 class Example:
@@ -21,6 +23,10 @@ class Example:
     def content(self) -> bytes:
         """As a file, so that it is read and exported like any other."""
         return self.frame().to_csv(index=False).encode()
+
+    def picture(self) -> str:
+        rows = self.frame()
+        return thumbnail(rows[self.x[0]], rows[self.y])
 
 
 def _statsmodels(name: str) -> pd.DataFrame:
@@ -42,8 +48,8 @@ def _turnover() -> pd.DataFrame:
 EXAMPLES = [
     Example(
         "Poverty and murder",
-        "A line that one unusual row pulls on.",
-        "US states in 2009, from the Statistical Abstract of the United States.",
+        "US states in 2009: one row pulls on the line.",
+        "US Statistical Abstract.",
         "statecrime.csv",
         "murder",
         ("poverty",),
@@ -52,7 +58,7 @@ EXAMPLES = [
     Example(
         "Income and food",
         "Scatter that widens as income grows.",
-        "Belgian households, from Ernst Engel (1857).",
+        "Ernst Engel (1857).",
         "engel.csv",
         "foodexp",
         ("income",),
@@ -60,8 +66,8 @@ EXAMPLES = [
     ),
     Example(
         "Carbon dioxide",
-        "A trend over time, tested on its latest years.",
-        "Weekly at Mauna Loa, from Keeling and Whorf (2004).",
+        "A trend, tested on its latest years.",
+        "Keeling and Whorf (2004).",
         "co2.csv",
         "co2",
         ("date",),
@@ -69,8 +75,8 @@ EXAMPLES = [
     ),
     Example(
         "Monthly sales",
-        "A season, and next year's forecast.",
-        "Euro-area turnover of electrical equipment since 2010, from Eurostat.",
+        "Electrical equipment, with a season to forecast.",
+        "Eurostat.",
         "turnover.csv",
         "turnover",
         ("month",),
@@ -79,7 +85,7 @@ EXAMPLES = [
     Example(
         "A standard curve",
         "An assay that no straight line fits.",
-        "Made up, from a dose-response formula with an EC50 of 6.",
+        "Made up, with an EC50 of 6.",
         "standards.csv",
         "signal",
         ("dose",),
@@ -87,11 +93,11 @@ EXAMPLES = [
     ),
     Example(
         "Iris species",
-        "Probabilities of three classes.",
-        "Anderson's flowers, from R. A. Fisher (1936).",
+        "Which of three kinds is this flower?",
+        "Anderson, in Fisher (1936).",
         "iris.csv",
         "species",
-        ("petal_length", "petal_width", "sepal_length", "sepal_width"),
+        ("sepal_length",),
         lambda: import_module("plotly.data").iris().drop(columns="species_id"),
     ),
 ]

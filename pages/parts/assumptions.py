@@ -4,10 +4,25 @@ from functools import partial
 
 import streamlit as st
 
+import regression_core as rc
 from pages.parts import leaving_out, plots, state, widgets
 from pages.parts.text import guarded, plain, say
 from regression_core.figures.residuals import of_check
 from regression_core.presenting import tables
+
+# Rows times coefficients: about a second of checks.
+MOST_CELLS_UNASKED = 3_000_000
+
+
+def in_a_line(fit: rc.Fit) -> None:
+    """Checks that would be slow run only when asked for."""
+    is_quick = len(fit.rows) * fit.solution.coefficients.size <= MOST_CELLS_UNASKED
+    if is_quick or state.chosen("checked", None) == state.spec():
+        summary = state.diagnosis().summary()
+        st.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
+    else:
+        ask = partial(state.choose, {"checked": state.spec()})
+        st.button("Check the assumptions", type="tertiary", icon=":material/rule:", on_click=ask)
 
 
 def checks() -> None:

@@ -29,7 +29,7 @@ def selectable_chart(fit: rc.Fit, name: str, figure: Figure, buttons: DeltaGener
         with buttons:
             _buttons(fit.source.frame.index[positions].tolist())
     else:
-        aside(["Click a point, or draw round several with the chart's tools, to leave rows out."])
+        aside(["Select points to leave them out."])
 
 
 def _present() -> int:

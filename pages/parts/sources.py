@@ -1,68 +1,71 @@
 """The three ways in: a file, pasted cells, an example."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
 import streamlit as st
 
 import regression_core as rc
-from pages.parts import state, widgets
+from pages.parts import look, state, widgets
 from regression_core.examples import EXAMPLES, Example
 
+DROP = "Drop a file here"
+BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
-def in_full() -> None:
-    file, cells = st.columns(2, gap="large")
-    with file:
-        _drop_zone()
-        st.caption("CSV, text, Excel, OpenDocument or Parquet, just as you saved it.")
+
+def in_full(under_them: Callable[[], None]) -> None:
+    file, cells = st.columns([3, 2], gap="medium")
+    with file.container(key="first-file"):
+        widgets.drop_zone(f"{DROP}: CSV, text, Excel, or a saved project or model", state.take)
     with cells:
         _paste_box()
+    under_them()
     st.subheader("Or try an example", anchor=False)
-    grid = st.grid(3, min_column_width=230, border=True)
-    for example in EXAMPLES:
-        with grid.container():
-            _example_button(example)
-            st.markdown(example.shows)
+    grid, pictures = st.grid(6, min_column_width=160), []
+    for place, example in enumerate(EXAMPLES):
+        with grid.container(key=f"example-{place}", border=True, gap="xsmall", height="stretch"):
+            pictures.append(st.empty())
+            pictures[-1].html(look.image(BLANK))
+            _example_button(example, type="tertiary")
+            st.markdown(f":small[{example.shows}]")
             st.caption(example.source)
+    # Last, so that nothing waits for the examples' data.
+    for picture, example in zip(pictures, EXAMPLES, strict=True):
+        picture.html(_picture(example))
+
+
+@cache
+def _picture(example: Example) -> str:
+    return look.image(example.picture(), f"The scatter of {example.title}")
 
 
 def in_brief() -> None:
-    file, others = st.columns([2, 1], vertical_alignment="center")
-    with file:
-        _drop_zone(collapsed=True)
-    with others.container(horizontal=True):
-        # A new key closes them once they have brought a new file.
-        with st.popover("Paste cells", key=f"paste {state.origin().sha256}"):
-            _paste_box()
-        with st.popover("Examples", key=f"examples {state.origin().sha256}"):
+    with st.container(key="next-file", width="content"):
+        widgets.drop_zone(DROP, state.take, collapsed=True)
+    # A new key closes it once it has brought a new file.
+    with st.popover("Paste or example", key=f"sources {state.origin().sha256}"):
+        _paste_box("Paste cells from a spreadsheet")
+        with st.container(gap="xsmall"):
             for example in EXAMPLES:
-                _example_button(example, help=f"{example.shows} {example.source}")
+                _example_button(example, width="stretch", help=f"{example.shows} {example.source}")
 
 
-def _drop_zone(collapsed: bool = False) -> None:
-    widgets.drop_zone("Drop a file here", state.take, collapsed)
-
-
-def _paste_box() -> None:
+def _paste_box(label: str = "Or paste cells from a spreadsheet") -> None:
     def read() -> None:
         state.put_off(partial(_open, "pasted.csv", st.session_state["pasted"].encode()))
 
     with st.form("paste", border=False):
-        st.text_area(
-            "Or paste cells from a spreadsheet",
-            key="pasted",
-            placeholder="dose\tresponse\n1\t2.3\n2\t4.1",
-        )
+        st.text_area(label, key="pasted", placeholder="dose\tresponse\n1\t2.3", height=100)
         st.form_submit_button("Read these cells", on_click=read)
 
 
-def _example_button(example: Example, help: str | None = None) -> None:
-    st.button(
-        example.title,
-        on_click=state.put_off,
-        args=(lambda: _open(example.file_name, example.content(), rc.Spec(example.y, example.x)),),
-        width="stretch",
-        help=help,
-    )
+def _example_button(example: Example, **style: Any) -> None:
+    def fit() -> None:
+        _open(example.file_name, example.content(), rc.Spec(example.y, example.x))
+        state.session().next_page = "Fit"
+
+    st.button(example.title, on_click=state.put_off, args=(fit,), **style)
 
 
 def _open(name: str, content: bytes, spec: rc.Spec | None = None) -> None:

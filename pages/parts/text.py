@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from uuid import uuid4
 
 import streamlit as st
 
+from pages.parts import state
 from regression_core.errors import RegressionError
 from regression_core.reading import OpenQuestionError
 from regression_core.wording.messages import Message
@@ -15,8 +17,10 @@ _MARKUP = re.compile(
 )
 # Links, emoji, icons and arrows are found after escapes are undone, so an unseen joiner parts them.
 _PATTERNS = re.compile(r"(?i)(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[-=>](?:\s|$))")
-# A browser would end a line at the hyphen.
-_P_VALUE = re.compile(r"\(p [=<] [\d.]+e-")
+# A browser would end a line at the hyphen of an exponent or a date.
+_IN_A_NUMBER = re.compile(r"(?<=\de-)(?=\d)|(?<=\d{4}-)(?=\d\d-)|(?<=\d{4}-\d\d-)(?=\d)")
+_INTERVAL = re.compile(r"\([^()\[\]]*% interval[^()\[\]]*\)[.,;]?")
+LONGEST_LEAD = 150
 _ALERTS = {
     "good": (st.success, ":material/check_circle:"),
     "warn": (st.warning, ":material/warning:"),
@@ -28,12 +32,18 @@ _ALERTS = {
 def plain(text: object) -> str:
     """Markdown that shows as exactly this text."""
     one_line = " ".join(str(text).split())
-    unbroken = _P_VALUE.sub("\\g<0>\u2060", one_line)
+    unbroken = _IN_A_NUMBER.sub("\u2060", one_line) if " " in one_line.lstrip("< ") else one_line
     return _MARKUP.sub(r"\\\g<0>", _PATTERNS.sub("\u2060", unbroken))
 
 
 def say(*sentences: str) -> None:
     st.markdown(plain(" ".join(sentences)))
+
+
+def lead(sentence: str) -> None:
+    """The page's main sentence, with its intervals in a lighter type."""
+    place = st.container(key="lead" if len(sentence) <= LONGEST_LEAD else "long-lead")
+    place.markdown(_INTERVAL.sub(r":gray[\g<0>]", plain(sentence)))
 
 
 def aside(sentences: Iterable[str]) -> None:
@@ -67,5 +77,9 @@ def guarded() -> Iterator[None]:
         st.page_link(
             "pages/upload_page.py", label="Answer it on Upload", icon=":material/arrow_forward:"
         )
+    except state.StoppedError as error:
+        alert(Message("info", str(error)))
+        # Any click runs the page again, and several blocks may wait for the same work.
+        st.button("Start again", key=uuid4().hex)
     except RegressionError as error:
         alert(Message("bad", str(error)))

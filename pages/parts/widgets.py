@@ -20,7 +20,6 @@ from regression_core.wording.numbers import formatted
 
 LONGEST_PLAIN_TABLE = 25
 DATES = date(1, 1, 2), date(9999, 12, 30)
-LARGE = "font-size: 2.8rem; font-weight: 600; line-height: 1.1"
 MARKS = {
     "good": ":green[:material/check_circle:]",
     "warn": ":orange[:material/warning:]",
@@ -86,8 +85,8 @@ def drop_zone(label: str, take: Callable[[Origin], object], collapsed: bool = Fa
     )
 
 
-def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
-    grid = st.grid(min(len(items), 6) or 1, min_column_width=narrowest)
+def stats(items: Sequence[Stat], narrowest: int = 130, most: int = 6) -> None:
+    grid = st.grid(min(len(items), most) or 1, min_column_width=narrowest)
     for item in items:
         grid.metric(
             plain(item.label),
@@ -101,7 +100,6 @@ def stats(items: Sequence[Stat], narrowest: int = 130) -> None:
 
 def answer(items: Sequence[Stat]) -> None:
     """The first figure large, and the others beside it."""
-    st.html(f"<style>.st-key-answer [data-testid=stMetricValue] {{{LARGE}}}</style>")
     row = st.container(horizontal=True, gap="medium")
     for item, place in zip(
         items, [row.container(key="answer", width="content"), *[row] * len(items)], strict=False

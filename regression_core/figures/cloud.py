@@ -96,16 +96,19 @@ class Cloud:
 
     def points(self, drawn: Drawn, mark: Mark) -> Trace:
         """Each point's `customdata` is its row's name, then its place in the data."""
-        which, is_few = drawn.which, len(self.y) <= 200
+        which = drawn.which
         positions = self.positions[which]
         names = map(safe, self.source.row_names(positions))
         place = "" if isinstance(self.along, Category) else "%{x}, "
         # Where 0 stands on a logarithmic axis is not its value.
         own = {"text": np.char.mod("%g", self.x[which])} if isinstance(self.along, Decades) else {}
         place = "%{text}, " if own else place
+        size, opacity = (
+            np.interp(len(self.y), [100, 1_500], ends) for ends in ([8, 5], [0.8, 0.6])
+        )
         marker: Trace = {
-            "color": tint(mark.colour, 0.8 if is_few else 0.6),
-            "size": 8 if is_few else 5,
+            "color": tint(mark.colour, round(opacity, 2)),
+            "size": size,
         }
         if self.is_dense:
             depth = np.log(drawn.weights) / np.log(max(self.drawn.weights.max(), 8))

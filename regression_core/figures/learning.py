@@ -75,8 +75,8 @@ def squares(points: Points, predicted: Floats, name: str, colour: str) -> Figure
     ]
     across, up = _axes(points)
     across |= {"constrain": "domain"}
-    up |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
-    return figure(traces, across, up, f"{name}, with a square on each row's miss", HEIGHT + 40)
+    up |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain", "constraintoward": "top"}
+    return figure(traces, across, up, f"{name}, with a square on each row's miss", HEIGHT + 10)
 
 
 def squares_side_by_side(points: Points, predicted: Floats) -> list[Figure]:

@@ -50,7 +50,8 @@ def _curve(
     ]
     if bands and cloud and cloud.is_dense:
         # So many points would hide the widest band, which therefore lies over them, outlined.
-        bands[0] |= {"mode": "lines", "line": {"color": colour, "dash": "dot", "width": 1}}
+        edge = {"color": colour, "dash": "dot", "width": 1.5}
+        bands[0] |= {"mode": "lines", "line": edge, "fillcolor": style.tint(colour, 0.03)}
     return [style.line(x, predicted, label, colour), *bands]
 
 
@@ -121,14 +122,16 @@ def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
 
 
 def _line_for_each(fit: Fit, cloud: Cloud, name: str, by: Category) -> Traces:
-    """With no bands, which would lie over each other and hide the lines."""
+    """Each runs over its own rows. Bands would overlap, and hide the lines."""
     marks = [Mark(str(level), style.colour_of(code)) for code, level in enumerate(by.levels)]
     of_row = np.zeros(len(fit.source.frame), np.int64)
     of_row[fit.rows.positions] = fit.rows.x[by.name]
     points = cloud.parted(of_row[cloud.positions[cloud.drawn.which]], marks)
-    lines = []
+    lines, grid = [], effects.along(fit.encoding, name).x[name]
     for code, (label, colour, _) in enumerate(marks):
-        rows = effects.along(fit.encoding, name, {by.name: code})
+        own = fit.rows.x[name][fit.rows.x[by.name] == code]
+        within = grid.clip(np.nanmin(own), np.nanmax(own))
+        rows = effects.at(fit.encoding, name, within, {by.name: code})
         x, group = placed(cloud.along, rows.x[name]), {"legendgroup": str(code)}
         lines.append(style.line(x, fit.solution.expected(rows), label, colour) | group)
         points[code] |= group | {"name": "", "showlegend": False}
@@ -193,7 +196,7 @@ def _on_the_line(
     curve = effects.curve(model.solution, model.noise, rows, name, model.alpha)
     traces = [cloud.trace()] if cloud else []
     traces += _curve(curve, x, model.alpha, _name(model.spec), cloud)
-    point["marker"] |= {"size": 16, "line": {"color": "white", "width": 1.5}}
+    point["marker"]["size"] = 16
     about = f"The prediction on the line of {model.spec.y} against {name}"
     at = "".join(f", where {size.name} is {number(weight)}" for size in mean.multipliers)
     up = axis(mean.predicted_label + at)

@@ -19,6 +19,7 @@ BLUE, ORANGE, GREEN, PINK, AMBER, SKY = (
 )
 GREY, SLATE = "#8A8F98", "#6E7480"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY, "#8256D0", "#8C6D31"]
+RIM = {"color": "white", "width": 1}
 TALL, SHORT = 400, 300
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
 
@@ -170,7 +171,7 @@ def whiskers(
         "x": x,
         "y": y,
         "name": safe(name),
-        "marker": {"color": colour, "size": 11, "symbol": "diamond"},
+        "marker": {"color": colour, "size": 12, "symbol": "diamond", "line": RIM},
         "error_y": {"array": upper - y, "arrayminus": y - lower, "color": colour, "width": 6},
         "hovertemplate": "%{y:.4~r}",
         **more,

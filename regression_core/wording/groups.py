@@ -36,8 +36,8 @@ HELP = COMMON_HELP | {
     "F": "A term's mean square over the residual's. Chance alone gives about 1.",
     "SD": "Standard deviation: how far a group's rows typically lie from its mean.",
     "Pair rows by": (
-        "A column that names the same subject in both groups, such as a patient's number. Each "
-        "is then compared with itself, in a paired t-test."
+        "A column that names the same subject in every group, such as a patient's number. Each "
+        "is then compared with itself, in a paired t-test or as repeated measures."
     ),
     "Second measurement": "It is subtracted from the number in each row, for a paired t-test.",
     "Assume equal spreads": (
@@ -137,7 +137,7 @@ def panel(result: TTest | Anova) -> list[Stat]:
     if len(result.cells.factors) == 1:
         return [
             stat("p-value", p_value(result.p_values[0])),
-            stat("η²", percent(sizes.iloc[0])),
+            stat("Partial η²" if result.repeated else "η²", percent(sizes.iloc[0])),
             rows,
         ]
     return [
@@ -176,6 +176,12 @@ def reasons(result: TTest | Anova) -> list[str]:
 def _anova_reasons(result: Anova) -> list[str]:
     groups, chance = len(result.cells.counts), p_equals(result.brown_forsythe_p_value)
     differ = f"spreads differ (Brown-Forsythe, {chance})"
+    if result.repeated:
+        return [
+            f"Repeated-measures analysis of variance, as the same {result.repeated.identifier} "
+            f"has a row in each of the {groups} groups. If those rows have nothing to do with "
+            "each other, clear “Pair rows by”."
+        ]
     if result.welch:
         return [f"Welch's analysis of variance, as there are {groups} groups and their {differ}."]
     if len(result.cells.factors) > 1:
@@ -213,12 +219,19 @@ def result_table(result: TTest | Anova) -> pd.DataFrame:
         row = {label: getattr(result, name) for name, label in labels.items()}
         return pd.DataFrame(row, pd.Index([compared], name="Compared"))
     is_two_way = len(result.cells.factors) > 1
+    is_partial = is_two_way or result.repeated
     names = ["df", "Sum of squares", "Mean square", "F", "p-value"]
-    table = result.table.set_axis([*names, "Partial η²" if is_two_way else "η²"], axis=1)
+    table = result.table.set_axis([*names, "Partial η²" if is_partial else "η²"], axis=1)
     return table.rename_axis("Term (Type II sums)" if is_two_way else "Term")
 
 
 def result_notes(result: TTest | Anova) -> list[str]:
+    if isinstance(result, Anova) and (own := result.repeated):
+        return [
+            f"Go by F = {number(own.f)} on {number(own.df)} and {number(own.residual_df)} df, "
+            f"{p_equals(own.p_value)}, with the Greenhouse-Geisser correction (ε = "
+            f"{number(own.epsilon)}). The table assumes that all pairs' differences spread equally."
+        ]
     if not (isinstance(result, Anova) and (welch := result.welch)):
         return []
     return [
@@ -258,7 +271,11 @@ def pairs_table(pairs: Pairs, alpha: float) -> pd.DataFrame:
 
 
 def pairs_note(pairs: Pairs) -> str:
-    method = "Tukey's method" if pairs.method == "Tukey" else "Games-Howell, as the spreads differ"
+    method = {
+        "Tukey": "Tukey's method",
+        "Games-Howell": "Games-Howell, as the spreads differ",
+        "paired": "Paired t-tests with Tukey's adjustment",
+    }[pairs.method]
     note = (
         f"{method}: the intervals and p-values allow for comparing {counted(pairs.count, 'pair')}."
     )

@@ -16,7 +16,7 @@ from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
 from regression_core.wording.numbers import confidence, number, p_equals, percent, span, value_of
 
-NOT_CAUSE = "This is an association: it does not show that one causes the other."
+NOT_CAUSE = "An association does not show a cause."
 MOST_LEVELS = 3
 
 
@@ -58,7 +58,7 @@ def _of_levels(fit: Fit, x: Category, holding: str) -> str:
             f"“{x.levels[code]}” is associated with {_step(fit, x.name, [reference, code])}"
             for code in others
         )
-        return f"In {x.name}, compared with “{x.levels[reference]}”{holding}, {steps}."
+        return f"Compared with “{x.levels[reference]}” in {x.name}, {steps}{holding}."
     return of_extremes(fit, x)
 
 

@@ -23,7 +23,12 @@ def caution(model: Model, given: Mapping[str, Any], status: str) -> Message | No
         return Message("info", f"This allows for {listed(blank)} being blank.")
     if status == "missing":
         needed = (*model.encoding.x, *model.mean.multipliers)
-        blank = [column.name for column in needed if given[column.name] is None]
+        names = [column.name for column in needed if given[column.name] is None]
+        typed = [own for own in model.recipe.given(names) if own in given]
+        blank = [name for name in typed or names if given[name] is None]
+        if names and not blank:
+            text = f"The formula of {listed(names)} has no answer for these values."
+            return Message("bad", text, "No prediction.")
         if not blank:
             text = "One of these values stood for missing in the file that was fitted."
             return Message("info", text, "No prediction.")

@@ -63,6 +63,7 @@ def test_each_level_of_an_interaction_has_its_own_line_and_colour():
     for place, (site, own) in enumerate(frame.groupby("site")):
         line = drawn(figure, site)
         assert_allclose(line["y"], ols("y ~ x", own).predict(line))
+        assert_allclose(line["x"].iloc[[0, -1]], own["x"].agg(["min", "max"]))
         assert list(drawn(figure, "", place).index) == list(own.index)
     assert figure.layout.legend.title.text == "site"
     assert not any(trace.fill for trace in figure.data)

@@ -112,7 +112,7 @@ def test_levels_are_compared_with_the_reference():
     theirs = ols("y ~ C(site, Treatment('west')) + x", rows()).params
     fit = classical(rows(), ["site", "x"], reference={"site": "west"})
     sentence = words.of_a_number(fit, "site")
-    assert "compared with “west”" in sentence
+    assert "Compared with “west” in site" in sentence
     for site, gap in zip(["east", "north"], theirs[1:3], strict=True):
         assert f"“{site}” is associated with a fall of {-gap:.4g} in y" in sentence
 

@@ -60,9 +60,9 @@ _DATE = re.compile(
     r"(?:(?:T|,? +|:)\d\d?(?::\d\d|\.\d\d\.\d\d)|:\d\d)?(?:[:.]\d+){0,2}"
     r"(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[A-Z]{1,3}T))?(?: ?[-+]\d\d?:?\d*)?\.?"
 )
-# 10K, 2E and 2020 p are more often names of columns than figures.
+# 10K, 2E, 1# and 2020 p are more often names of columns than figures.
 _NUMBER = re.compile(
-    r"(?!(?:\d{4} |\d\d?)[a-zE]$)"
+    r"(?!(?:\d{4} |\d\d?)[a-zE#]$)"
     rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?"
     rf"(?:(?:\d+|\d\d?(?:,\d\d)+(?=,\d{{3}}))(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?|[.,]\d+)"
     rf"(?:[eE][-+]?\d+)?{SPACE}?(?:%|{CURRENCY})?[-)]?(?:{FLAG})?|[-+]?(?i:inf|infinity)"

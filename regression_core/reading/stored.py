@@ -1,7 +1,9 @@
 """From a format that states its own names and types to a Grid: Parquet, JSON, SPSS, Stata, SAS."""
 
-import io
 import json
+import pickle
+import subprocess
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib import import_module
@@ -17,6 +19,13 @@ from regression_core.reading import limits
 from regression_core.reading.cells import Cells
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log, quoted
+
+_READSTAT = """
+import io, pickle, sys, pyreadstat
+read, options = getattr(pyreadstat, sys.argv[1]), dict.fromkeys(sys.argv[2:], True)
+found = read(io.BytesIO(sys.stdin.buffer.read()), output_format="dict", **options)
+pickle.dump(found, sys.stdout.buffer)
+"""
 
 
 def read(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> tuple[list[str], Grid]:
@@ -108,12 +117,9 @@ def _flat(record: dict[Any, Any], prefix: str = "") -> dict[str, Any]:
 
 def _labelled(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> pd.DataFrame:
     """Labels stand in for codes if every code has one. A scale labelled at its ends stays."""
-    import pyreadstat
-
-    reader = getattr(pyreadstat, f"read_{kind}")
-    about = reader(io.BytesIO(raw), metadataonly=True)[1]
+    about = _readstat(raw, kind, "metadataonly")[1]
     limits.require_shape(about.number_rows or 0, about.number_columns, len(raw))
-    frame: pd.DataFrame = reader(io.BytesIO(raw), dates_as_pandas_datetime=True)[0]
+    frame = pd.DataFrame(_readstat(raw, kind)[0])
     log.decisions.append("The values that the file declares missing are read as missing.")
     if meanings := [
         f"“{n}” is {quoted([m])}" for n, m in about.column_names_to_labels.items() if m
@@ -125,6 +131,12 @@ def _labelled(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> pd.D
             frame[name] = named.astype(object).fillna(frame[name].convert_dtypes())
             log.note(name, "labels stand for the codes, which the type “number” brings back")
     return frame
+
+
+def _readstat(raw: bytes, kind: str, *options: str) -> Any:
+    """In a process of its own, since a damaged file can crash the library, and the app with it."""
+    command = [sys.executable, "-P", "-c", _READSTAT, f"read_{kind}", *options]
+    return pickle.loads(subprocess.run(command, input=raw, capture_output=True, check=True).stdout)
 
 
 def _plain(column: pd.Series) -> Cells:

@@ -132,6 +132,14 @@ def test_spss_gives_its_labels_and_missing_values(tmp_path, compress):
     assert "“trust” is “Trust in others”" in str(read_table(path).receipt)
 
 
+def test_a_file_that_crashes_the_library_is_only_refused(tmp_path):
+    pyreadstat.write_sav(SURVEY, path := tmp_path / "survey", variable_value_labels=LABELS)
+    raw = bytearray(path.read_bytes())
+    raw[180] = 255  # the first column's width
+    with pytest.raises(RegressionError, match="damaged"):
+        read_table(raw)
+
+
 @pytest.mark.parametrize("version", [114, 117, 118])
 def test_stata_gives_its_labels_and_missing_values(version):
     rows = pd.DataFrame({"sex": pd.Categorical(["f", "m", None]), "v": [1.5, np.nan, 2]})

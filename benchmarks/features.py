@@ -16,7 +16,7 @@ from benchmarks.common import MILLION, header, numbers, row, seconds, shown
 from regression_core.columns.summary import correlations, summarise
 from regression_core.export.report import report
 from regression_core.export.scoring import score
-from regression_core.export.spreadsheets import to_xlsx
+from regression_core.export.xlsx import to_xlsx
 from regression_core.reading.origin import Origin
 
 Job = tuple[str, Callable[[], object]]

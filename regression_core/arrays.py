@@ -1,9 +1,11 @@
 """Array types, and the one way in which work on many rows uses all cores."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import wraps
+from itertools import islice
 from threading import Lock
 from typing import Annotated, Any, TypeVar
 
@@ -20,6 +22,7 @@ Integers = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
 Item = TypeVar("Item")
+THREADS = min(os.cpu_count() or 1, 8)
 
 
 class _AsNestedLists:
@@ -74,24 +77,36 @@ def quietly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return quiet
 
 
-def sweep(
-    work: Callable[[Item], Result], items: Sequence[Item], share: float = 0.25
-) -> list[Result]:
-    """Do `work` on each item, side by side, as this share of the progress that is left."""
+def streamed(
+    work: Callable[[Item], Result], items: Sequence[Item], share: float, ahead: int = 2 * THREADS
+) -> Iterator[Result]:
+    """Do `work` on each item, side by side, with only so many results waiting to be taken.
+
+    It counts as this share of the progress that is left.
+    """
     work = quietly(work)
     if len(items) < 2:
         progress.tick()
-        return [work(item) for item in items]
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(THREADS)
     try:
-        results = []
-        for future in progress.steps([pool.submit(work, item) for item in items], share):
-            while wait([future], timeout=0.1).not_done:
+        submitted = (pool.submit(work, item) for item in items)
+        futures = deque(islice(submitted, ahead))
+        for _ in progress.steps(items, share):
+            while wait([futures[0]], timeout=0.1).not_done:
                 progress.tick()
-            results.append(future.result())
-        return results
+            futures.extend(islice(submitted, 1))
+            yield futures.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def sweep(
+    work: Callable[[Item], Result], items: Sequence[Item], share: float = 0.25
+) -> list[Result]:
+    """All of `streamed`'s results."""
+    return list(streamed(work, items, share, len(items)))
 
 
 def thinned(values: NDArray[Any], most: int) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """The `regression-dashboard` command. The work is imported late, so that `--help` is instant."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -155,6 +156,9 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
         from regression_core.command.launch import launch
 
         launch(port, browser)
+    else:
+        # The libraries load many objects that never die, which the collector need not look over.
+        gc.set_threshold(100_000)
 
 
 @main.command()

@@ -8,7 +8,8 @@ import pytest
 import regression_core as rc
 from regression_core import progress
 from regression_core.arrays import sweep
-from regression_core.export.spreadsheets import to_csv, to_xlsx
+from regression_core.export.spreadsheets import to_csv
+from regression_core.export.xlsx import to_xlsx
 
 
 class Stop(BaseException):
@@ -83,7 +84,7 @@ JOBS = {
     "checks": lambda: rc.diagnose(rc.fit(rows(300), "y", ["x"])),
     "search": lambda: rc.suggest(rc.fit(rows(300), "y", ["x"])),
     "csv": lambda: to_csv(rows(200_000)[["high"]]),
-    "xlsx": lambda: to_xlsx(rows(50_000)[["high"]]),
+    "xlsx": lambda: to_xlsx(rows(200_000)),
 }
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regression_core.arrays import Floats, Integers, sweep
+from regression_core.arrays import Floats, Integers
 from regression_core.cache import cached
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
@@ -54,18 +54,42 @@ def row_measures(fit: Fit) -> pd.DataFrame:
 @cached
 def classic_tests(fit: Fit) -> dict[str, float]:
     """Kurtosis is 3 for normal errors, as in statsmodels' summary."""
-    from statsmodels.stats.stattools import durbin_watson, jarque_bera, omni_normtest
-
-    def omnibus(values: Floats) -> tuple[float, float]:
-        return omni_normtest(values) if len(values) >= FEWEST_ROWS else (np.nan, np.nan)
-
     residuals = fit.rows.weighted(fit.residuals)
     # On one scale, so that fourth powers of very small or large units stay in range.
     scaled = residuals / np.abs(residuals).max()
-    shape, both = sweep(lambda test: test(scaled), [jarque_bera, omnibus])
-    names = ["jarque_bera", "jarque_bera_p_value", "skew", "kurtosis", "omnibus", "omnibus_p_value"]
-    found = dict(zip(names, [*shape, *both], strict=True))
-    return {name: float(v) for name, v in {"durbin_watson": durbin_watson(scaled), **found}.items()}
+    steps, centred, n = np.diff(scaled), scaled - scaled.mean(), len(scaled)
+    squares = centred * centred
+    skew = squares @ centred / n / squares.mean() ** 1.5
+    kurtosis = squares @ squares / n / squares.mean() ** 2
+    jarque_bera = n / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4)
+    omnibus = _omnibus(skew, kurtosis, n) if n >= FEWEST_ROWS else np.nan
+    found = {
+        "durbin_watson": steps @ steps / (scaled @ scaled),
+        "jarque_bera": jarque_bera,
+        "jarque_bera_p_value": special.chdtrc(2, jarque_bera),
+        "skew": skew,
+        "kurtosis": kurtosis,
+        "omnibus": omnibus,
+        "omnibus_p_value": special.chdtrc(2, omnibus),
+    }
+    return {name: float(value) for name, value in found.items()}
+
+
+def _omnibus(skew: float, kurtosis: float, n: float) -> float:
+    """D'Agostino and Pearson's K². `scipy.stats` has it, but takes most of a second to import."""
+    beta = 3 * (n**2 + 27 * n - 70) * (n + 1) * (n + 3) / ((n - 2) * (n + 5) * (n + 7) * (n + 9))
+    w_squared = np.sqrt(2 * (beta - 1)) - 1
+    y = skew * np.sqrt((n + 1) * (n + 3) / (6 * (n - 2)))
+    of_skew = np.arcsinh(y * np.sqrt((w_squared - 1) / 2)) / np.sqrt(np.log(w_squared) / 2)
+    # Anscombe and Glynn's transform, from the kurtosis's own mean, variance and skew.
+    variance = 24 * n * (n - 2) * (n - 3) / ((n + 1) ** 2 * (n + 3) * (n + 5))
+    x = (kurtosis - 3 * (n - 1) / (n + 1)) / np.sqrt(variance)
+    own_skew = 6 * (n**2 - 5 * n + 2) / ((n + 7) * (n + 9))
+    own_skew *= np.sqrt(6 * (n + 3) * (n + 5) / (n * (n - 2) * (n - 3)))
+    a = 6 + 8 / own_skew * (2 / own_skew + np.sqrt(1 + 4 / own_skew**2))
+    root = np.cbrt((1 - 2 / a) / (1 + x * np.sqrt(2 / (a - 4))))
+    of_kurtosis = (1 - 2 / (9 * a) - root) / np.sqrt(2 / (9 * a))
+    return float(of_skew**2 + of_kurtosis**2)
 
 
 def smoothed(x: Floats, y: Floats) -> pd.DataFrame:

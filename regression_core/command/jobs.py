@@ -93,15 +93,13 @@ def run_predict(model: Path, file: Path, output: Path | None, **flags: Any) -> N
     table = _read(file, loaded.reading(_reader_options(flags), with_y=False))
     with step("Predicting"):
         scored = score(loaded, table)
-        if output is None:
-            content = scored.csv(replace(table.style, encoding="utf-8"))
-        else:
-            content = scored.xlsx() if output.suffix.lower() == ".xlsx" else scored.csv()
     if output is None:
-        write(content)
+        for piece in scored.csv_pieces(replace(table.style, encoding="utf-8")):
+            write(piece)
     else:
-        with replacing(output) as written:
-            written.write(content)
+        with step("Writing"), replacing(output) as written:
+            is_xlsx = output.suffix.lower() == ".xlsx"
+            written.writelines([scored.xlsx()] if is_xlsx else scored.csv_pieces())
     if table.receipt.left_out:
         tell(*table.receipt.left_out)
     if scored.unpredicted.all():

@@ -1,15 +1,18 @@
 """A file given back whole, with a prediction beside each row."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from regression_core import progress
 from regression_core.columns.source import Source
-from regression_core.export.spreadsheets import to_csv, to_xlsx, xlsx_obstacle
+from regression_core.export.spreadsheets import csv_pieces
+from regression_core.export.xlsx import to_xlsx, xlsx_obstacle
 from regression_core.modelling.inverse import read_off
 from regression_core.modelling.loading import LATEST_DAY
 from regression_core.modelling.model import Model
@@ -61,7 +64,11 @@ class ScoredFile:
         return pd.concat([self.predictions.head(rows), self.cells.head(rows).astype("str")], axis=1)
 
     def csv(self, style: Style | None = None) -> bytes:
-        return to_csv(pd.concat([self.cells, self.predictions], axis=1), style or self.table.style)
+        return b"".join(self.csv_pieces(style))
+
+    def csv_pieces(self, style: Style | None = None) -> Iterator[bytes]:
+        whole = pd.concat([self.cells, self.predictions], axis=1)
+        return csv_pieces(whole, style or self.table.style)
 
     @cached_property
     def xlsx_obstacle(self) -> str | None:
@@ -79,15 +86,21 @@ class ScoredFile:
             return cells
         if pattern := _PLAINLY_WRITTEN.get(read.dtype.kind):
             values = read.set_axis(self.table.lines[read.index]).reindex(cells.index)
-            is_plain = cells.str.fullmatch(pattern) & values.notna()
+            is_plain = _are(cells, pattern) & values.notna()
         else:
             values = cells.str.lower().eq("true")
-            is_plain = cells.str.fullmatch("true|false", case=False)
+            is_plain = _are(cells, "(?i:true|false)")
         return cells.astype(object).mask(is_plain, values.astype(object))
 
 
+def _are(cells: pd.Series, pattern: str) -> pd.Series:
+    """`str.fullmatch` would take these patterns to Python, cell by cell."""
+    found = pc.match_substring_regex(pa.array(cells), f"^{pattern}$").fill_null(False)
+    return pd.Series(np.asarray(found), cells.index)
+
+
 def score(model: Model, table: Table) -> ScoredFile:
-    with progress.part(0.2):
+    with progress.part(0.05):
         found = model.predict(table := model.stacked(table))
     if "predicted" in found and found["predicted"].dtype.kind in "bi":
         found["predicted"] = found["predicted"].astype(str)
@@ -105,7 +118,8 @@ def read_file_off(model: Model, table: Table, column: str, weight: float | None)
 
 def _beside(table: Table, found: pd.DataFrame) -> ScoredFile:
     """Blank rows come back as `missing`, and lines that could not be read as rows as `invalid`."""
-    cells = table.typed()
+    with progress.part(0.2):
+        cells = table.typed()
     found = found.set_axis(table.lines[table.frame.index]).reindex(cells.index)
     unread = found["status"].isna()
     is_blank = cells[unread].astype("str").fillna("").map(str.strip).eq("").all(axis=1)

@@ -142,3 +142,18 @@ def test_a_curve_in_the_wrong_column_leaves_the_same_check_failing():
     check = rc.diagnose(rc.fit(frame, "y", ["x", "z", "site"], degree={"z": 2})).checks["linearity"]
     assert check.passed is False
     assert check.p_value == pytest.approx(fuller.compare_f_test(theirs)[1], rel=1e-5, abs=0)
+
+
+@pytest.mark.parametrize("rows", [8, 9, 20, 300, 50_000])
+@pytest.mark.parametrize("shape", ["normal", "exponential", "random", "standard_cauchy"])
+def test_the_classic_statistics_are_statsmodels(rows, shape):
+    from statsmodels.stats import stattools
+
+    rng = np.random.default_rng(rows)
+    frame = pd.DataFrame({"x": rng.normal(size=rows), "y": getattr(rng, shape)(size=rows)})
+    fit = rc.fit(frame, "y", ["x"])
+    names = ["jarque_bera", "jarque_bera_p_value", "skew", "kurtosis", "omnibus", "omnibus_p_value"]
+    theirs = [*stattools.jarque_bera(fit.residuals), *stattools.omni_normtest(fit.residuals)]
+    tests = rc.diagnose(fit).tests
+    assert [tests[name] for name in names] == pytest.approx(theirs, rel=1e-8)
+    assert tests["durbin_watson"] == pytest.approx(stattools.durbin_watson(fit.residuals))

@@ -27,8 +27,7 @@ def for_each_x(model: rc.Model, names: list[str]) -> dict[str, Any]:
     own = list(dict.fromkeys([*names, *filter(None, [model.spec.weights, model.spec.size])]))
     made = [name for name in own if name in recipe.formulas]
     # Typed beside one of its own inputs, a made column could contradict it.
-    can_be_typed = made and set(recipe.behind(made)).intersection(own) == set(made)
-    can_be_typed = can_be_typed and not any(set(made) & {*recipe.behind([n])[:-1]} for n in made)
+    can_be_typed = made and all({*recipe.behind([name])} & {*own} == {name} for name in made)
     is_ahead = model.can_forecast or any(map(model.encoding.follows, set(made) & set(names)))
     choice = f"type {made}"
     if not made or (can_be_typed and state.chosen(choice, is_ahead)):

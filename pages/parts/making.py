@@ -87,9 +87,9 @@ def _listed(place: int, step: Step) -> None:
     remove = partial(state.put_off, partial(_set, others, f"Removed {step.label}", True))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(text + unused, width="content")
-        change = partial(_open, form, step)
-        st.button(":gray[Change]", f"change step {place}", on_click=change, type="tertiary")
-        st.button(":gray[Remove]", f"remove step {place}", on_click=remove, type="tertiary")
+        row, change = st.container(horizontal=True, width="content"), partial(_open, form, step)
+        row.button(":gray[Change]", f"change step {place}", on_click=change, type="tertiary")
+        row.button(":gray[Remove]", f"remove step {place}", on_click=remove, type="tertiary")
 
 
 def _place() -> int:

@@ -1,5 +1,6 @@
 """Reading new rows as the fitted ones were read."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -17,7 +18,7 @@ from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.modelling.recipe import Recipe, restacked
 from regression_core.modelling.variables import UNKNOWN, Category, Variable
-from regression_core.reading.steps import Added
+from regression_core.reading.steps import Added, Stacked
 
 
 class Status(IntEnum):
@@ -51,6 +52,8 @@ class Conventions:
         # Answers count even where this file did not need them, as the next one may.
         starts = tuple(f"{name}:" for name in recipe.behind(columns, through_stacks=True))
         answers = {k: v for k, v in table.options.answers.items() if k.startswith(starts)}
+        for step in recipe.stacks:
+            answers |= _shared(answers, step)
         return cls(table.options.missing, answers, recipe)
 
     def under(self, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -98,6 +101,16 @@ class Conventions:
                 values.iloc[gaps[~_are_blank(columns[name].iloc[gaps])]] = np.inf
         table = with_column(as_table(source), step.name, values, list(found.values()))
         return Source.of(replace(table, steps=(*table.steps, step)))
+
+
+def _shared(answers: Mapping[str, str], step: Stacked) -> dict[str, str]:
+    """What was said alike of the columns that were stacked, as said of their values."""
+    said = defaultdict(set)
+    for key, choice in answers.items():
+        about, _, topic = key.rpartition(":")
+        if about in step.columns:
+            said[f"{step.values}:{topic}"].add(choice)
+    return {key: choices.pop() for key, choices in said.items() if len(choices) == 1}
 
 
 def _are_blank(cells: pd.Series) -> Flags:

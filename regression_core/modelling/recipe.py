@@ -11,7 +11,7 @@ from regression_core.arrays import thinned
 from regression_core.columns.kinds import MAX_LEVELS, Kind, Labels, is_year, kind_of, values_of
 from regression_core.columns.making.evaluating import are_truths, kind_in_formulas
 from regression_core.columns.making.parsing import Formula, parse
-from regression_core.columns.making.stacking import as_values, stacked
+from regression_core.columns.making.stacking import as_values, later_than, stacked
 from regression_core.columns.making.tables import as_table, every_name
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
@@ -100,22 +100,13 @@ class Recipe:
 def restacked(source: Source, step: Stacked) -> Source:
     """With those of the step's columns that it has and, of years or dates, any later ones."""
     own = {name: found for name in step.columns if (found := source.find(name))}
-    if kind_of(known := as_values(step.columns)) != "text":
-        last = step.columns[known.argmax()]
-        own |= {name: name for name in source.frame.columns if _is_later(name, last)}
+    own |= {name: name for name in later_than(step.columns, source.frame.columns)}
     if not own or any(map(source.find, step.makes)):
         return source
     # Read with all the first names, which settle whether a day or a month comes first.
     names = list(dict.fromkeys([*step.columns, *own]))
     values = as_values(names).set_axis(names)[list(own)]
     return Source.of(stacked(as_table(source), replace(step, columns=(*own.values(),)), values))
-
-
-def _is_later(name: str, last: str) -> bool:
-    if not any(map(str.isdigit, name)):
-        return False
-    both = as_values([last, name])
-    return kind_of(both) != "text" and bool(both[1] > both[0])
 
 
 def _kind(variable: Variable) -> Kind:

@@ -92,3 +92,9 @@ def test_what_stands_side_by_side():
     assert guess(groups.assign(c=noise[2] * 100)) == []
     assert guess(rc.stack(groups, ["a", "b"])) == []
     assert guessing.named(as_table(groups.assign(value=1)), YEARS).makes == ("year", "value 2")
+
+
+def test_a_later_year_that_is_left_beside_them_is_told():
+    table = rc.read_table(FILE)
+    assert rc.stack(table, YEARS[:2]).notices[-1] == "The stacking stops short of “2003”."
+    assert len(rc.stack(table, YEARS[1:]).notices) == 1

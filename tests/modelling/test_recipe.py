@@ -12,6 +12,10 @@ import regression_core as rc
 from regression_core.cli import main
 from regression_core.export.formula import cells_of, formulas
 from regression_core.export.scoring import score
+from regression_core.export.script import script
+from regression_core.project.applying import Dataset
+from regression_core.reading.origin import Origin
+from regression_core.reading.steps import Added, Stacked
 
 
 def with_columns(data, **formulas):
@@ -171,3 +175,22 @@ def test_the_command_stacks_adds_saves_and_scores(tmp_path, monkeypatch):
     t = np.repeat([1, 2, 3], 12)
     line = np.polyfit(t, frame.iloc[:, 2:].to_numpy().T.ravel(), 1)
     assert list(scored["predicted"]) == pytest.approx(np.polyval(line, t))
+
+
+def test_an_answer_about_the_stacked_columns_holds_for_their_values():
+    frame = wide([2001, 2002]).assign(**{"2001": lambda r: r["2001"].mask(r.index < 3, -999)})
+    (question,) = rc.read_table(as_file(frame)).questions
+    table = rc.read_table(as_file(frame), answers={question.key: "missing"})
+    model = saved(rc.stack(table, ["2001", "2002"]), "area", ["value"])
+    assert list(model.predict({"value": [-999, 3]})["status"]) == ["missing", "ok"]
+
+
+def test_the_script_repeats_the_steps_before_the_filters(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wide([2001, 2002, 2003]).to_csv("a.csv", index=False)
+    steps = Stacked(("2001", "2002", "2003"), "year", "v"), Added("it's", 'v / area + (land = "A")')
+    origin = Origin("a.csv", "", keeps=(rc.Keep("it's", high=1),), steps=steps)
+    fit, names = rc.fit(Dataset.of(origin, rc.read_table("a.csv")).table, "it's", ["year"]), {}
+    exec(script(origin, fit, None), names)
+    assert len(fit.rows) < 36
+    pd.testing.assert_frame_equal(names["fit"].terms, fit.terms)

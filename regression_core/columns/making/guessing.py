@@ -1,13 +1,12 @@
 """Which columns look as if they were one thing, spread side by side."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from regression_core.columns.association import SAMPLE
 from regression_core.columns.choices import Column
 from regression_core.columns.kinds import is_year, kind_of, values_of
-from regression_core.columns.making.stacking import as_values
+from regression_core.columns.making.stacking import as_values, pattern_of
 from regression_core.columns.making.tables import every_name
 from regression_core.columns.source import Source, among
 from regression_core.reading import Table
@@ -22,7 +21,7 @@ def numbered_alike(names: Sequence[str]) -> list[list[str]]:
     """Sets of names that differ only in their digits, such as 2019 and 2020; the largest first."""
     families = defaultdict(list)
     for name in names:
-        families[re.sub(r"\d+", "0", name)].append(name)
+        families[pattern_of(name)].append(name)
     # Those are what the reader calls columns that have no name.
     families.pop("column 0", None)
     return sorted((found for found in families.values() if found[1:]), key=len, reverse=True)

@@ -1,5 +1,6 @@
 """Columns that stand side by side, put one under another."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -47,7 +48,12 @@ def stack(data: Data, columns: Iterable[str], names: str = "name", values: str =
         raise RegressionError("Choose two or more columns to stack.")
     table = as_table(data)
     require_room(table, step)
-    return stacked(table, step, as_values(step.columns))
+    made = stacked(table, step, as_values(step.columns))
+    if later := later_than(step.columns, made.frame.columns):
+        return replace(
+            made, notices=(*made.notices, f"The stacking stops short of {listed(later, 4)}.")
+        )
+    return made
 
 
 def stacked(table: Table, step: Stacked, names: pd.Series) -> Table:
@@ -99,6 +105,21 @@ def as_values(names: Sequence[str]) -> pd.Series:
         if not read.questions and kind_of(values) != "text" and values.nunique() == len(names):
             return values
     return text
+
+
+def pattern_of(name: str) -> str:
+    """What 2019 and 2020 share, or T9 and T12."""
+    return re.sub(r"\d+", "0", name)
+
+
+def later_than(own: Sequence[str], names: Iterable[str]) -> list[str]:
+    """Where `own` are numbers or dates: the names that carry on from them."""
+    patterns = set(map(pattern_of, own))
+    alike = [name for name in names if name not in own and pattern_of(name) in patterns]
+    if not alike or kind_of(values := as_values([*own, *alike])) == "text":
+        return []
+    last = values[: len(own)].max()
+    return [name for name, value in zip(alike, values[len(own) :], strict=True) if value > last]
 
 
 def _of_one_kind(source: Source, names: Sequence[str]) -> list[pd.Series]:

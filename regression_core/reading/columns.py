@@ -89,7 +89,7 @@ def _parsed(column: Column) -> Values | None:
         return None
     if (plain := numbers.in_plain_digits(column.cells)) is not column.cells:
         column.cells, sample = plain, sample_of(plain, column.markers)
-    share = numbers.share_of_numbers(sample, numbers.unit_of(sample))
+    share = numbers.share_of_numbers(sample, unit := numbers.unit_of(sample))
     is_called_date = column.forced == "date" or bool(_DATE_NAME.search(column.name))
     may_be_dates = is_called_date or share < 0.5 or dates.are_dotted_months(sample)
     values = read_dates(column, sample) if may_be_dates and column.forced != "number" else None
@@ -97,7 +97,7 @@ def _parsed(column: Column) -> Values | None:
         values = read_durations(column, sample)
     if values is not None:
         return values
-    values = read_numbers(column, sample, share)
+    values = read_numbers(column, sample, unit, share)
     if values is not None and column.forced != "number":
         values = numbers_as_dates(column, values, is_called_date)
     if column.forced == "date" and (values is None or values.dtype.kind != "M"):

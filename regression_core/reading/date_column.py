@@ -177,6 +177,8 @@ def _is_monthly(values: Values) -> bool:
 
 def numbers_as_dates(column: Column, values: Values, is_called_date: bool) -> Values:
     """A date may pass for a number: 2024043022, or a count from some first day."""
+    if not is_called_date and values[0] < 1e7:
+        return values
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     shown, moments, how = spelled(low), None, ""
     for counting, (least, most, start, unit) in _COUNTS.items():

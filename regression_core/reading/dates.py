@@ -25,7 +25,8 @@ _OFFSETS = (
 ZONES = {name: float(hours) for name, hours in map(str.split, _OFFSETS.split(","))}
 ZONE = "UTC|[A-Z]{1,3}T|MSK|MES?Z|Z"
 
-_NAME = "[A-Za-zÀ-\u1fff]{2,15}"
+# A bound on the length would make the patterns too large for the fast engine of RE2.
+_NAME = "[A-Za-zÀ-\u1fff]{2,}"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _MONTH = rf"(?P<month>\d\d?|{_NAME})"
 _YEAR = r"(?P<year>\d{4}|\d\d)"

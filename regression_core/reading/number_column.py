@@ -19,15 +19,16 @@ _MULTIPLES = {"K": "thousand", "M": "million", "B": "billion", "T": "trillion"}
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-def read_numbers(column: Column, sample: list[str], share: float) -> Values | None:
+def read_numbers(column: Column, sample: list[str], unit: str, share: float) -> Values | None:
     """`share` of the sample is plain numbers. Flags and abbreviations may explain the rest."""
     if share < 0.2 and not column.forced:
         bare = numbers.in_powers(numbers.without_flags(pa.array(sample))).to_pylist()
         if numbers.share_of_numbers(bare, numbers.unit_of(bare)) < 0.9:
             return None
-    values = _parsed(column, sample)
+    values = _parsed(column, sample, unit)
     if (is_unread := np.isnan(values)).any() and _undress(column, column.cells.filter(is_unread)):
-        values = _parsed(column, sample_of(column.cells, column.markers))
+        sample = sample_of(column.cells, column.markers)
+        values = _parsed(column, sample, numbers.unit_of(sample))
     if not column.forced and (column.answer("letter") == "text" or _are_codes(column, values)):
         column.log.notes.clear()
         column.note("kept as text, since its cells are codes")
@@ -35,13 +36,12 @@ def read_numbers(column: Column, sample: list[str], share: float) -> Values | No
     return values if column.accepts(values, "number") else None
 
 
-def _parsed(column: Column, sample: list[str]) -> Values:
+def _parsed(column: Column, sample: list[str], unit: str) -> Values:
     if not re.search("[.,]", "".join(sample)):
         if holds(column.cells, b" "):
             column.cells = pc.ascii_trim_whitespace(column.cells)
         if (integers := numbers.parse_integers(column.cells)) is not None:
             return integers
-    unit = numbers.unit_of(sample)
     if len(stem := unit.removesuffix("s")) > 2:  # 1 day, 2 days
         column.cells, unit = pc.replace_substring(column.cells, f"{stem}s", stem), stem
     style = numbers.NumberStyle(column.decimal or _decimal(column, sample, unit), unit)

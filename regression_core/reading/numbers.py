@@ -21,6 +21,7 @@ from regression_core.reading.cells import (
     Values,
     blanked,
     filled,
+    holds,
     matching,
 )
 
@@ -65,7 +66,7 @@ class NumberStyle:
 
 def in_plain_digits(cells: Cells) -> Cells:
     """１２３ and ١٢٣ as 123. Unicode's own folding would also make 102 of 10²."""
-    if pc.all(pc.string_is_ascii(cells)).as_py():
+    if not holds(cells, b"\xd9\xdb\xe0\xe1\xef"):  # the first bytes of such digits
         return cells
     odd = cells.filter(pc.match_substring_regex(cells, _OTHER_DIGIT)).unique()
     texts = (cell.translate(_PLAIN_SIGNS) for cell in odd.to_pylist())

@@ -19,7 +19,7 @@ from regression_core.reading.number_column import read_numbers, without_codes
 from regression_core.reading.options import Options
 
 _DATE_NAME = re.compile(
-    r"(?i:(?<![a-z])(date|datum|fecha|day|month|timestamp|datetime)(?![a-z])|yyyymm)|Date"
+    r"(?i:(?<![a-z])(date|datum|fecha|day|^month$|timestamp|datetime)(?![a-z])|yyyymm)|Date"
 )
 _ROWS_WORTH_THREADS = 20_000
 
@@ -48,31 +48,31 @@ def read_columns(names: list[str], grid: Grid, options: Options) -> list[Column]
 
 
 def _read(column: Column) -> Column:
-    typed = column.cells
-    values = _stored(column) if typed.type != pa.string() else _parsed(column)
+    """A reading may tidy the cells. The labels, and a second reading, start from the file's own."""
+    cells = column.cells
+    values = _stored(column) if cells.type != pa.string() else _parsed(column)
     if values is None:
-        column.cells = typed.cast(pa.string()).fill_null("")
+        column.cells = cells.cast(pa.string()).fill_null("")
         column.proves.clear()
         values = as_text(read_labels(column))
     elif values.dtype.kind in "if" and not column.log.questions:
         values = without_codes(column, values)
     if column.log.questions:
-        typed = typed.cast(pa.string())
+        typed = cells.cast(pa.string())
         values = as_text(blanked(typed, pc.equal(typed, "")))
-    column.values = values
+    column.cells, column.values = cells, values
     return column
 
 
 def _stored(column: Column) -> Values | None:
-    """The values of a column that has a type, unless the user chose another or it hides dates."""
+    """The values of a column that has a type, unless the user chose another."""
     values = np.array(column.cells)
-    if column.forced == ("date" if values.dtype.kind == "M" else "number"):
+    kind = "date" if values.dtype.kind == "M" else "number"
+    if not column.forced and kind == "number":
+        return numbers_as_dates(column, values, bool(_DATE_NAME.search(column.name)))
+    if column.forced in (None, kind):
         return values
-    if not column.forced and values.dtype.kind == "M":
-        return values
-    if not column.forced and not _DATE_NAME.search(column.name):
-        return numbers_as_dates(column, values, is_called_date=False)
-    column.cells, column.decimal = column.cells.cast(pa.string()).fill_null(""), "."
+    column.cells = column.cells.cast(pa.string()).fill_null("")
     return _parsed(column)
 
 

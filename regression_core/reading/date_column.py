@@ -1,5 +1,7 @@
 """A column as dates: its one spelling, the order of its parts, its century and its zones."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -26,7 +28,7 @@ _COUNTS = {
 def read_dates(column: Column, sample: list[str]) -> Values | None:
     spellings = dates.likely_spellings(sample, 0 if column.forced else 0.4)
     # One word before every number, as in Room 12 or Set 2001, is no month of some other language.
-    words = {cell.rstrip("-/ .'0123456789").lower() for cell in sample}
+    words = {re.sub(r"\W*\d+$", "", cell).lower() for cell in sample}
     is_numbered = len(words) == 1 and min(words).isalpha() and min(words) not in dates.MONTHS
     if not spellings or (is_numbered and not column.forced):
         return None
@@ -84,7 +86,7 @@ def _in_one_zone(column: Column, cells: Cells, sample: list[str], values: Values
     if not matching(sample, r".*:\d\d.*[A-Z][CKTZ]").any():
         return values
     zones = pd.Series(pc.struct_field(pc.extract_regex(cells, named), 0), dtype="str")
-    if zones.nunique() < 2 and not column.answer("zones"):
+    if zones[~np.isnat(values)].nunique(dropna=False) < 2 and not column.answer("zones"):
         column.note(f"the clock times of {quoted(zones.dropna()[:1])} were kept")
         return values
     hours = zones.fillna("UTC").map(dates.ZONES)
@@ -163,8 +165,8 @@ def _order(column: Column, readings: dict[str, Values], best: str) -> str:
 def _may_be_year_first(column: Column, orders: dict[str, Values]) -> bool:
     """Read the wrong way round, the days of a month become years, and the dates fly apart."""
     spans = {order: np.fmax.reduce(days) - np.fmin.reduce(days) for order, days in orders.items()}
-    if YEAR_FIRST not in spans or column.answer("order"):
-        return column.answer("order") == YEAR_FIRST
+    if YEAR_FIRST not in spans or column.answer("order") == YEAR_FIRST:
+        return YEAR_FIRST in spans
     is_named = matching(column.cells[:100], r"\s*\d+\W+[^\d\W].*").any()
     return bool(not is_named and spans.pop(YEAR_FIRST) <= 2 * min(spans.values()))
 

@@ -36,6 +36,7 @@ def read_unpacked(file: IO[bytes] | GzipFile, size: int) -> bytes:
     limit = min(MAX_BYTES, _for_size(MAX_UNPACKED_BYTES, size * _UNPACKED_PER_BYTE))
     content = file.read(limit + 1)
     require_within(limit, len(content), "bytes when unpacked")
+    require_within(_for_size(MAX_CELLS, size), sum(map(content.count, b"\n,;\t")), "cells")
     if not content:
         raise RegressionError("The packed file is empty. Give a table with at least one row.")
     return content

@@ -29,7 +29,8 @@ def read_numbers(column: Column, sample: list[str], unit: str, share: float) -> 
     if (is_unread := np.isnan(values)).any() and _undress(column, column.cells.filter(is_unread)):
         sample = sample_of(column.cells, column.markers)
         values = _parsed(column, sample, numbers.unit_of(sample))
-    if not column.forced and (column.answer("letter") == "text" or _are_codes(column, values)):
+    is_code = not column.forced and not _has_marks(sample) and _are_codes(column, values)
+    if is_code or (not column.forced and column.answer("letter") == "text"):
         column.log.notes.clear()
         column.note("kept as text, since its cells are codes")
         return None
@@ -37,7 +38,7 @@ def read_numbers(column: Column, sample: list[str], unit: str, share: float) -> 
 
 
 def _parsed(column: Column, sample: list[str], unit: str) -> Values:
-    if not re.search("[.,]", "".join(sample)):
+    if not _has_marks(sample):
         if holds(column.cells, b" "):
             column.cells = pc.ascii_trim_whitespace(column.cells)
         if (integers := numbers.parse_integers(column.cells)) is not None:
@@ -56,20 +57,24 @@ def _parsed(column: Column, sample: list[str], unit: str) -> Values:
     return numbers.parse_numbers(column.cells, style, column.markers)
 
 
+def _has_marks(sample: list[str]) -> bool:
+    return bool(re.search("[.,]", "".join(sample)))
+
+
 def _undress(column: Column, unread: Cells) -> bool:
     """Take off flags and abbreviations, if those are what most of the unread cells have."""
     unread = filled(unread, column.markers).drop_null().unique()
     unflagged = numbers.without_flags(unread)
-    flagged = unread.filter(pc.not_equal(unread, unflagged))[:3]
+    flagged = unread.filter(pc.not_equal(unread, unflagged))
     short = unflagged.filter(pc.not_equal(unflagged, plain := numbers.in_powers(unflagged)))
     if flags(pc.not_equal(unread, plain)).sum() <= len(unread) / 2:
         return False
     column.start_over()
     column.cells = numbers.without_flags(column.cells)
     if len(flagged):
-        column.log.notices.append(f"In “{column.name}”, flags were dropped: {quoted(flagged)}.")
+        column.log.notices.append(f"In “{column.name}”, flags as in “{flagged[0]}” are ignored.")
     if len(short) and _letter(column, short) == "unit":
-        column.cells = pc.utf8_rtrim(column.cells, "KMBT ")
+        column.cells = pc.utf8_rtrim(column.cells, f"{str(short[0])[-1]} ")
     elif len(short):
         column.cells = numbers.in_powers(column.cells)
         column.note(f"abbreviations such as “{short[0]}” were multiplied out")
@@ -91,8 +96,6 @@ def _letter(column: Column, short: Cells) -> str | None:
 
 def _are_codes(column: Column, values: Values) -> bool:
     """Whether cells have what a number would lose: leading zeros, or a 17th digit."""
-    if column.has_decimal_comma or column.has_decimal_point:
-        return False
     is_long = values.dtype.kind == "f" and np.fmax.reduce(values) > 2**53
     odd = column.cells if is_long else column.cells.filter(pc.starts_with(column.cells, "0"))
     if not len(odd := odd.filter(matching(odd, r"0\d+|\d{15,}[1-9]0*"))):

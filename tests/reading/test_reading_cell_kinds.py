@@ -119,6 +119,7 @@ def test_a_name_or_a_type_makes_durations_of_times_of_day():
         ("202404302230", "2024-04-30 22:30"),
         ("20240430T223015Z", "2024-04-30 22:30:15"),
         ("202404", "2024-04-01"),
+        ("Q2 2024", "2024-04-01"),
         ("98-03-10", "1998-03-10"),
     ],
 )
@@ -186,7 +187,9 @@ def test_what_could_change_a_number_is_asked(cells, topic, firsts):
     assert (question.key, question.choices) == (f"v:{topic}", tuple(firsts))
     assert list(table.frame["v"]) == cells.split("|")
     for choice, first in firsts.items():
-        assert values(read(cells, answers={question.key: choice}))[0] == first
+        answered = read(cells, answers={question.key: choice})
+        assert values(answered)[0] == first
+        assert [asked.key for asked in answered.answered] == [question.key]
 
 
 @pytest.mark.parametrize(
@@ -205,8 +208,20 @@ def test_one_code_hides_no_other(cells, codes):
     assert [question.topic for question in read(cells).questions] == codes
 
 
+def test_a_zone_name_beside_an_offset_is_another_zone():
+    table = read("2024-03-10 09:00 EST|2024-03-10 09:00 GMT+1", answers={"v:zones": "utc"})
+    assert table.answered
+    assert values(table) == [day("2024-03-10 14:00"), day("2024-03-10 08:00")]
+
+
 def test_days_that_would_be_years_apart_are_not_taken_for_years():
     assert values(read("14/03/20|15/03/20|16/03/20"))[0] == day("2020-03-14")
+
+
+def test_a_column_that_another_settles_still_reports_its_flags():
+    table = rc.read_table(b"a\tb\n1,150 p\t2.5\n2,480\t3.5\n")
+    assert values(table) == [1150, 2480]
+    assert "“1,150 p”" in table.notices[0]
 
 
 def test_each_column_has_its_own_answer():

@@ -77,6 +77,11 @@ def test_no_more_is_unpacked_than_the_limit(pack, monkeypatch):
         read_table(pack(b"x\n" + b"1\n" * 100_000))
 
 
+def test_a_small_packed_file_of_very_many_cells_is_refused():
+    with pytest.raises(RegressionError, match="cells, which is the limit"):
+        read_table(gzip.compress(b"1\n" * 30_000_000, 1))
+
+
 def test_json_keeps_nested_fields_gaps_and_long_codes():
     records = [
         {"id": 10**19 + 1, "at": {"lat": 1.125}, "mixed": 1.125, "day": "2020-01-02", "ok": True},

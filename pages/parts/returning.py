@@ -8,7 +8,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pages.parts import state
 from pages.parts.serving import keeper
 from pages.parts.state.keeping import HOURS
-from pages.parts.state.tab import Session
 from regression_core.wording.messages import Message
 
 KEPT = f"in memory, for this browser only, until {HOURS:g} hours after its tab closes"
@@ -28,13 +27,28 @@ const secret = () => crypto.getRandomValues(new BigUint64Array(4)).join("-");
 function introduction() {
     try {
         const [browser, own] = [localStorage[BROWSER] ??= secret(), sessionStorage[TAB]];
-        return {browser, tab: own ?? localStorage[TAB], is_same_tab: Boolean(own)};
+        const has_forgotten = FORGOTTEN in sessionStorage;
+        delete sessionStorage[FORGOTTEN];
+        return {browser, tab: own ?? localStorage[TAB], is_same_tab: Boolean(own), has_forgotten};
     } catch {
         return {browser: secret()};  // storage is switched off
     }
 }
 
+// Streamlit holds on to parts of a session's earlier pages, so the session has to end.
+function startAfresh() {
+    try {
+        for (const storage of [sessionStorage, localStorage]) {
+            delete storage[TAB];
+            storage[FORGOTTEN] = Date.now();
+        }
+    } finally {
+        location.reload();
+    }
+}
+
 export default ({data, setTriggerValue}) => {
+    if (data.is_forgotten) return startAfresh();
     if (!data.tab) return setTriggerValue("introduced", introduction());
     // A page that has its connection back must learn whether its session has ended meanwhile.
     const app = document.querySelector("[data-test-connection-state]");
@@ -48,17 +62,16 @@ export default ({data, setTriggerValue}) => {
     const note = () => {
         for (const storage of [sessionStorage, localStorage]) {
             if (data.has_work) storage[TAB] = data.tab;
-            else if (data.is_forgotten || storage[TAB] === data.tab) delete storage[TAB];
+            else if (storage[TAB] === data.tab) delete storage[TAB];
         }
     };
-    try {
-        note();
-        if (data.is_forgotten) localStorage[FORGOTTEN] = Date.now();
-    } catch {
-        return;
-    }
     window.onfocus = () => data.has_work && note();
     window.onstorage = ({key}) => key === FORGOTTEN && rerun();
+    try {
+        note();
+    } catch {
+        // With no storage, the work lasts as long as the connection.
+    }
 };
 """
 _mount = st.components.v2.component("returning", js=SCRIPT)
@@ -67,23 +80,15 @@ _mount = st.components.v2.component("returning", js=SCRIPT)
 def recognised() -> bool:
     """Whether the session is known. If not, the browser is asked, and its answer starts a run."""
     held = st.session_state.get("session")
-    names = st.session_state.get("names")
-    was_forgotten = bool(held and held.is_forgotten)
-    if was_forgotten and names:
-        st.session_state.clear()
-        _join(names[0], None, False).news = FORGOTTEN
-    elif not held and st.context.url:
-        _tell({})
-        return False
-    st.session_state["is forgotten"] = was_forgotten
-    return True
+    if not st.context.url or (held and not held.is_forgotten):
+        return True
+    _tell({"is_forgotten": bool(held)})
+    return False
 
 
 def note_in_browser() -> None:
     if names := st.session_state.get("names"):
-        has_work = bool(state.workspace().contents)
-        was_forgotten = st.session_state["is forgotten"]
-        _tell({"tab": names[1], "has_work": has_work, "is_forgotten": was_forgotten})
+        _tell({"tab": names[1], "has_work": bool(state.workspace().contents)})
 
 
 def forget() -> None:
@@ -106,16 +111,10 @@ def _introduced() -> None:
     browser, earlier = str(said["browser"]), said.get("tab")
     if "session" in st.session_state or len(browser) < SECRET_LENGTH:
         return
-    held = _join(browser, earlier and str(earlier), bool(said.get("is_same_tab")))
-    st.session_state.update(held.open_tabs)
-    st.session_state["has returned"] = True
-    if earlier and not held.workspace.contents:
-        held.news = GONE
-
-
-def _join(browser: str, earlier: str | None, is_same_tab: bool) -> Session:
     run = get_script_run_ctx()
     assert run
-    tab, held = keeper.join(browser, earlier, is_same_tab, run.session_id)
-    st.session_state.update(session=held, names=(browser, tab))
-    return held
+    is_same_tab = bool(said.get("is_same_tab"))
+    tab, held = keeper.join(browser, earlier and str(earlier), is_same_tab, run.session_id)
+    st.session_state.update(held.open_tabs, session=held, names=(browser, tab), has_returned=True)
+    if not held.workspace.contents:
+        held.news = GONE if earlier else FORGOTTEN if said.get("has_forgotten") else None

@@ -17,7 +17,7 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 from pages.parts.state.keeping import Keeper
 from regression_core.reading.limits import MAX_BYTES
 
-SWEEP_SECONDS = 5
+SWEEP_SECONDS = 1
 WRONG_HOST = (
     "Regression Dashboard is running, but does not answer to this address.\n"
     "Whoever runs it must name the host in STREAMLIT_SERVER_ALLOWED_HOSTS, or in allowedHosts in "

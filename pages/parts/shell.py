@@ -45,7 +45,7 @@ def run(page: st.Page) -> None:
         if not returning.recognised():
             return
     held = state.session()
-    if st.session_state.pop("has returned", False) and not page.url_path:
+    if st.session_state.pop("has_returned", False) and not page.url_path:
         held.next_page = held.page if held.page != page.title else None
     look.apply()
     pictures.offer()
@@ -67,7 +67,7 @@ def run(page: st.Page) -> None:
     with guarded():
         page.run()
     sliders.rest()
-    if state.has_moved_on() or st.session_state["is forgotten"]:
+    if state.has_moved_on():
         free_memory()
     _warm_up()
 

@@ -13,6 +13,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
+from threadpoolctl import OpenBLASController
 
 from pages.parts.state.keeping import Keeper
 from regression_core.reading.limits import MAX_BYTES
@@ -29,6 +30,8 @@ keeper = Keeper(lambda connection: Runtime.instance().is_active_session(connecti
 
 def free_memory() -> None:
     """A page's earlier runs hold its data in reference cycles."""
+    # It remembers the last thread that fitted, and a thread leads to its whole session.
+    OpenBLASController.clear_controlling_thread(force=True)
     gc.collect()
     pa.default_memory_pool().release_unused()
 

@@ -48,14 +48,17 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 async def _sweep() -> None:
+    had_freed = False
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         connections, has_freed = keeper.sweep(time.time())
         # Left to itself, Streamlit frees a session only when some later one closes.
         for connection in connections:
             Runtime.instance().close_session(connection)
-        if has_freed:
+        # Twice, as a run that is ended takes a moment to let go.
+        if has_freed or had_freed:
             free_memory()
+        had_freed = has_freed
 
 
 def explaining_hosts(app: ASGIApp) -> ASGIApp:

@@ -1,32 +1,23 @@
-"""How a file was read: the receipt, the questions that it leaves open, and the overrides."""
+"""How a file was read: the receipt, the questions that it leaves open, and a refusal's way out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 import regression_core as rc
 from pages.parts import state
+from pages.parts.rereading import Rereading
 from pages.parts.text import plain
 from regression_core.phrases import listed
+from regression_core.presenting.file_lines import lines_read, lines_refused
 from regression_core.reading import Question
-from regression_core.reading.options import SEPARATORS, TYPES
+from regression_core.reading.options import Options
 from regression_core.reading.origin import Origin
 
 Reread = Callable[[Origin], None]
-ENCODINGS = [
-    "utf-8",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "gb18030",
-    "shift_jis",
-]
 MOST_QUESTIONS = 4
+_WHICH_WORDS = "Encoding: choose the one in which the file's words read right"
 
 
 def receipt(
@@ -34,22 +25,34 @@ def receipt(
 ) -> None:
     """One line, which opens to the detail and the overrides. `reread` takes the new origin."""
     title = f"**{plain(origin.name)}** · {plain(table.receipt.summary)}"
-    title += " :gray[Details, options and filters]"
+    title += " :gray[See the file, options and filters]"
     # A new title makes a new expander, which must open as the last one was.
     is_open = st.session_state.get("receipt", False)
     detail = st.expander(
         title, is_open, key="receipt", on_change="rerun", icon=":material/receipt_long:"
     )
+    controls = Rereading(origin, reread, table.sheet)
+    is_unicode = table.style.encoding.startswith("utf")
+    if len(table.sheets) > 1:
+        controls.choose_sheet(table.sheets)
+    if not is_unicode:
+        controls.choose_encoding(_WHICH_WORDS, table.style.encoding)
     if not detail.open:
         return
-    found, overrides = detail.columns(2, gap="large")
+    found, overrides = detail.columns([5, 4], gap="large")
     with found:
-        lines = [*table.receipt.decisions, *table.receipt.left_out]
-        st.markdown("\n".join(f"- {plain(line)}" for line in lines))
-        for alike in _by_topic(table.answered):
-            _answered(alike, origin, reread)
+        work = partial(lines_read, state.content(origin), table)
+        lines = state.remember("lines", (origin, table.options), work, "Reading the file")
+        controls.show(lines)
+        sentences = [*table.receipt.decisions, *table.receipt.left_out]
+        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
     with overrides:
-        _overrides(origin, table, reread)
+        st.markdown("**Read it another way**")
+        controls.choose_layout(is_text=not table.sheets)
+        controls.choose_names_and_types(lines.names)
+        if is_unicode and not table.sheets:
+            controls.choose_encoding("Encoding")
+        _answered(origin, table, reread)
         more()
 
 
@@ -57,9 +60,11 @@ def questions(
     origin: Origin, table: rc.Table, reread: Reread, columns: tuple[str, ...] | None = None
 ) -> bool:
     """Whether there are open questions, about these columns if given. A click answers a topic."""
-    topics = _by_topic(
-        q for q in table.questions if columns is None or q.column in (None, *columns)
-    )
+    alike: dict[object, list[Question]] = {}
+    for q in (q for q in table.questions if columns is None or q.column in (None, *columns)):
+        is_apart = state.chosen(f"apart {q.topic}", False)
+        alike.setdefault(q.key if is_apart else (q.topic, q.choices), []).append(q)
+    topics = list(alike.values())
     for first, *rest in topics[:MOST_QUESTIONS]:
         with st.container(border=True):
             also = f" The same goes for {listed((q.column for q in rest), 4)}." if rest else ""
@@ -74,83 +79,74 @@ def questions(
                     on_click=click,
                     wrap=True,
                 )
+            if rest:
+                row.button(
+                    "Answer for each column",
+                    f"{first.key} apart",
+                    on_click=partial(state.choose, {f"apart {first.topic}": True}),
+                    type="tertiary",
+                )
     return bool(topics)
 
 
-def refused() -> None:
-    """Ways to read the file that was last refused."""
+def keeping_refused(take: Reread, purpose: str) -> Reread:
+    """`take`, after which `refused` can offer other ways to read a file that it turned down."""
+
+    def attempt(origin: Origin) -> None:
+        state.workspace().refused = origin
+        state.choose({"refused": (origin, purpose)})
+        take(origin)
+        state.workspace().refused = None
+
+    return attempt
 
 
-def _by_topic(questions: Iterable[Question]) -> list[list[Question]]:
-    topics: dict[str, list[Question]] = {}
-    for question in questions:
-        topics.setdefault(question.topic, []).append(question)
-    return list(topics.values())
+def refused(take: Reread = state.open_file, purpose: str | None = None) -> None:
+    """Ways to read the file that was last refused, if it was dropped here."""
+    origin = state.workspace().refused
+    tried, tried_for = state.chosen("refused", (None, None))
+    if origin is None or purpose != (tried_for if tried == origin else None):
+        return
+    work = partial(lines_refused, state.content(origin), Options.checked(**origin.options))
+    # The cache takes None for no result.
+    (lines,) = state.remember("refused lines", origin, lambda: (work(),), "Reading the file")
+    if lines is None:
+        return
+
+    def retry(new: Origin) -> None:
+        state.put_off(partial(take, new))
+
+    controls = Rereading(origin, retry, lines.sheet, "refused ")
+    with st.container(border=True):
+        head = st.container(horizontal=True, horizontal_alignment="distribute")
+        head.markdown(f"**{plain(origin.name)}** was not opened. Try reading it another way.")
+        head.button("Close", on_click=setattr, args=(state.workspace(), "refused", None))
+        found, overrides = st.columns([5, 4], gap="large")
+        with found:
+            controls.show(lines)
+        with overrides:
+            if len(lines.sheets) > 1:
+                controls.choose_sheet(lines.sheets)
+            if not lines.sheets:
+                controls.choose_encoding(_WHICH_WORDS)
+            controls.choose_layout(is_text=not lines.sheets)
 
 
-def _answered(alike: list[Question], origin: Origin, reread: Reread) -> None:
-    def store(new: str) -> None:
-        reread(origin.with_answers({question.key: new for question in alike}))
+def _answered(origin: Origin, table: rc.Table, reread: Reread) -> None:
+    """A box for each answer, or among many for the one that is picked."""
+    asked = {question.key: question for question in table.answered}
+    keys = list(asked)
+    if len(keys) > MOST_QUESTIONS:
+        keys = [st.selectbox("Change an answer", keys, **state.choice("answer", keys[0], keys))]
 
-    first = alike[0]
-    value = state.bound(first.key, origin.options["answers"][first.key], store)
-    about = listed([question.column or "the file" for question in alike], 3)
-    st.selectbox(plain(f"Your answer on {about}"), first.choices, help=plain(first.text), **value)
+    def store(key: str, new: str) -> None:
+        reread(origin.with_answers({key: new}))
 
-
-def _overrides(origin: Origin, table: rc.Table, reread: Reread) -> None:
-    options = origin.options
-
-    def option(name: str, default: Any = None) -> dict[str, Any]:
-        def store(new: Any) -> None:
-            # Another header line could otherwise have another sheet detected.
-            reread(origin.with_options(sheet=table.sheet, **{name: new}))
-
-        return state.bound(name, options.get(name, default), store)
-
-    def pick(label: str, name: str, among: Any, **more: Any) -> None:
-        grid.selectbox(label, among, index=None, placeholder="As detected", **option(name), **more)
-
-    st.markdown("**Read it another way**")
-    grid = st.grid(3, min_column_width=140)
-    pick("Separator", "separator", list(SEPARATORS))
-    pick("Decimal mark", "decimal", [".", ","], format_func={".": "point", ",": "comma"}.get)
-    pick("Encoding", "encoding", ENCODINGS, accept_new_options=True)
-    help_text = "Counted from 1. Type 0 if the file has no header."
-    grid.number_input(
-        "Header line",
-        0,
-        value=None,
-        placeholder="As detected",
-        help=help_text,
-        **option("header_row"),
-    )
-    if len(table.sheets) > 1:
-        leaving = str(table.sheet)
-        sheet = state.bound("sheet", leaving, lambda new: reread(origin.on_sheet(new, leaving)))
-        grid.selectbox("Sheet", table.sheets, **sheet)
-    markers = option("missing", [])
-    grid.multiselect(
-        "Also missing",
-        options.get("missing", []),
-        placeholder="Type a marker",
-        accept_new_options=True,
-        **markers,
-    )
-
-    row, types = st.grid(3, min_column_width=140), options.get("types", {})
-    names = list(table.frame.columns)
-    name = row.selectbox(
-        "Change the type of", names, **state.choice("typed column", names[0], names)
-    )
-
-    def retype(kind: str | None) -> None:
-        reread(origin.with_options(types={c: k for c, k in (types | {name: kind}).items() if k}))
-
-    row.selectbox(
-        "to",
-        TYPES,
-        index=None,
-        placeholder="As detected",
-        **state.bound("type", types.get(name), retype),
-    )
+    grid = st.grid(2, min_column_width=160) if keys else st
+    for key in keys:
+        question, value = (
+            asked[key],
+            state.bound(key, table.options.answers[key], partial(store, key)),
+        )
+        label = plain(f"Your answer on {listed([question.column or question.topic])}")
+        grid.selectbox(label, question.choices, help=plain(question.text), **value)

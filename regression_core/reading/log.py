@@ -21,8 +21,6 @@ class Log:
     # For each decision about cells, the columns that it was made for.
     notes: dict[str, list[str]] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
-    # The lines that were left out, by the reason.
-    reasons: dict[str, NDArray[np.int64]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     answered: list[Question] = field(default_factory=list)
@@ -60,8 +58,7 @@ class Log:
         self.left_out.append(f"{why} ({len(lines):,}): {where}.")
 
     def leave_out_rows(self, why: str, grid: Grid, places: NDArray[np.int64]) -> None:
-        self.reasons[why] = grid.lines[places]
-        self.leave_out(why, self.reasons[why], lambda i: grid.text(int(places[i])))
+        self.leave_out(why, grid.lines[places], lambda i: grid.text(int(places[i])))
 
     def note(self, column: str, decision: str) -> None:
         self.notes.setdefault(decision, []).append(column)

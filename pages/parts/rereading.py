@@ -94,7 +94,9 @@ class Rereading:
             grid.selectbox("Separator", list(SEPARATORS), **detected, **self._option("separator"))
         marks = {".": "point", ",": "comma"}
         value = self._option("decimal")
-        grid.selectbox("Decimal mark", list(marks), format_func=marks.__getitem__, **detected, **value)
+        grid.selectbox(
+            "Decimal mark", list(marks), format_func=marks.__getitem__, **detected, **value
+        )
         grid.multiselect(
             "Also missing",
             self.origin.options.get("missing", []),

@@ -72,6 +72,7 @@ def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
     notes = np.union1d(body.notes(not options.last_row), repeats).astype(np.int64)
     is_data = np.ones(len(rows), bool)
     is_data[blank] = is_data[notes] = False
+    # Where each section repeats the names, the first heading stands above them.
     above = next((grid.row(i) for i in range(header.top)[::-1][:3] if grid.text(i)), [""])
     title = above[0] if repeats and distinct(above) == 1 else ""
     headings = body.headings(is_data, bool(title))
@@ -79,12 +80,8 @@ def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
     log.leave_out_rows("Empty rows", rows, blank)
     log.leave_out_rows("Notes", rows, np.setdiff1d(notes, headings))
     log.leave_out_rows("Headings of sections", rows, headings)
-    count, is_free = (
-        is_data.sum(),
-        not (options.types or options.first_row) and options.header_row is None,
-    )
-    is_total = count == 1 and re.fullmatch(TOTAL, rows.row(int(is_data.argmax()))[0])
-    if not count or (is_free and (is_total or _is_only_names(grid, header, count))):
+    is_guided = options.types or options.first_row or options.header_row is not None
+    if not is_data.any() or (not is_guided and _is_only_names(grid, header, is_data.sum())):
         raise NoTableError
     gaps = blank[blank >= len(rows) - is_data[::-1].argmax()]
     stop = gaps[0] if len(gaps) and notes.max(initial=0) > gaps[0] else len(rows)
@@ -164,14 +161,13 @@ def _is_only_names(grid: Grid, header: Header, rows: int) -> bool:
     if len(grid) > 40 or (header.names and header.anchors.any() and rows > 2):
         return False
     lines = [grid.text(i) if grid.separator else "\t".join(grid.row(i)) for i in range(len(grid))]
+    lines = ["" if re.match(rf"#|{TOTAL}[\W0]*$", line) else line for line in lines]
     cells = [[cell for cell in re.split(r"[,;|\t](?! )", line) if cell] for line in lines]
-    widths = [
-        0 if line.startswith("#") else len(row) for line, row in zip(lines, cells, strict=True)
-    ]
+    widths = list(map(len, cells))
     widest = int(np.argmax(widths))
     below = [kind_of(cell) for row in cells[widest + 1 :] for cell in row]
     is_names = all(kind_of(cell) == WORD or YEAR.fullmatch(cell) for cell in cells[widest])
-    is_last = max(widths[widest + 1 :], default=0) < 2 and below in ([], [WORD])
+    is_last = not below or below == [WORD]
     return is_names and is_last and widths.count(widths[widest]) == 1 < widths[widest]
 
 

@@ -33,7 +33,10 @@ from regression_core.reading.text import as_utf8, split_text
 from regression_core.reading.workbook import COMPOUND_FILE, ZIP, Workbook
 
 Source = str | os.PathLike[str] | bytes | BinaryIO
-_FRONT_MATTER = re.compile(r"(?i)(table of )?contents?|toc|inhalt\w*|read ?me|cover|about|notes")
+_ABOUT = re.compile(
+    r"(?i)(table of )?contents?|toc|inhalt\w*|read ?me|cover|about|notes|summary|overview"
+    r"|description|title|sheet|tab(le)?|page|variable"
+)
 _MOST_IN_CONTENTS = 150
 
 
@@ -213,25 +216,27 @@ def _open_workbook(raw: bytes, options: Options) -> Opened:
         # Excel takes a CSV for UTF-8 only by its byte-order mark.
         style, values = Style(encoding="utf-8-sig"), partial(book.values, name)
         found.append(Opened(grid, layout, log, origin, style, book.sheets, name, values))
-        if _figures(found[-1]) > (0 if layout.anchors[0] else _MOST_IN_CONTENTS):
+        if _figures(found[-1]) > (0 if all(layout.anchors) else _MOST_IN_CONTENTS):
             break
     if not found:
         raise refusal
     # A short list of labelled figures, before a far larger table, only tells about that table.
     most = max(map(_figures, found))
-    tables = (opened for opened in found if _figures(opened) > most / 4)
+    tables = (opened for opened in found if _figures(opened) > most / 10)
     return next(tables, max(found, key=lambda o: len(o.layout.data) * len(o.layout.names)))
 
 
-def _figures(opened: Opened) -> int:
-    """How many figures a sheet has to offer: none if it is about the other sheets."""
+def _figures(opened: Opened) -> float:
+    """How many figures a sheet has to offer. They count for less where it is about the others."""
     layout, others = opened.layout, {*opened.sheets} - {opened.sheet}
     cells = {cell for row in opened.grid.take(slice(0, 100)).rows() for cell in row[:3]}
-    is_about = (
-        _FRONT_MATTER.fullmatch(str(opened.sheet)) or len(cells & others) > len(others) / 2 > 0.5
-    )
-    is_table = len(layout.data) > (1 if layout.header_lines else 5)
-    return len(layout.data) * sum(layout.anchors) if is_table and not is_about else 0
+    figures = len(layout.data) * sum(layout.anchors)
+    if len(layout.data) < (2 if layout.header_lines else 6) or len(cells & others) > max(
+        1, len(others) / 2
+    ):
+        return 0
+    is_about = any(map(_ABOUT.fullmatch, [str(opened.sheet), *layout.names]))
+    return figures / 10 if is_about and figures < 10 * _MOST_IN_CONTENTS else figures
 
 
 def _named(layout: Layout, given: Mapping[str, str], log: Log) -> Layout:

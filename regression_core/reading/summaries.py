@@ -1,6 +1,7 @@
 """Rows that sum up other rows. A label only raises the suspicion: the figures decide."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,19 +20,20 @@ from regression_core.reading.log import Log, quoted
 from regression_core.reading.options import Options
 
 _MEAN = "average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|média|gemiddelde"
-_STATISTICS: dict[str, list[Callable[[Values], Any]]] = {
-    f"{TOTAL}|all|alle|overall|combined": [np.sum],
-    f"{_MEAN}|media|all|alle|overall|combined": [np.mean],
-    "median": [np.median],
-    "sd|std|stdev|stddev|dev|deviation": [partial(np.std, ddof=1), np.std],
-    "var|variance": [partial(np.var, ddof=1), np.var],
-    "se|sem|err|error": [lambda values: values.std(ddof=1) / len(values) ** 0.5],
-    "min|minimum|lowest": [np.min],
-    "max|maximum|highest": [np.max],
-    "n|count": [len],
-    "range|mode|cv|iqr": [np.ptp],
+_ALL = "all|alle|overall|combined"
+_STATISTICS: dict[Callable[[Values], Any], str] = {
+    np.sum: f"{TOTAL}|{_ALL}",
+    np.mean: f"{_MEAN}|media|{_ALL}",
+    np.median: "median",
+    partial(np.std, ddof=1): "sd|std|stdev|stddev|dev|deviation",
+    partial(np.var, ddof=1): "var|variance",
+    lambda values: values.std(ddof=1) / len(values) ** 0.5: "se|sem|err|error",
+    np.min: "min|minimum|lowest",
+    np.max: "max|maximum|highest",
+    len: "n|count",
+    np.ptp: "range|mode|cv|iqr",
 }
-_SUSPECT = rf"(?i)(?:.{{0,40}}[\s(])?(?:{'|'.join(_STATISTICS)})(?:[\s.:(].{{0,40}})?"
+_SUSPECT = rf"(?i)(?:.{{0,40}}[\s(])?(?:{'|'.join(_STATISTICS.values())})(?:[\s.:(].{{0,40}})?"
 # The other words are also people, regions and answers.
 _TELLING = re.compile(rf"(?i)\b(?:{TOTAL}|{_MEAN}|median|variance|deviation|stdev)\b")
 _FOOT, _MOST_SUSPECTS, _MOST_COLUMNS = 12, 500, 20
@@ -46,9 +48,8 @@ def read_without_summaries(
     labels = {row: label for row, label in _suspects(rows).items() if row not in chosen}
     # A sum is a sum, whichever way a question about its figures is answered.
     if labels and (guesses := {q.key: q.choices[0] for c in columns for q in c.log.questions}):
-        guessed = read_columns(
-            names, rows, replace(options, answers={**guesses, **options.answers})
-        )
+        guessing = replace(options, answers={**guesses, **options.answers})
+        guessed = read_columns(names, rows, guessing)
     figures = [c.values for c in guessed if c.values.dtype.kind in "if"][:_MOST_COLUMNS]
     with np.errstate(all="ignore"):
         sure, doubtful = _labelled(figures, labels, len(rows))
@@ -91,50 +92,42 @@ def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tupl
         start, stop = cuts[cuts < cut].max(initial=0), cuts[cuts > cut].min(initial=count)
         groups = [plain[start:cut], plain[cut:stop]]
         groups += [plain, np.arange(row) if cut else np.arange(row + 1, count)] * is_outer
-        named = [
-            f
-            for w, some in _STATISTICS.items()
-            if re.search(rf"(?i)\b({w})\b", label)
-            for f in some
-        ]
+        named = [f for f, words in _STATISTICS.items() if re.search(rf"(?i)\b({words})\b", label)]
         tests = list(product(groups, named))
         agree = [any(_is(v, row, g, f, 2e-3) for g, f in tests) for v in _filled(figures, row)]
         is_telling, is_alone = bool(_TELLING.search(label)), names.count(label) == 1
         # Beside a total stand rates and means, which do not add up.
         if sum(agree) > (0 if re.search(TOTAL, label) else len(agree) / 2):
-            is_slight = len(agree) == len(block) == 1 and not (is_telling or np.sum in named)
+            is_slight = len(block) == 1 and not (is_telling or np.sum in named)
             (sure if is_alone and not is_slight else doubtful).append(row)
         elif is_outer and is_alone and sure and sure[-1] > plain[-1]:
             sure.append(row)
         elif is_outer and is_alone and is_telling:
             doubtful.append(row)
     # Among many rows that are rated Average, a few are so by chance.
-    found = [labels[row] for row in doubtful]
-    return sure, [
-        row for row in doubtful if 2 * found.count(labels[row]) >= names.count(labels[row])
-    ]
+    counts = Counter(labels[row] for row in doubtful)
+    return sure, [row for row in doubtful if 2 * counts[labels[row]] >= names.count(labels[row])]
 
 
 def _unlabelled(figures: list[Values], rows: Grid) -> Iterator[int]:
     """A first row, or the last rows from one on, that has the sums or the means of the rest."""
     count, first = len(rows), rows.columns[0]
-    for row in (0, *range(count - (4 if count < 20_000 else 1), count)):
-        if count < 5 or 0 != row < 4:
-            continue
+    last = range(max(4, count - (4 if count < 20_000 else 1)), count)
+    for row in [0, *last] if last else []:
         rest, filled = slice(row) if row else slice(1, None), _filled(figures, row)
-        large = [v for v in filled if _towers(v[row], np.abs(np.nan_to_num(v[rest][-999:])))]
         has_no_label = not str(first[row]).strip() and str(first[1]).strip()
-        is_sum = sum(_is(v, row, rest, np.sum) for v in large) > min(
-            1, 0 if has_no_label else len(filled) / 2
-        )
-        is_mean = row and filled and all(_is(values, row, rest, np.mean) for values in filled)
+        sums = sum(_towers(v[row], v[rest][-999:]) and _is(v, row, rest, np.sum) for v in filled)
+        is_sum = sums > (0 if has_no_label else min(1, len(filled) / 2))
+        is_mean = row and all(_is(values, row, rest, np.mean) for values in filled)
         chance = np.prod([min(1, _last_digit(v[row]) / np.nanstd(v)) for v in filled if is_mean])
         if is_sum or chance < (0.1 if has_no_label else 1e-3):
             yield from range(row, count) if row else [0]
 
 
 def _towers(value: float, others: Values) -> bool:
-    return bool(abs(value) > others.max() and np.count_nonzero(others) > 3)
+    """Whether the figure exceeds enough others for their sum to be no chance."""
+    sizes = np.abs(np.nan_to_num(others))
+    return bool(abs(value) > sizes.max() and np.count_nonzero(sizes) > 3)
 
 
 def _is(values: Values, row: int, group: Any, statistic: Any, slack: float = 0) -> bool:

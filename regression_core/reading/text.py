@@ -64,19 +64,17 @@ def split_text(text: bytes, separator: str | None) -> Grid:
     if declared := _DECLARED.match(text):
         separator = separator or declared[1].decode()
         text = b"#sep=" + declared[1] + text[declared.end() :]
+    line_ends = _line_ends(text)
     try:
         lines = _first_lines(text)
         if _is_wrapped(lines):
             text = b"\n".join(line[1:-1].replace(b'""', b'"') for line in text.splitlines())
-            lines = _first_lines(text)
+            lines, line_ends = _first_lines(text), _line_ends(text)
         separator = separator or find_separator(lines)
         if (regular := _regular(text, lines, separator)) is not text:
-            text, lines = regular, _first_lines(regular)
+            text, lines, line_ends = regular, _first_lines(regular), _line_ends(regular)
         width = usual_width(split(lines, separator))
-        line_ends = max(_count(text, b"\n"), _count(text, b"\r"))
         require_shape(line_ends, width, len(text))
-        others = len(text) - line_ends * (2 if b"\r\n" in text[-4096:] else 1)
-        require_within(_MOST_EMPTY_LINES, line_ends - others, "empty lines")
         grid = _split_rows(text, separator, width)
         grid = replace(grid, separator=separator, has_quotes=b'"' in text)
         grid = _with_true_lines(grid, text, line_ends)
@@ -114,9 +112,8 @@ def _regular(text: bytes, lines: list[str], separator: str) -> bytes:
 def _with_dittos_quoted(text: bytes, sample: list[str], separator: str) -> bytes:
     """A quotation mark that is a whole cell, in a line that has all its cells, opens no quote."""
     mark = separator.encode()
-    if not any(
-        cell.strip() == '"' for line in sample if '"' in line for cell in line.split(separator)
-    ):
+    cells = (cell for line in sample if '"' in line for cell in line.split(separator))
+    if '"' not in map(str.strip, cells):
         return text
     lone = re.compile(rb'(?<![^%b]) *" *(?![^%b\r\n])' % (re.escape(mark), re.escape(mark)))
     marks = median_low(line.count(separator) for line in sample)
@@ -136,6 +133,13 @@ def _first_lines(text: bytes) -> list[str]:
     # However long the first lines are, a few are needed.
     lines = [line for line in [*islice(file, 5), *file.readlines(2**19)[:2000]] if line.strip()]
     return ([line for line in lines if not _COMMENT.match(line)] or lines)[:300]
+
+
+def _line_ends(text: bytes) -> int:
+    """Lines that outnumber the other bytes are empty, and cost far more memory than room."""
+    counts = _count(text, b"\n"), _count(text, b"\r")
+    require_within(_MOST_EMPTY_LINES, max(counts) - (len(text) - sum(counts)), "empty lines")
+    return max(counts)
 
 
 def _count(text: bytes, byte: bytes) -> int:

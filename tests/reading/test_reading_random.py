@@ -5,6 +5,7 @@ import io
 import random
 from datetime import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -80,6 +81,44 @@ def test_a_random_table_in_a_random_style_is_read_back(case):
     assert table.frame.astype(object).where(table.frame.notna(), None).to_dict("list") == wanted
 
 
+@st.composite
+def reports(draw):
+    """Labelled rows, with the sections, summaries, remarks and ditto marks of a report."""
+    figure = st.integers(1, 10**5).map(lambda n: (2 * n + 1) / 4)
+    groups = draw(
+        st.lists(
+            st.lists(st.tuples(figure, figure), min_size=2, max_size=4), min_size=2, max_size=3
+        )
+    )
+    has = draw(st.sets(st.sampled_from(["headings", "subtotals", "total", "mean", "remarks"])))
+    ditto = draw(st.sampled_from([None, '"', "〃"]))
+    under = draw(st.sampled_from([[], [["", "kg", "m/s"]], [["", "09:00", "15:00"]]]))
+    sites = draw(st.permutations(["North", "SD", "Max", "Old Town"]))
+    rows, wanted = [*draw(st.sampled_from(TITLES)), ["site", "<x>", "y"], *under], []
+    for number, (site, group) in enumerate(zip(sites, groups, strict=False)):
+        rows += [[f"Part {number}", "", ""]] * ("headings" in has)
+        for place, (x, y) in enumerate(group):
+            remark = ["not final"] * ("remarks" in has and place == 1)
+            rows.append([ditto if ditto and place else site, x, y, *remark])
+            wanted.append([site, x, y, *[f"Part {number}"] * ("headings" in has)])
+        rows += [[f"Total {number}", *np.sum(group, 0)]] * ("subtotals" in has)
+    figures = np.concatenate(groups)
+    rows += [["Total 2024", *figures.sum(0)]] * ("total" in has)
+    rows += [["Average per site", *figures.mean(0).round(2)]] * ("mean" in has)
+    mark = draw(st.sampled_from(",;\t"))
+    lines = (mark.join(map(str, row)) for row in [*rows, *draw(st.sampled_from(FOOTERS))])
+    return wanted, "\n".join(lines).encode()
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(reports())
+def test_a_random_report_gives_its_rows_of_data_and_no_others(case):
+    wanted, raw = case
+    table = read_table(raw)
+    assert not table.questions
+    assert table.frame.drop(columns="column 4", errors="ignore").to_numpy().tolist() == wanted
+
+
 def samples():
     frame = pd.DataFrame({"x": [1.5, 2.5, -999], "day": pd.Timestamp(0), "site": ["a", "A", "b"]})
     workbook = io.BytesIO()
@@ -89,6 +128,7 @@ def samples():
         b"12%,2020-01-02T10:00Z,NA\nTotal,,\n\nx,day,site\n-999,,c\n(2),Mar 2020,d\n",
         "semicolons": "sep=;\nx;y;\n1.234,5 €;−2;\n2,5 €;007;\n;;\nQuelle: wir\n".encode(),
         "aligned": b"# x     y  name\n  1   2.5  New York\n  2        Rome\n  3   4.5  Oslo\n",
+        "report": b'g,x,y\n,0,30\nOld,,\na,1,2\n",3,4,late\nSum,4,6\nNew,,\nb,5,6\n,7,9\nMean,4,5\n',
         "utf-16": "x\ty\n1\t2\n3\t4\n".encode("utf-16"),
         "workbook": workbook.getvalue(),
         "parquet": frame.to_parquet(),
@@ -112,7 +152,7 @@ def test_a_damaged_file_gives_a_consistent_table_or_a_refusal(name):
         raw = mutated(sample, chance)
         options = chance.choice(
             [{}, {}, {"header_row": chance.randrange(4)}, {"types": {"x": "date", "day": "number"}}]
-        )
+        ) | chance.choice([{}, {}, {"first_row": chance.randint(1, 5)}, {"last_row": 6}])
         try:
             questions = read_table(raw, **options).questions
             answers = {question.key: chance.choice(question.choices) for question in questions}

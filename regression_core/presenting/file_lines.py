@@ -4,6 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -97,7 +98,7 @@ def _cells(grid: Grid, wanted: np.ndarray) -> pd.DataFrame:
         ["" if cell is None else str(cell)[:_LONGEST_CELL] for cell in row[:_MOST_COLUMNS]]
         for row in shown.rows()
     ]
-    cells = pd.DataFrame(rows, shown.lines).fillna("")
+    cells = pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), shown.lines)
     return cells.rename(columns=lambda place: "A" * (place // 26) + chr(ord("A") + place % 26))
 
 

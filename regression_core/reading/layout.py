@@ -161,7 +161,7 @@ def _is_only_names(grid: Grid, header: Header, rows: int) -> bool:
     if len(grid) > 40 or (header.names and header.anchors.any() and rows > 2):
         return False
     lines = [grid.text(i) if grid.separator else "\t".join(grid.row(i)) for i in range(len(grid))]
-    lines = ["" if re.match(rf"#|{TOTAL}[\W0]*$", line) else line for line in lines]
+    lines = ["" if re.match(rf"#\s|{TOTAL}[\W0]*$", line) else line for line in lines]
     cells = [[cell for cell in re.split(r"[,;|\t](?! )", line) if cell] for line in lines]
     widths = list(map(len, cells))
     widest = int(np.argmax(widths))
@@ -181,7 +181,8 @@ def _even(rows: Grid, header: Header, is_data: Flags, log: Log) -> tuple[Flags, 
     if long.any():
         known = last_named(header.names) if count >= usual else usual
         wide = rows.take(np.flatnonzero(long)).joined_from(known)
-        kinds, anchors = Shapes.of(wide, header.anchors).kinds, header.anchors[:known]
+        anchors = np.pad(header.anchors, (0, known))[:known]
+        kinds = Shapes.of(wide, anchors).kinds
         # A separator too many would have pushed words among the figures, or figures among words.
         is_shifted = np.where(anchors, kinds[:, :-1] == WORD, kinds[:, :-1] >= NUMBER).any(1)
         is_remark = (kinds[:, -1] == WORD) | matching(wide.columns[-1], r"\s*\*+")

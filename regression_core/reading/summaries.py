@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from regression_core.phrases import joined
-from regression_core.reading.cells import TOTAL, Values, matching
+from regression_core.reading.cells import TOTAL, Places, Values, matching
 from regression_core.reading.column import Column
 from regression_core.reading.columns import read_columns
 from regression_core.reading.grid import Grid
@@ -53,7 +53,8 @@ def read_without_summaries(
     figures = [c.values for c in guessed if c.values.dtype.kind in "if"][:_MOST_COLUMNS]
     with np.errstate(all="ignore"):
         sure, doubtful = _labelled(figures, labels, len(rows))
-        doubtful = sorted({*doubtful, *_unlabelled(figures, rows)} - {*sure, *chosen})
+        doubtful += [] if len(rows) - 1 in sure else _unlabelled(figures, rows)
+    doubtful = sorted({*doubtful} - {*sure, *chosen})
     if doubtful:
         lines = f"line{'s' * (len(doubtful) > 1)} {joined(map(str, rows.lines[doubtful]), 5)}"
         text = f"{quoted(map(rows.text, doubtful), 2)} may sum up other rows. Is that so?"
@@ -83,19 +84,24 @@ def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tupl
     sure, doubtful, names = list[int](), list[int](), list(labels.values())
     if not 0 < len(labels) < count or not figures:
         return sure, doubtful
-    plain = np.delete(np.arange(count), list(labels))
+    telling = [row for row, label in labels.items() if _TELLING.search(label)]
+    plain, untold = (np.delete(np.arange(count), rows) for rows in (list(labels), telling))
     cuts = np.searchsorted(plain, list(labels))
     for (row, label), cut in zip(labels.items(), cuts, strict=True):
-        is_outer, block = cut in (0, len(plain)), list(compress(names, cuts == cut))
-        if not is_outer and not any(map(_TELLING.search, block)):
+        is_outer, block = cut in (0, len(plain)), list(compress(labels, cuts == cut))
+        if not is_outer and {*block}.isdisjoint(telling):
             continue
-        start, stop = cuts[cuts < cut].max(initial=0), cuts[cuts > cut].min(initial=count)
-        groups = [plain[start:cut], plain[cut:stop]]
-        groups += [plain, np.arange(row) if cut else np.arange(row + 1, count)] * is_outer
+        # The other suspects may be data, and so part of the sum.
+        groups = [*_runs_beside(row, plain, list(labels)), *_runs_beside(row, untold, telling)]
+        groups += [
+            plain,
+            untold[untold != row],
+            slice(row) if cut else slice(row + 1, None),
+        ] * is_outer
         named = [f for f, words in _STATISTICS.items() if re.search(rf"(?i)\b({words})\b", label)]
         tests = list(product(groups, named))
         agree = [any(_is(v, row, g, f, 2e-3) for g, f in tests) for v in _filled(figures, row)]
-        is_telling, is_alone = bool(_TELLING.search(label)), names.count(label) == 1
+        is_telling, is_alone = row in telling, names.count(label) == 1
         # Beside a total stand rates and means, which do not add up.
         if sum(agree) > (0 if re.search(TOTAL, label) else len(agree) / 2):
             is_slight = len(block) == 1 and not (is_telling or np.sum in named)
@@ -109,6 +115,13 @@ def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tupl
     return sure, [row for row in doubtful if 2 * counts[labels[row]] >= names.count(labels[row])]
 
 
+def _runs_beside(row: int, rows: Places, breaks: list[int]) -> list[Places]:
+    """The unbroken runs of these rows that come last before this one, and first after it."""
+    cut, cuts = np.searchsorted(rows, row), np.searchsorted(rows, breaks)
+    start, stop = cuts[cuts < cut].max(initial=0), cuts[cuts > cut].min(initial=len(rows))
+    return [rows[start:cut], rows[cut:stop]] if row in breaks else []
+
+
 def _unlabelled(figures: list[Values], rows: Grid) -> Iterator[int]:
     """A first row, or the last rows from one on, that has the sums or the means of the rest."""
     count, first = len(rows), rows.columns[0]
@@ -119,7 +132,9 @@ def _unlabelled(figures: list[Values], rows: Grid) -> Iterator[int]:
         sums = sum(_towers(v[row], v[rest][-999:]) and _is(v, row, rest, np.sum) for v in filled)
         is_sum = sums > (0 if has_no_label else min(1, len(filled) / 2))
         is_mean = row and all(_is(values, row, rest, np.mean) for values in filled)
-        chance = np.prod([min(1, _last_digit(v[row]) / np.nanstd(v)) for v in filled if is_mean])
+        chance = np.prod(
+            [min(1, _last_digit(v[row]) / np.nanstd(v[rest])) for v in filled if is_mean]
+        )
         if is_sum or chance < (0.1 if has_no_label else 1e-3):
             yield from range(row, count) if row else [0]
 

@@ -120,7 +120,8 @@ def _with_dittos_quoted(text: bytes, sample: list[str], separator: str) -> bytes
     lines = text.splitlines(keepends=True)
     for place, line in enumerate(lines):
         mended, count = lone.subn(b'""""', line)
-        if count and re.sub(rb'"[^"]*"', b"", mended).count(mark) == marks:
+        spare = re.sub(rb'"[^"]*"', b"", mended).count(mark) - marks
+        if count and (spare == 0 or (spare > 0 and count % 2)):
             lines[place] = line = mended
         if line.count(b'"') % 2:
             return text

@@ -39,7 +39,6 @@ def test_a_renamed_column_keeps_its_type_and_takes_no_name_that_is_taken():
 
 def test_the_encoding_is_chosen_by_the_files_own_words():
     visitor = Visitor().upload("město,výška\nPlzeň,1\nBrno,2\n".encode("cp1250"))
-    assert "assumed to be Western European" in visitor.app.get("expandable")[0].label
     assert "město výška Plzeň · Central European (cp1250)" in visitor.widget("Encoding").options
     assert "město" in visitor.set("Encoding", "cp1250").app.dataframe[0].value
 

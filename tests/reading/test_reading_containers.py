@@ -48,6 +48,12 @@ def test_the_encoding_is_detected_and_kept_in_the_style(encoding):
     assert table.style == Style(";", ",", encoding)
 
 
+def test_the_receipt_says_first_that_an_encoding_was_assumed():
+    raw = TEXT.encode("cp1252")
+    assert "assumed to be Western European" in read_table(raw).receipt.summary
+    assert "assumed" not in read_table(raw, encoding="cp1252").receipt.summary
+
+
 def test_another_encoding_can_be_chosen():
     raw = "город,y\nОмск,1\n".encode("cp1251")
     assert list(read_table(raw, encoding="cp1251").frame["город"]) == ["Омск"]

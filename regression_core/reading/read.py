@@ -171,7 +171,7 @@ def _bytes_of(source: Source) -> bytes:
 def open_table(raw: bytes, options: Options) -> Opened:
     found = Log(options.answers)
     raw = unpacked(raw, found)
-    if typed := read_typed(raw, found):
+    if typed := read_typed(raw, found, options.types):
         origin, names, grid = typed
         data = np.arange(len(grid))[(options.first_row or 1) - 1 : options.last_row]
         if not names or not len(data):

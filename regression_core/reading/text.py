@@ -31,7 +31,7 @@ _DECLARED = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"\n?')
 # A row may start with a spreadsheet error such as #N/A.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
-_MARKUP = re.compile(rb'(?is)\s*(<[?!]|<(html|table)\b|<[a-z].*(</|/>)|\{\s*"|\[\s*[\[{]|%PDF)')
+_MARKUP = re.compile(rb"(?is)\s*(<[?!]|<(html|table)\b|<[a-z].*(</|/>))")
 
 
 def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -58,9 +58,7 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def split_text(text: bytes, separator: str | None) -> Grid:
     if _MARKUP.match(text[:2000]):
-        raise RegressionError(
-            "The file holds HTML, XML, JSON or PDF, not a table. Save its table as CSV or .xlsx."
-        )
+        raise RegressionError("The file holds HTML or XML. Save its table as CSV or .xlsx.")
     if declared := _DECLARED.match(text):
         separator = separator or declared[1].decode()
         text = b"#sep=" + declared[1] + text[declared.end() :]

@@ -128,7 +128,7 @@ def samples():
         b"12%,2020-01-02T10:00Z,NA\nTotal,,\n\nx,day,site\n-999,,c\n(2),Mar 2020,d\n",
         "semicolons": "sep=;\nx;y;\n1.234,5 €;−2;\n2,5 €;007;\n;;\nQuelle: wir\n".encode(),
         "aligned": b"# x     y  name\n  1   2.5  New York\n  2        Rome\n  3   4.5  Oslo\n",
-        "report": b'g,x,y\n,0,30\nOld,,\na,1,2\n",3,4,late\nSum,4,6\nNew,,\nb,5,6\n,7,9\nMean,4,5\n',
+        "report": b'g,x,y\n,0,30\nOld,,\na,1,2\n",3,4,late\nSum,4,6\nNew,,\nb,5,6\n,7,9\nN,4,4',
         "utf-16": "x\ty\n1\t2\n3\t4\n".encode("utf-16"),
         "workbook": workbook.getvalue(),
         "parquet": frame.to_parquet(),

@@ -69,7 +69,7 @@ def first_line(picture: DeltaGenerator, words: DeltaGenerator) -> None:
         plots.chart(state.remember("first line", (state.spec(), fit.alpha), draw), "first line")
     with words:
         lead(f"{fit.spec.y} against {name}")
-        aside(["A first look. You can choose other columns next."])
+        aside(["You can choose other columns next."])
 
 
 def what_was_read() -> None:

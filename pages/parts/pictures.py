@@ -14,7 +14,7 @@ HTML = """
       <label>Label across <input name="x"></label>
       <label>Label up <input name="y"></label>
       <label class="tick"><input type="checkbox" name="noted"> <span></span></label>
-      <textarea name="note" rows="3" aria-label="Text under the title"></textarea>
+      <textarea name="note" rows="4" aria-label="Text under the title"></textarea>
       <div class="buttons">
         <button name="png" class="first" autofocus>PNG</button>
         <button name="svg">SVG</button>
@@ -50,9 +50,10 @@ SCRIPT = r"""
 // As wide as a page's text, and at 300 dots an inch, which a chunk after the PNG's header states.
 const SIZE = {width: 640, height: 440}, SCALE = 300 / 96, HEADER = 33;
 const DPI = "000000097048597300002e2300002e230178a53f76".match(/../g).map(h => parseInt(h, 16));
+const FONT = "Arial, Helvetica, sans-serif";
 const AXIS = {showline: true, linecolor: "#444", ticks: "outside", gridcolor: "#ebebeb"};
 const TEMPLATE = {layout: {
-    font: {family: "Arial, Helvetica, sans-serif", size: 13, color: "#111"},
+    font: {family: FONT, size: 13, color: "#111"},
     paper_bgcolor: "white", plot_bgcolor: "white",
     xaxis: {...AXIS, title: {standoff: 10}}, yaxis: {...AXIS, title: {standoff: 10}},
 }};
@@ -61,29 +62,34 @@ const TEMPLATE = {layout: {
 const safe = text => text.replace(/[&<>$%]/g, sign => `&#${sign.charCodeAt(0)};`);
 const unsafe = (text = "") =>
     new DOMParser().parseFromString(text.replaceAll("<br>", " "), "text/html").body.textContent;
-const linesOf = (text, most) => text.split("\n").flatMap(
-    line => line.match(new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? []);
-const wrapped = (text, most) => linesOf(text, most).map(safe).join("<br>");
+
+// Plotly wraps no text. A word that is wider than the picture is broken too.
+function wrapped(text, size, room) {
+    const ruler = new OffscreenCanvas(1, 1).getContext("2d"), lines = [];
+    ruler.font = `${size}px ${FONT}`;
+    const fits = words => ruler.measureText(words).width < room;
+    for (const line of text.split("\n").filter(Boolean)) {
+        lines.push("");
+        for (const piece of line.split(/(?<= )/).flatMap(word => fits(word) ? word : [...word])) {
+            lines.push(...fits(lines.at(-1) + piece) ? [lines.pop() + piece] : [piece]);
+        }
+    }
+    const html = lines.map(line => safe(line.trim())).join("<br>");
+    return [{text: html, font: {size}}, 1.3 * size * lines.length];
+}
 
 function forPrint(chart, {heading, x, y}, note) {
     const {sliders, updatemenus, selections, ...layout} = chart.layout;
-    const above = 21 * linesOf(heading, 68).length, below = 17 * linesOf(note, 90).length;
-    const text = (words, size, yshift) => ({
-        text: words, font: {size}, align: "center", showarrow: false, yshift, borderpad: 0,
-        xref: "paper", x: 0.5, yref: "paper", y: 1, yanchor: "bottom",
-    });
+    const [title, above] = wrapped(heading, 16, 600), [subtitle, below] = wrapped(note, 13, 600);
     return {
         data: chart.data.map(({selectedpoints, ...trace}) => trace),
         layout: {
-            ...layout, ...SIZE, template: TEMPLATE, title: {},
-            margin: {l: 20, r: 24, t: 22 + above + below, b: 20},
-            xaxis: {...layout.xaxis, title: {text: wrapped(x, 72)}},
-            yaxis: {...layout.yaxis, title: {text: wrapped(y, 42)}},
+            ...layout, ...SIZE, template: TEMPLATE,
+            title: {...title, subtitle, x: 0.5, y: 1 - 14 / SIZE.height, yanchor: "top"},
+            margin: {l: 20, r: 24, t: 26 + above + below, b: 20},
+            xaxis: {...layout.xaxis, title: wrapped(x, 14, 480)[0]},
+            yaxis: {...layout.yaxis, title: wrapped(y, 14, 300)[0]},
             legend: {...layout.legend, x: 0, yref: "container", y: 0.01, yanchor: "bottom"},
-            annotations: [
-                ...layout.annotations ?? [],
-                text(wrapped(heading, 68), 16, 10 + below), text(wrapped(note, 90), 13, 8),
-            ],
         },
     };
 }
@@ -136,7 +142,7 @@ const typed = new Map();
 export default ({parentElement}) => {
     const dialog = parentElement.querySelector("dialog"), preview = dialog.querySelector("img");
     const form = dialog.querySelector("form"), fields = form.elements;
-    let charts, wording, timer;
+    let charts, wording, offered, timer;
     const chart = () => charts[fields.chart.selectedIndex];
     const figure = () => forPrint(chart(), wording, wording.noted ? fields.note.value : "");
     const draw = async () => preview.src = await Plotly.toImage(figure(), {format: "svg", ...SIZE});
@@ -160,7 +166,7 @@ export default ({parentElement}) => {
         fields.chart.parentElement.hidden = charts.length < 2;
         const note = document.querySelector(".chart-note");
         fields.noted.nextElementSibling.textContent = note?.title ?? "A note under the title";
-        fields.note.value = note?.textContent ?? "";
+        if (offered !== note?.textContent) fields.note.value = (offered = note?.textContent) ?? "";
         preview.removeAttribute("src");
         choose();
         dialog.showModal();

@@ -58,13 +58,17 @@ def _validation() -> Validation | None:
 
 
 def _files(model: rc.Model, has_rows: bool) -> None:
-    with st.container(horizontal=True):
+    top = st.container(horizontal=True, wrap=False)
+    row = top.container(horizontal=True, gap="xsmall")
+    close = partial(st.session_state.update, export=False)
+    top.button("Close", "close export", type="tertiary", on_click=close)
+    with row:
         buttons.picture("Chart")
-        if has_rows:
-            analysis = state.dataset().origin, state.fit(), _validation()
-            widgets.download("Report", "report.html", partial(report, *analysis))
         widgets.download("Model file", "model.json", model.to_json)
         saving.save_button()
+        if has_rows:  # last, as the test may take a while
+            analysis = state.dataset().origin, state.fit(), _validation()
+            widgets.download("Report", "report.html", partial(report, *analysis))
     aside(["A model file holds no rows, and predicts. A project holds your data and every choice."])
 
 
@@ -87,6 +91,8 @@ def _paper() -> None:
         st.html(
             f'<div style="overflow-x: auto; font-size: 0.9rem">{documents.as_html(table)}</div>'
         )
+    if not others:
+        aside(["For several models side by side, pin them on Validate."])
 
 
 def _fits_of(pins: list[rc.Spec]) -> Iterator[rc.Fit]:

@@ -8,14 +8,16 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles import parts
 from samples import as_file, claims, rows
 from scipy import stats
+from sklearn.metrics import r2_score
 from test_every_kind import KINDS, NOT_A_VALUE, case_of
 
 import regression_core as rc
 from regression_core.judging.suggestion.search import as_chosen
 from regression_core.presenting.paper import statistics, tables
-from regression_core.presenting.paper.paragraph import on_a_chart, paragraph
+from regression_core.presenting.paper.paragraph import on_a_chart, on_a_test_chart, paragraph
 from regression_core.presenting.scored import error_on
 
 
@@ -155,6 +157,19 @@ def test_models_stand_side_by_side_each_on_its_own_rows():
     assert body[4][:2] == ["z", ""]
     assert footer[0] == ["n", "120", "100", "120"]
     assert ["F (df)", f"{one.fvalue:,.2f} (1, 118)", f"{two.fvalue:,.2f} (2, 97)", ""] in footer
+
+
+def test_a_picture_can_carry_the_equation_or_the_test():
+    theirs = smf.ols("y ~ x", frame := rows()).fit()
+    _, lines = on_a_chart(fit := rc.fit(frame, "y", ["x"]))
+    assert lines[0].split() == "y = {:.4g} + {:.4g} × x".format(*theirs.params).split()
+    assert lines[1] == f"R² = {theirs.rsquared:.3f}, n = 120"
+    train, test = parts(frame, validation := rc.validate(fit))
+    trained = smf.ols("y ~ x", train).fit()
+    tested = r2_score(test["y"], trained.predict(test))
+    assert on_a_test_chart(validation)[1] == [
+        f"Training R² = {trained.rsquared:.3f}, n = 96; test R² = {tested:.3f}, n = 24"
+    ]
 
 
 def test_a_scored_file_shows_its_error_where_it_has_y():

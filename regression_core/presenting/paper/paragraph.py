@@ -1,6 +1,7 @@
 """One paragraph: what was fitted to which rows, what it found, and how it did on unseen rows."""
 
 import math
+import re
 from functools import partial
 
 import numpy as np
@@ -37,10 +38,22 @@ def paragraph(fit: Fit, validation: Validation | None = None) -> str:
 
 def on_a_chart(fit: Fit) -> tuple[str, list[str]]:
     """What a chart can carry under its title: a name for it, and its lines."""
-    lines = [line.replace("= -", "= −") for line in equations(fit, 6)[:3]]
+    # With unbreakable spaces inside each term, so that a long one wraps between terms.
+    lines = [
+        re.sub(" (?![+−] )", "\xa0", line.replace("= -", "= −")) for line in equations(fit, 6)[:3]
+    ]
     scores = [f"{name} = {text}" for name, text in statistics.explained(fit).items()][:1]
     name = "Equation and R²" if lines else "R² and n" if scores else "Number of rows"
     return name, [*lines, ", ".join([*scores, f"n = {len(fit.rows):,}"])]
+
+
+def on_a_test_chart(validation: Validation) -> tuple[str, list[str]]:
+    key = "r_squared" if "r_squared" in validation.test else "accuracy"
+    scores = (
+        f"{rows} {score_name(key)} = {statistics.share(own[key]) or '—'}, n = {own['n']:,}"
+        for rows, own in (("Training", validation.train), ("test", validation.test))
+    )
+    return f"Training and test {score_name(key)}", ["; ".join(scores)]
 
 
 def label(fit: Fit, name: str) -> str:

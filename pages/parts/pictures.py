@@ -213,15 +213,14 @@ export default ({parentElement}) => {
 };
 """
 # Out of the page's flow, but not hidden, or the dialog could not show.
-ASIDE = "div:has(> .st-key-pictures), .stElementContainer:has(.chart-note) {position: absolute}"
+ASIDE = ".st-key-pictures, .stElementContainer:has(.chart-note) {position: absolute}"
 _mount = st.components.v2.component("pictures", html=HTML, css=CSS, js=SCRIPT)
 
 
 def offer() -> None:
     """Once on a page, for all of its charts."""
     st.html(f"<style>{ASIDE}</style>")
-    with st.container(key="pictures"):
-        _mount(key="picture dialog")
+    _mount(key="pictures")
 
 
 def note(label: str, lines: list[str]) -> None:

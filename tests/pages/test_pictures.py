@@ -49,7 +49,10 @@ def test_charts_are_saved_for_print_and_tables_are_copied():
         svg, texts = saved_svg()
         assert {HOSTILE[3], HOSTILE[6], "Yield (t/ha)"} <= set(texts)
         assert f"R² = {theirs.rsquared:.3f}, n = 120" in " ".join(texts)
-        assert len(svg.findall(".//*[@class='scatterlayer mlayer']//*[@class='point']")) == 120
+        assert (
+            len(svg.findall(".//*[@class='scatterlayer mlayer']//*[@class='points']/{*}path"))
+            == 120
+        )
         with Image.open(saved("PNG")) as png:
             assert (png.size, round(png.info["dpi"][0])) == ((2000, 1375), 300)
             assert png.getpixel((2, 2)) == (255, 255, 255, 255)

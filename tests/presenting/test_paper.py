@@ -33,6 +33,7 @@ def value(text):
         (-5780.83, 305.8, "−5,781"),
         (-0.004, 0.5, "0.00"),
         (3.14159e-9, 2e-11, "3.142 × 10⁻⁹"),
+        (1.00000009, 1.5e-8, "1.000000090"),
         (12.3456, np.nan, "12.3"),
         (np.nan, np.nan, ""),
     ],
@@ -84,6 +85,12 @@ def test_classes_have_odds_ratios_and_the_likelihood_ratio():
         "95% CI {:.3f} to {:.3f}, z = ".format(*limits),
     ):
         assert told in paragraph(fit)
+
+
+def test_a_ratio_is_for_a_step_that_suits_the_column():
+    frame = rows().assign(big=lambda r: 2000 * r["x"], one=lambda r: 1 * r["won"].eq("yes"))
+    ratio = np.exp(smf.logit("one ~ x", frame).fit(disp=0).params["x"] / 2)
+    assert f"odds ratio = {ratio:.3f} per 1000 units" in paragraph(rc.fit(frame, "won", ["big"]))
 
 
 def test_an_interaction_is_tested_as_a_whole():

@@ -21,7 +21,7 @@ from regression_core.presenting import describer_of, ranked_x
 from regression_core.presenting.paper import statistics
 from regression_core.presenting.paper.statistics import fixed, p_equals, rounded
 from regression_core.wording.equation import equations
-from regression_core.wording.numbers import confidence
+from regression_core.wording.numbers import confidence, number
 from regression_core.wording.validation import score_name
 
 MOST_TOLD = 5
@@ -185,20 +185,24 @@ def _of_a_column(fit: Fit, name: str) -> list[str]:
 def _of_a_coefficient(
     fit: Fit, name: str, b: float, error: float, t: float, p: float, lower: float, upper: float
 ) -> str:
-    size, limits = f"b = {rounded(b, error)}", statistics.interval(lower, upper, error)
-    if of := statistics.ratio_of(fit):
-        ratio, limits = statistics.ratio(*np.exp([b, lower, upper]))
-        size = f"{of} ratio = {ratio}"
+    of, step, per = statistics.ratio_of(fit), 1.0, ""
     if isinstance(x := fit.encoding[name], Category):
         term = fit.encoding.levels[name]
         subject = f"{name} being {x.levels[term.codes[0]]} rather than {x.levels[term.reference]}"
     else:
-        subject = x.label
-        size += " per day" if x.kind == "date" else " per unit" * bool(of)
+        subject, unit, width = x.label, "day" if x.kind == "date" else "unit", x.high - x.low
+        if of and not x.log and not 1 <= width < 1_000:  # or the ratio is all but 1, or huge
+            step = 10.0 ** math.floor(math.log10(width / 3))
+        if of or x.kind == "date":
+            per = f" per {unit}" if step == 1 else f" per {number(step)} {unit}s"
+    size, limits = f"b = {rounded(b, error)}", statistics.interval(lower, upper, error)
+    if of:
+        ratio, limits = statistics.ratio(*np.exp(step * np.array([b, lower, upper])))
+        size = f"{of} ratio = {ratio}"
     df = fit.solution.covariance.df
     test = f"{f't({statistics.degrees(df)})' if df else 'z'} = {fixed(t)}, {p_equals(p)}"
     kind = "no significant" if p >= fit.alpha else "a positive" if b > 0 else "a negative"
-    figures = f"{size}, {confidence(fit.alpha)} CI {limits}, {test}"
+    figures = f"{size}{per}, {confidence(fit.alpha)} CI {limits}, {test}"
     return f"There was {kind} association with {subject} ({figures})."
 
 

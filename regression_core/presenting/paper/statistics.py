@@ -10,7 +10,7 @@ from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Generalised, Share
 from regression_core.modelling.solution import Solution
 
-MOST_DECIMALS, MOST_DIGITS, LARGEST_PLAIN = 6, 8, 1e10
+MOST_DECIMALS, MOST_DIGITS, LARGEST_PLAIN = 6, 12, 1e10
 RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
@@ -20,7 +20,7 @@ def rounded(value: float, error: float = math.nan) -> str:
         return "" if math.isnan(value) else "∞" if value > 0 else "−∞"
     place = _magnitude(error) - 1 if 0 < error < math.inf else _magnitude(value) - 2
     place = max(place, _magnitude(value) + 1 - MOST_DIGITS) if value else place
-    if -place <= MOST_DECIMALS and abs(value) < LARGEST_PLAIN:
+    if (-place <= MOST_DECIMALS or abs(value) >= 0.001) and abs(value) < LARGEST_PLAIN:
         return fixed(value, max(-place, 0))
     digits, power = f"{value:.{min(max(_magnitude(value) - place, 1), MOST_DIGITS)}e}".split("e")
     return f"{digits.replace('-', '−')} × 10{raised(int(power))}" if value else "0"

@@ -20,6 +20,7 @@ export default ({data, parentElement}) => {
     const tell = (...texts) => [icon.textContent, status.textContent] = texts;
     tell(data.icon, "");
     label.textContent = data.label;
+    if (data.takes_focus && !button.onclick) button.focus({preventScroll: true});
     button.onclick = () => {
         if (data.event) return document.dispatchEvent(new Event(data.event));
         document.addEventListener("copy", event => {
@@ -50,5 +51,6 @@ def copy(label: str, text: str, html: str | None = None) -> None:
 
 
 def picture(label: str) -> None:
-    """Opens the page's main chart for download."""
-    _mount(data={"label": label, "icon": "photo_camera", "event": "picture"}, width="content")
+    """Opens the page's main chart for download. It takes the focus, which a popover does not."""
+    data = {"label": label, "icon": "photo_camera", "event": "picture", "takes_focus": True}
+    _mount(data=data, width="content")

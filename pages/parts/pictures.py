@@ -85,8 +85,8 @@ function forPrint(chart, {heading, x, y}, note) {
         data: chart.data.map(({selectedpoints, ...trace}) => trace),
         layout: {
             ...layout, ...SIZE, template: TEMPLATE,
-            title: {...title, subtitle, x: 0.5, y: 1 - 14 / SIZE.height, yanchor: "top"},
-            margin: {l: 20, r: 24, t: 26 + above + below, b: 20},
+            title: {...title, subtitle, x: 0.5, y: 1 - 26 / SIZE.height, yanchor: "bottom"},
+            margin: {l: 20, r: 24, t: 30 + above + below, b: 20},
             xaxis: {...layout.xaxis, title: wrapped(x, 14, 480)[0]},
             yaxis: {...layout.yaxis, title: wrapped(y, 14, 300)[0]},
             legend: {...layout.legend, x: 0, yref: "container", y: 0.01, yanchor: "bottom"},

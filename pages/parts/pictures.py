@@ -82,7 +82,8 @@ function forPrint(chart, {heading, x, y}, note) {
     const {sliders, updatemenus, selections, ...layout} = chart.layout;
     const [title, above] = wrapped(heading, 16, 600), [subtitle, below] = wrapped(note, 13, 600);
     return {
-        data: chart.data.map(({selectedpoints, ...trace}) => trace),
+        data: chart.data.filter(trace => trace.visible !== "legendonly")
+            .map(({selectedpoints, ...trace}) => trace),
         layout: {
             ...layout, ...SIZE, template: TEMPLATE,
             title: {...title, subtitle, x: 0.5, y: 1 - 26 / SIZE.height, yanchor: "bottom"},
@@ -208,7 +209,11 @@ export default ({parentElement}) => {
 
     const mounted = new AbortController(), until = {signal: mounted.signal, capture: true};
     for (const name of ["pointerover", "focusin"]) document.addEventListener(name, equip, until);
-    document.addEventListener("picture", () => open(), until);
+    document.addEventListener("picture", () => {
+        // The menu closes, so the focus has to come back to its button.
+        document.querySelector(".st-key-export button").focus();
+        open();
+    }, until);
     return () => mounted.abort();
 };
 """

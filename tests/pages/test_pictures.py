@@ -37,6 +37,7 @@ def test_charts_are_saved_for_print_and_tables_are_copied():
         page.keyboard.press("Escape")
 
         go(page, "Fit")
+        page.locator(".legendtoggle").last.click()
         page.get_by_role("button", name="Export").click()
         page.get_by_role("button", name="Copy table").click()
         assert f"{theirs.params['x']:.3f}" in page.evaluate("navigator.clipboard.readText()")
@@ -47,6 +48,7 @@ def test_charts_are_saved_for_print_and_tables_are_copied():
         page.get_by_label("Label up").fill("Yield (t/ha)")
         page.get_by_label("Equation and R²").check()
         svg, texts = saved_svg()
+        assert [text for text in texts if "95%" in text] == ["95% for one new y"]
         assert {HOSTILE[3], HOSTILE[6], "Yield (t/ha)"} <= set(texts)
         assert f"R² = {theirs.rsquared:.3f}, n = 120" in " ".join(texts)
         assert (
@@ -56,3 +58,5 @@ def test_charts_are_saved_for_print_and_tables_are_copied():
         with Image.open(saved("PNG")) as png:
             assert (png.size, round(png.info["dpi"][0])) == ((2000, 1375), 300)
             assert png.getpixel((2, 2)) == (255, 255, 255, 255)
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("button", name="Export")).to_be_focused()

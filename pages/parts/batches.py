@@ -35,7 +35,8 @@ def batch(
     if (origin := state.project().batches.get(purpose)) is None:
         return None
     table = read(origin)
-    needed = model.columns_read(with_y=with_y)
+    # A wide file may bring later years, whose names the model cannot know.
+    needed = None if model.recipe.stacks else model.columns_read(with_y=with_y)
     reading.receipt(origin, table, reread)
     return None if reading.questions(origin, table, reread, needed) else (origin, table)
 

@@ -31,7 +31,9 @@ def batch(
     def reread(origin: Origin) -> None:
         state.put_off(partial(take, origin))
 
-    widgets.drop_zone(label, take)
+    first_try = reading.keeping_refused(take, purpose)
+    widgets.drop_zone(label, first_try)
+    reading.refused(first_try, purpose)
     if (origin := state.project().batches.get(purpose)) is None:
         return None
     table = read(origin)

@@ -3,10 +3,20 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import assumptions, comparing, following, plots, splitting, state, widgets
+from pages.parts import (
+    assumptions,
+    comparing,
+    following,
+    pictures,
+    plots,
+    splitting,
+    state,
+    widgets,
+)
 from pages.parts.text import alert, aside, guarded, plain, say
 from regression_core.presenting import presenter_of, tables
 from regression_core.presenting.judgement import Judgement
+from regression_core.presenting.paper.paragraph import on_a_test_chart
 from regression_core.wording.equation import describe
 from regression_core.wording.validation import how_split
 
@@ -24,6 +34,7 @@ def headline() -> None:
     picture, figures = st.columns([3, 2], gap="medium")
     with picture:
         following.charts([show.split_chart(validation)], "split")
+        pictures.note(*on_a_test_chart(validation))
     with figures:
         if fit.threshold:
             splitting.threshold(fit)

@@ -186,7 +186,9 @@ def _even(rows: Grid, header: Header, is_data: Flags, log: Log) -> tuple[Flags, 
         # A separator too many would have pushed words among the figures, or figures among words.
         is_shifted = np.where(anchors, kinds[:, :-1] == WORD, kinds[:, :-1] >= NUMBER).any(1)
         is_remark = (kinds[:, -1] == WORD) | matching(wide.columns[-1], r"\s*\*+")
-        is_remark &= matching(wide.columns[-1], _REMARK) & ~is_shifted & anchors.any()
+        is_remark &= matching(wide.columns[-1], _REMARK) & ~is_shifted
+        # Among two columns of words, either may be the one that holds a separator.
+        is_remark &= anchors[-2:].any()
         if remarks := known * bool(is_remark.any()):
             log.decisions.append(f"Remarks after the last cell are in column {known + 1}.")
         long[long] = (kinds[:, -1] != BLANK) & ~is_remark

@@ -229,7 +229,7 @@ def _open_workbook(raw: bytes, options: Options) -> Opened:
 def _figures(opened: Opened) -> float:
     """How many figures a sheet has to offer. They count for less where it is about the others."""
     layout, others = opened.layout, {*opened.sheets} - {opened.sheet}
-    cells = {cell for row in opened.grid.take(slice(0, 100)).rows() for cell in row[:3]}
+    cells = {cell for cells in opened.grid.columns[:3] for cell in cells[:100].to_pylist()}
     figures = len(layout.data) * sum(layout.anchors)
     if len(layout.data) < (2 if layout.header_lines else 6) or len(cells & others) > max(
         1, len(others) / 2
@@ -270,7 +270,8 @@ def _is_empty(cells: Cells) -> bool:
 def _typed(raw: bytes, options: Options) -> pd.DataFrame:
     opened = open_table(raw, options)
     layout, body = opened.layout, opened.layout.body
-    texts = [as_text(cells).fillna("") for cells in body.joined_from(len(body.columns) - 1).columns]
+    body = body.joined_from(len(body.columns) - 1)
+    texts = [as_text(cells.cast(pa.string()).fill_null("")) for cells in body.columns]
     index = pd.Index(body.lines, name="line")
     stored: Any = opened.values().loc[index] if opened.values else {}
     columns = map(stored.get, layout.places, texts)

@@ -92,7 +92,8 @@ def _labelled(figures: list[Values], labels: dict[int, str], count: int) -> tupl
         if not is_outer and {*block}.isdisjoint(telling):
             continue
         # The other suspects may be data, and so part of the sum.
-        groups = [*_runs_beside(row, plain, list(labels)), *_runs_beside(row, untold, telling)]
+        groups: list[Any] = _runs_beside(row, plain, list(labels))
+        groups += _runs_beside(row, untold, telling)
         groups += [
             plain,
             untold[untold != row],

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import timedelta
 from functools import reduce
 from typing import Any
 from xml.etree.ElementTree import fromstring
@@ -60,7 +61,7 @@ class Workbook:
         rows, lines, hidden = self._rows(name, log, with_errors=False)
         texts = []
         for start in progress.steps(range(0, len(rows), 5000), 0.5):
-            texts += [[str(_plain(cell)) for cell in row] for row in rows[start : start + 5000]]
+            texts += [list(map(_text, row)) for row in rows[start : start + 5000]]
         exact = (
             place
             for place, column in enumerate(zip(*rows, strict=True))
@@ -141,6 +142,13 @@ def _marks(
 
 def _column(letters: bytes) -> int:
     return reduce(lambda number, code: 26 * number + code - 64, letters, 0)
+
+
+def _text(cell: object) -> str:
+    """A duration is written with its days, or 9:00:00 would pass for a time of day."""
+    if isinstance(cell, str):
+        return cell
+    return str(pd.Timedelta(cell) if isinstance(cell, timedelta) else _plain(cell))
 
 
 def _plain(cell: object) -> object:

@@ -1,6 +1,7 @@
 """Which sheet is opened, and what a sheet shows that its stored cells do not."""
 
 import io
+from datetime import timedelta
 
 import openpyxl
 import pytest
@@ -65,6 +66,12 @@ def test_merged_cells_lose_no_label_and_no_name():
         "Size w": [5, 7, 6],
         "dose": [10, 20, 20],
     }
+
+
+def test_durations_under_a_day_are_numbers():
+    rows = [["t", "y"], *([timedelta(hours=hours), hours] for hours in (2, 9, 5))]
+    times = read_table(workbook(data=rows)).frame["t"]
+    assert list(times / times[0]) == [1, 4.5, 2.5]
 
 
 def test_hidden_rows_are_a_question():

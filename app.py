@@ -9,7 +9,7 @@ PAGES = ["Upload", "Fit", "Validate", "Predict", "Monitor", "Groups", "Learn"]
 
 
 def main() -> None:
-    st.set_page_config("Regression Dashboard", page_icon=shell.ICON, layout="wide")
+    st.set_page_config(look.NAME, page_icon=look.ICON, layout="wide")
     upload, *others = PAGES
     pages = [
         st.Page(shell.script_of(upload), title=upload, url_path="start", default=True),

@@ -12,12 +12,6 @@ from pages.parts.serving import free_memory
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
 
-ICON = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
-    '<path d="M3 27 29 5" stroke="#D55E00" stroke-width="3.5" stroke-linecap="round"/>'
-    '<g fill="#0072B2"><circle cx="7" cy="16" r="3.5"/><circle cx="19" cy="23" r="3.5"/>'
-    '<circle cx="18" cy="6" r="3.5"/></g></svg>'
-)
 TO_THE_TOP = """<script>if (%d) {
     const main = document.querySelector("[data-testid=stMain]");
     main.scrollTo(0, 0);

@@ -271,7 +271,7 @@ def test_an_installed_copy_starts_anywhere_with_our_config_and_opens_a_browser(
         page.get_by_role("link", name="Go to Upload").click()
         expect(page.get_by_text("1GB per file")).to_be_visible()
         page.get_by_role("button", name="Income and food").click()
-        expect(page.get_by_text("engel.csv")).to_be_visible()
+        expect(metric(page, "Rows used")).to_have_text("235")
         go(page, "Predict")
         page.get_by_role("button", name="Export").click()
         assert "foodexp" in download(page, "Report", tmp_path / "report.html").read_text("utf-8")

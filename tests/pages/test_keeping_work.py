@@ -178,3 +178,8 @@ def test_the_question_on_rows_that_belong_together_takes_a_yes_or_a_no():
     assert visitor.go("fit").metrics["Rows used"] == "800"
     assert "belong together. The p-values" in visitor.text
     assert "Only you can tell" not in on_fit(frame).go("validate").click("No, they").text
+
+
+def test_leaving_an_example_as_it_was_drops_nothing():
+    visitor = Visitor().click("Income and food").go("upload").upload(as_file(rows()))
+    assert (visitor.project.origin.name, "dropped" in visitor.text) == ("a.csv", False)

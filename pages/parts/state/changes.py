@@ -8,6 +8,7 @@ from functools import partial
 import regression_core as rc
 from pages.parts.state import results
 from pages.parts.state.holding import cached, project, put_off, session, store, update, workspace
+from regression_core.examples import EXAMPLES
 from regression_core.judging.splits import needed_by
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.phrases import joined
@@ -123,9 +124,12 @@ def open_file(file: Origin, spec: rc.Spec | None = None) -> None:
 
 
 def _start(file: Origin, new: Project) -> None:
-    held = session()
+    held, old = session(), project()
     results.table_of(file)
-    make_change(f"Opened “{file.name}”", new)
+    # An example's own model is nobody's work.
+    given = [(e.file_name, rc.Spec(e.y, e.x)) for e in EXAMPLES]
+    is_given = old.origin and (old.origin.name, old.spec) in given
+    make_change(f"Opened “{file.name}”", new, replace(old, spec=None) if is_given else old)
     held.view.clear()
 
 

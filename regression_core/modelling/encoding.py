@@ -21,7 +21,8 @@ MANY_LEVELS = 12
 
 def rows_in_a_block(lines: int) -> int:
     # With fewer than 8,192 rows NumPy's QR keeps the GIL, and the blocks would take turns.
-    return max(min(CELLS_IN_A_BLOCK // lines, 2**16), 2**13, 16 * lines)
+    # A power of two would put every line in the same place of the processor's cache.
+    return max(min(CELLS_IN_A_BLOCK // lines, 65_000), 8_200, 16 * lines)
 
 
 @dataclass(frozen=True)

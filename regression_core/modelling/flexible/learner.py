@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from regression_core.arrays import Floats, Integers, by_size, sweep
 from regression_core.errors import RegressionError
@@ -13,13 +14,15 @@ from regression_core.modelling.flexible.pairs import pairs_of
 from regression_core.modelling.flexible.posterior import Posterior, tuned
 from regression_core.modelling.flexible.shapes import Component, Main
 from regression_core.modelling.rows import Rows, at_random
-from regression_core.modelling.terms.smooth import Smooth, crossed
+from regression_core.modelling.terms.smooth import Corners, Smooth, crossed, interpolated
 from regression_core.modelling.variables import Category, Variable
 
 # Rows enough to choose from: the dense design is never taller.
 SAMPLE = 10_000
-# Rows whose sparse basis is held at once, and the most passes over them all.
-CHUNK, PASSES = 20_000, 6
+# Rows whose corners are held at once, and the most passes over them all.
+CHUNK, PASSES = 20_000, 4
+# A fifth of a standard error is nothing.
+SETTLED = 0.2
 # The work is cubic in the shapes, so many columns share their knots out.
 KNOTS_IN_ALL, MOST_SHAPES, MOST_COLUMNS = 2_500, 5_000, 300
 
@@ -57,24 +60,18 @@ class Learner:
         ends = [np.fmin.reduce(values), np.fmax.reduce(values)] * (len(values) > SAMPLE)
         return shapes.of_a_number(column, np.append(values[self.some], ends), knots)
 
-    def _basis(self, components: Sequence[Component], rows: slice | Integers) -> sparse.csr_array:
-        """A line for each row: the weights that interpolate in these components' tables."""
-        names = {axis.column.name for component in components for axis in component.axes}
-        corners = {
-            n: axis.corners(own[rows]) for n, (axis, own) in self._places.items() if n in names
-        }
-        cells, start = [], 0
-        for component in components:
-            found = crossed(component.axes, [corners[axis.column.name] for axis in component.axes])
-            cells += [(start + slots, weights) for slots, weights in found]
-            start += len(component.shapes)
-        slots, weights = (np.array(part).T.ravel() for part in zip(*cells, strict=True))
-        starts = np.arange(0, len(slots) + 1, len(cells), dtype=np.int32)
-        return sparse.csr_array((weights, slots, starts), shape=(len(starts) - 1, start))
+    def _corners(self, components: Sequence[Component], rows: slice | Integers) -> list[Corners]:
+        """Where these rows lie in each component's table."""
+        by_name = {name: axis.corners(own[rows]) for name, (axis, own) in self._places.items()}
+        return [crossed(c.axes, [by_name[axis.column.name] for axis in c.axes]) for c in components]
 
     def _dense(self, components: Sequence[Component]) -> Floats:
-        parts = [self._basis([component], self.some) @ component.shapes for component in components]
-        return np.hstack([np.empty((len(self.some), 0)), *parts])
+        parts = [np.empty((len(self.some), 0))]
+        for component, corners in zip(
+            components, self._corners(components, self.some), strict=True
+        ):
+            parts.append(reduce(np.add, (component.shapes[s] * w[:, None] for s, w in corners)))
+        return np.hstack(parts)
 
     def _chunks(self) -> list[slice]:
         return [slice(start, start + CHUNK) for start in range(0, len(self.weights), CHUNK)]
@@ -90,52 +87,46 @@ class Learner:
         self.design = np.hstack([self.design, self._dense(pairs)])
 
     def _tables(self, coefficients: Floats) -> list[Floats]:
+        """For each component, a line for each score."""
         parts = by_size(coefficients[1:], (c.shapes.shape[1] for c in self.components))
-        return [c.shapes @ part for c, part in zip(self.components, parts, strict=True)]
+        return [part.T @ c.shapes.T for c, part in zip(self.components, parts, strict=True)]
 
     def terms(self, coefficients: Floats) -> list[Smooth]:
         tables = zip(self.components, self._tables(coefficients), strict=True)
-        return [Smooth(c.axes, np.ascontiguousarray(table.T)) for c, table in tables]
+        return [Smooth(c.axes, table) for c, table in tables]
 
     def scores(self, coefficients: Floats) -> Floats:
         """Of all the rows."""
-        values = np.vstack(self._tables(coefficients))
-        sums = sweep(lambda rows: self._basis(self.components, rows) @ values, self._chunks())
+        tables = self._tables(coefficients)
+        sums = sweep(
+            lambda rows: _sum(tables, self._corners(self.components, rows)), self._chunks()
+        )
         return np.asarray(coefficients[0] + np.vstack(sums))
 
     def settled(self, loss: Loss, posterior: Posterior, *, on_sample: bool = False) -> Floats:
         """The best coefficients, by L-BFGS in units of the sample's standard errors."""
-        from scipy.optimize import minimize
-
-        start, sizes = posterior.coefficients, [len(c.shapes) for c in self.components]
+        start = posterior.coefficients
         share = 1 if on_sample else len(self.some) / len(self.weights)
         root = posterior.root * np.sqrt(posterior.noise * share)
         chunks = [slice(None)] if on_sample else self._chunks()
 
         def objective(move: Floats) -> tuple[float, Floats]:
             found = start + root.T @ move.reshape(start.shape)
-            values, slope = np.vstack(self._tables(found)), found / posterior.prior[:, None]
+            tables, slope = self._tables(found), found / posterior.prior[:, None]
 
-            def of_chunk(rows: slice) -> tuple[float, Floats, Floats]:
-                basis = self._basis(self.components, self.some if on_sample else rows)
-                value, by_row = loss(found[0] + basis @ values, rows)
-                return value, by_row.sum(axis=0), basis.T @ by_row
+            def of_chunk(rows: slice) -> tuple[float, Floats]:
+                corners = self._corners(self.components, self.some if on_sample else rows)
+                value, by_row = loss(found[0] + _sum(tables, corners), rows)
+                by_shape = map(partial(_gradient, by_row), self.components, corners)
+                return value, np.vstack([by_row.sum(axis=0), *by_shape])
 
-            total, intercept, by_slot = map(sum, zip(*sweep(of_chunk, chunks), strict=True))
-            total += np.sum(found * slope) / 2
-            parts = zip(self.components, by_size(np.asarray(by_slot), sizes), strict=True)
-            slope += np.vstack([intercept, *(c.shapes.T @ part for c, part in parts)])
+            values, gradients = zip(*sweep(of_chunk, chunks, share=0.2), strict=True)
+            total = sum(values) + np.sum(found * slope) / 2
+            slope += sum(gradients)
             return total / posterior.noise, (root @ slope).ravel() / posterior.noise
 
-        # A fifth of a standard error is nothing.
-        best = minimize(
-            objective,
-            np.zeros(start.size),
-            jac=True,
-            method="L-BFGS-B",
-            options={"maxfun": PASSES, "gtol": 0.2, "ftol": 0},
-        )
-        return np.asarray(start + root.T @ best.x.reshape(start.shape))
+        move = _minimised(objective, start.size)
+        return np.asarray(start + root.T @ move.reshape(start.shape))
 
     def odds(self, posterior: Posterior) -> Floats:
         """h / (1 − h) for each row's leverage h. A row outside the sample gets the average."""
@@ -143,3 +134,37 @@ class Learner:
         leverage[self.some] = posterior.leverage
         leverage *= len(self.some) / len(leverage)
         return np.asarray(leverage / (1 - leverage))
+
+
+def _minimised(objective: Callable[[Floats], tuple[float, Floats]], size: int) -> Floats:
+    """Of a function whose curvature is about 1, until the move left is too small to matter."""
+    at_zero = objective(zero := np.zeros(size))
+    if np.abs(at_zero[1]).max() <= SETTLED:
+        return zero
+    from scipy.optimize import minimize
+
+    # L-BFGS starts with a step of length 1, which in this unit is Newton's.
+    unit = float(np.linalg.norm(at_zero[1]))
+
+    def in_units(move: Floats) -> tuple[float, Floats]:
+        value, gradient = objective(unit * move) if move.any() else at_zero
+        return value / unit**2, gradient / unit
+
+    options: Any = {"maxfun": PASSES, "gtol": SETTLED / unit, "ftol": 0}
+    best = minimize(in_units, zero, jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(unit * best.x)
+
+
+def _sum(tables: list[Floats], corners: list[Corners]) -> Floats:
+    """A line of scores for each row."""
+    total: Floats = reduce(np.add, map(interpolated, tables, corners))
+    return total.T
+
+
+def _gradient(by_row: Floats, component: Component, corners: Corners) -> Floats:
+    """From a loss's slope in each row's scores, that in the component's coefficients."""
+    by_slot = [
+        sum(np.bincount(slots, weights * own, len(component.shapes)) for slots, weights in corners)
+        for own in by_row.T
+    ]
+    return component.shapes.T @ np.array(by_slot, float).T

@@ -54,22 +54,22 @@ def learn(learner: Learner, y: Floats) -> tuple[Floats, float, Piecewise, Floats
     shift, has_powers = y.mean() / 4 if y.min() == 0 else 0.0, y.min() >= 0 and np.ptp(own)
     scales = [Scale(power, shift) for power in (POWERS if has_powers else [1.0])]
 
-    def tuned(scale: Scale, weights: Floats, start: Posterior | None, steps: int) -> Posterior:
-        return learner.tuned((scale(own) - scale(own).mean())[:, None], weights, start, steps)
+    def centred(scale: Scale) -> Floats:
+        return np.asarray(scale(own) - scale(own).mean())[:, None]
 
-    posterior = tuned(scales[len(scales) // 2], weights, None, STEPS)
+    posterior = learner.tuned(centred(scales[len(scales) // 2]), weights, None, STEPS)
     scale, guess = _best_scale(scales, learner.design, own, weights, weights, posterior)
     residuals = scale(own) - guess
-    first = (
-        learner.scores(tuned(scale, weights, posterior, 0).coefficients)[:, 0] + scale(own).mean()
-    )
+    posterior = posterior.of(learner.design, centred(scale), weights)
+    first = learner.scores(posterior.coefficients)[:, 0] + scale(own).mean()
     first[some] = guess
     steady = learner.weights * _steadiness(guess, residuals * np.sqrt(weights))(first)
 
     learner.add_pairs(residuals[:, None], steady[some])
-    posterior = tuned(scale, steady[some], posterior, STEPS)
+    posterior = learner.tuned(centred(scale), steady[some], posterior, STEPS)
     scale, _ = _best_scale(scales, learner.design, own, weights, steady[some], posterior)
-    posterior, z, centre = tuned(scale, steady[some], posterior, 0), scale(y), scale(own).mean()
+    posterior = posterior.of(learner.design, centred(scale), steady[some])
+    z, centre = scale(y), scale(own).mean()
 
     def loss(scores: Floats, rows: slice) -> tuple[float, Floats]:
         misses = scores[:, 0] + centre - z[rows]

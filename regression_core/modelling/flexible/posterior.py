@@ -1,7 +1,7 @@
 """The likeliest prior variances, by Fellner-Schall steps, and the coefficients that they give."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg, sparse
@@ -37,6 +37,19 @@ class Posterior:
     leverage: Floats
     noise: float
 
+    def of(self, design: Floats, z: Floats, weights: Floats) -> "Posterior":
+        """For another z, on the design and the weights that it was found with."""
+        weighted = weights[:, None] * z
+        found, noise = _solved(self.root, design.T @ weighted, np.sum(weighted * z), len(z))
+        return replace(self, coefficients=found, noise=noise)
+
+
+def _solved(root: Floats, moments: Floats, total: float, rows: int) -> tuple[Floats, float]:
+    """The coefficients and the noise."""
+    found = root.T @ (root @ moments)
+    left = max(total - np.sum(found * moments), 1e-12 * total, 1e-300)  # y may be exact
+    return found, float(left / max(rows - 1, 1)) if moments.shape[1] == 1 else 1.0
+
 
 def tuned(
     design: Floats,
@@ -54,14 +67,12 @@ def tuned(
     group = np.unique(kinds, return_inverse=True)[1]
     borrowed = np.where(np.isin(kinds, list(PAIR_START)), PAIR_POOLING, POOLING)
     scaled, z = design * np.sqrt(weights)[:, None], z * np.sqrt(weights)[:, None]
-    gram, moments, total = scaled.T @ scaled, scaled.T @ z, np.sum(z**2)
+    gram, moments, total = scaled.T @ scaled, scaled.T @ z, float(np.sum(z**2))
     for step in progress.steps(range(steps + 1), 0.2):
         prior = np.append(FLAT, variances @ shares)
         lower = linalg.cholesky((gram + np.diag(1 / prior)).T, lower=True, check_finite=False)
         root = linalg.lapack.dtrtri(lower, lower=True, overwrite_c=True)[0]
-        found = root.T @ (root @ moments)
-        left = max(total - np.sum(found * moments), 1e-12 * total, 1e-300)  # y may be exact
-        noise = left / max(len(z) - 1, 1) if z.shape[1] == 1 else 1.0
+        found, noise = _solved(root, moments, total, len(z))
         if step == steps:
             break
         used = (1 - np.einsum("ij,ij->j", root, root) / prior) * max(z.shape[1] - 1, 1)
@@ -72,4 +83,4 @@ def tuned(
         variances = np.clip((size + borrowed * pooled) / (df + borrowed), 1e-9, FLAT)
     white = linalg.blas.dtrmm(1.0, root, scaled.T, lower=True, overwrite_b=True)
     leverage = np.minimum(np.einsum("ij,ij->j", white, white), 0.999)
-    return Posterior(variances, prior, root, found, leverage, float(noise))
+    return Posterior(variances, prior, root, found, leverage, noise)

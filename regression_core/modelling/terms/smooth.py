@@ -43,8 +43,8 @@ class Axis:
 
     def corners(self, places: Floats) -> Corners:
         if isinstance(self.column, Category):
-            return [(places.astype(np.int32), np.ones(len(places)))]
-        low = np.minimum(places.astype(np.int32), self.size - 2)
+            return [(places.astype(np.intp), np.ones(len(places)))]
+        low = np.minimum(places.astype(np.intp), self.size - 2)
         part = places - low
         return [(low, 1 - part), (low + 1, part)]
 
@@ -54,6 +54,14 @@ def crossed(axes: tuple[Axis, ...], by_axis: list[Corners]) -> Corners:
     found = by_axis[0]
     for axis, own in zip(axes[1:], by_axis[1:], strict=True):
         found = [(a * axis.size + b, v * w) for a, v in found for b, w in own]
+    return found
+
+
+def interpolated(table: Floats, corners: Corners) -> Floats:
+    """For each line of a table, its value in each row."""
+    found = np.zeros((len(table), len(corners[0][0])))
+    for slots, weights in corners:
+        found += table.take(slots, axis=1) * weights
     return found
 
 
@@ -82,9 +90,7 @@ class Smooth(BaseTerm):
 
     def write(self, x: Values, out: Floats) -> None:
         by_axis = [axis.corners(axis.locate(x[axis.column.name])) for axis in self.axes]
-        out[:] = 0
-        for slots, weights in crossed(self.axes, by_axis):
-            out += self.table.take(slots, axis=1) * weights
+        out[:] = interpolated(self.table, crossed(self.axes, by_axis))
 
     def names(self) -> list[str]:
         return [f"s({', '.join(variable.name for variable in self.variables)})"] * self.width

@@ -128,7 +128,8 @@ def _labelled(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> pd.D
     for name, labels in about.variable_value_labels.items():
         named, wanted = frame[name].map(labels), types.get(name)
         if wanted == "text" or (not wanted and named.count() == frame[name].count()):
-            frame[name] = named.astype(object).fillna(frame[name].convert_dtypes())
+            codes = frame[name].astype("str").str.removesuffix(".0")
+            frame[name] = named.astype(object).fillna(codes)
             log.note(name, "labels stand for the codes, which the type “number” brings back")
     return frame
 

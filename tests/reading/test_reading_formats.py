@@ -135,6 +135,8 @@ def test_spss_gives_its_labels_and_missing_values(tmp_path, compress):
         "town": ["Köln", "Oslo", None, "Oslo"],
     }
     assert "“trust” is “Trust in others”" in str(read_table(path).receipt)
+    retyped = cells(path, types={"sex": "number", "trust": "text"})
+    assert (retyped["sex"], retyped["trust"]) == ([1, 2, 2, None], ["none", "4", "full", None])
 
 
 def test_a_file_that_crashes_the_library_is_only_refused(tmp_path):

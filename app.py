@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.parts import serving, shell
+from pages.parts import look, serving, shell
 
 PAGES = ["Upload", "Fit", "Validate", "Predict", "Monitor", "Groups", "Learn"]
 

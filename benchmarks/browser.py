@@ -48,8 +48,6 @@ def _journey(browser: Browser, url: str, file: Path, is_ours: bool) -> tuple[flo
     settle(page)
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files(file)
-    if is_ours:
-        page.get_by_role("button", name="Fit a line").click()
     page.wait_for_function(DRAWN, arg=charts)
     page.evaluate(PAINTED)
     upload = time.perf_counter() - start

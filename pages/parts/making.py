@@ -6,9 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 import regression_core as rc
 from pages.parts import state
+from pages.parts.shell import unseen
 from pages.parts.text import alert, aside, plain
 from regression_core.columns.making import guessing
 from regression_core.columns.making.functions import FUNCTIONS
@@ -27,6 +29,10 @@ ICONS = {ADD: ":material/function:", STACK: ":material/pivot_table_chart:"}
 FORM, CHANGING = "making", "making in place of"
 NAME, FORMULA = "made name", "made formula"
 COLUMNS, NAMES, VALUES = "stacked columns", "stacked names", "stacked values"
+INTO_VIEW = """<script>/* %s */ setTimeout(() => {
+    const form = document.querySelector(".st-key-making");
+    if (form) new ResizeObserver(() => form.scrollIntoView({block: "nearest"})).observe(form);
+}, 300)</script>"""
 HOW = f"""Write it as in a spreadsheet, with columns by name. A name with a space goes in `[ ]`.
 
 - `weight / (height / 100)^2`
@@ -65,6 +71,12 @@ def side_by_side() -> list[str]:
 def _opener(form: str) -> None:
     after = None if state.chosen(FORM, None) == form else form
     st.button(form, type="tertiary", icon=ICONS[form], on_click=_open, args=(after,))
+
+
+def _form(name: str) -> DeltaGenerator:
+    """Scrolled to as it opens, and as its preview makes it grow."""
+    unseen("scrolling").html(INTO_VIEW % name, unsafe_allow_javascript=True)
+    return st.container(border=True, key="making")
 
 
 def _open(form: str | None, step: Step | None = None) -> None:
@@ -115,7 +127,7 @@ def _add() -> None:
         return Added(state.chosen(NAME, "").strip() or free, formula) if formula else None
 
     numbers = [written(c.name) for c in state.columns() if c.kind == "number" and c.is_predictor]
-    with st.container(border=True):
+    with _form(ADD):
         name, formula = st.columns([1, 3])
         name.text_input("Name", placeholder=free, live=True, **state.choice(NAME, ""))
         formula.text_input(
@@ -144,7 +156,7 @@ def _stack() -> None:
         return own if own.columns[1:] else None
 
     usual = guessing.named(table, picked())
-    with st.container(border=True):
+    with _form(STACK):
         columns, names, values = st.columns([3, 1, 1])
         columns.multiselect(
             "Columns to put one under another",

@@ -33,11 +33,15 @@ def receipt(
     )
     controls = Rereading(origin, reread, table.sheet)
     is_unicode = table.style.encoding.startswith("utf")
-    if len(table.sheets) > 1:
-        controls.choose_sheet(table.sheets)
-    if not is_unicode:
-        controls.choose_encoding(_WHICH_WORDS, table.style.encoding)
+
+    def choose_sheet_or_words() -> None:
+        if len(table.sheets) > 1:
+            controls.choose_sheet(table.sheets)
+        if not is_unicode:
+            controls.choose_encoding(_WHICH_WORDS, table.style.encoding)
+
     if not detail.open:
+        choose_sheet_or_words()
         return
     found, overrides = detail.columns([5, 4], gap="large")
     with found:
@@ -48,6 +52,7 @@ def receipt(
         st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
     with overrides:
         st.markdown("**Read it another way**")
+        choose_sheet_or_words()
         controls.choose_layout(is_text=not table.sheets)
         controls.choose_names_and_types(lines.names)
         if is_unicode and not table.sheets:
@@ -105,7 +110,7 @@ def refused(take: Reread = state.open_file, purpose: str | None = None) -> None:
     """Ways to read the file that was last refused, if it was dropped here."""
     origin = state.workspace().refused
     tried, tried_for = state.chosen("refused", (None, None))
-    if origin is None or purpose != (tried_for if tried == origin else None):
+    if origin is None or purpose != (tried_for if tried is origin else None):
         return
     work = partial(lines_refused, state.content(origin), Options.checked(**origin.options))
     # The cache takes None for no result.

@@ -173,7 +173,8 @@ def open_table(raw: bytes, options: Options) -> Opened:
     raw = unpacked(raw, found)
     if typed := read_typed(raw, found, options.types):
         origin, names, grid = typed
-        data = np.arange(len(grid))[(options.first_row or 1) - 1 : options.last_row]
+        end = grid.place_of(options.last_row + 1) if options.last_row else len(grid)
+        data = np.arange(grid.place_of(options.first_row or 0), end)
         if not names or not len(data):
             raise NoTableError
         found.leave_out("Rows outside those chosen", np.delete(grid.lines, data), lambda _: "")

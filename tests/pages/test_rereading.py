@@ -56,6 +56,13 @@ def test_the_offer_for_a_refused_file_can_be_closed():
     assert "was not opened" not in visitor.click("Close").text
 
 
+def test_a_refused_file_is_offered_where_it_was_last_dropped():
+    visitor = Visitor().upload(REPORT).go("monitor").upload(b"x,y\n", "b.csv")
+    assert "was not opened" in visitor.text
+    assert "was not opened" not in visitor.go("upload").text
+    assert "was not opened" in visitor.upload(b"x,y\n", "b.csv").text
+
+
 def test_other_sheets_are_offered_up_front():
     with pd.ExcelWriter(file := io.BytesIO()) as book:
         for name in "ab":

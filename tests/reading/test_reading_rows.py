@@ -229,3 +229,8 @@ def test_columns_can_be_named_and_are_then_known_by_those_names():
     table = read("1,2\n3,4", names={"column 1": "id", "column 2": "y"}, types={"id": "text"})
     assert cells(table) == {"id": ["1", "3"], "y": [2, 4]}
     assert list(table.typed()) == ["id", "y"]
+
+
+def test_rows_can_be_chosen_in_a_format_that_has_no_lines():
+    table = read('[{"x": 1}, {"x": 5}, {"x": 2}, {"x": 7}]', first_row=2, last_row=3)
+    assert cells(table) == {"x": [5, 2]}

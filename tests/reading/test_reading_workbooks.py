@@ -3,27 +3,15 @@
 import io
 from datetime import timedelta
 
-import openpyxl
 import pytest
 import xlsxwriter
+from books import workbook
 from openpyxl.chart import BarChart, Reference
 
 from regression_core.errors import RegressionError
 from regression_core.reading import read_table
 
 DATA = [["x", "y"], *([i, i * i] for i in range(1, 41))]
-
-
-def workbook(change=lambda book: None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    change(book)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def test_a_chart_sheet_is_no_sheet_of_data():

@@ -104,7 +104,9 @@ def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
         else:
             found = effects.curve(fit.solution, fit.noise, rows, name, fit.alpha)
             label = "Mean" if isinstance(x, Category) else _name(spec)
-            traces += _curve(found, x, fit.alpha, label, cloud, colour)
+            line, *bands = _curve(found, x, fit.alpha, label, cloud, colour)
+            # The colours need the legend's room.
+            traces += [line, *(band | {"showlegend": not colour_by} for band in bands)]
     if fit.method.resists_outliers:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))

@@ -56,9 +56,10 @@ def drift_of(variable: Variable, fitted: Distribution, values: np.ndarray) -> Dr
     # Kolmogorov-Smirnov at the stored cuts, which can only understate the distance.
     distance, rows = float(np.abs(np.cumsum(before - after)).max()), int(now.sum())
     p_value = float(special.kolmogorov(distance / np.sqrt(1 / then.sum() + 1 / rows)))
-    width = variable.high - variable.low
-    wild = int(np.sum((values < variable.low - width) | (values > variable.high + width)))
-    rarity = more_often(wild, rows, 0, int(then.sum()))
+    (low, high), cuts = variable.wild_beyond, np.array(fitted.cuts)
+    wild = int(np.sum((values < low) | (values > high)))
+    wild_then = int(then[:-1] @ (cuts <= low) + then[1:] @ (cuts >= high))
+    rarity = more_often(wild, rows, wild_then, int(then.sum()))
     return Drift(variable, fitted.cuts, before, after, distance, p_value, wild / rows, rarity)
 
 

@@ -120,10 +120,12 @@ def monitor(model: Model, data: Data) -> Monitoring:
             notices.append(f"{counted(predicted - len(scorable))} had no usable “{model.spec.y}”.")
     # A model that fills gaps in predicts every row, so each x is also looked at alone.
     then = {x.name: _usable(x, profile.distributions[x.name]) for x in model.encoding.x}
-    kept = [(predicted, min(then.values())), *((count - unusable[x], then[x]) for x in then)]
-    broken = any(
-        _is_broken(now, count, was, profile.rows + profile.incomplete) for now, was in kept
-    )
+    total = profile.rows + profile.incomplete
+    # At least so many rows had every x.
+    whole = max(profile.rows, total - sum(total - was for was in then.values()))
+    kept = [(predicted, min(whole, *then.values()))]
+    kept += [(count - unusable[name], was) for name, was in then.items()]
+    broken = any(_is_broken(now, count, was, total) for now, was in kept)
     shares = float(status.eq("extrapolated").mean()), lost / count
     return Monitoring(model, source, *shares, broken, unusable, performance, drifts, (*notices,))
 

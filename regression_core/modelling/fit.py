@@ -16,7 +16,7 @@ from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import CovarianceKind, Test
 from regression_core.modelling.importance import permutation_importance
 from regression_core.modelling.inputs import Conventions
-from regression_core.modelling.means import Classes, Logit, Mean, Numeric
+from regression_core.modelling.means import Classes, Mean, Numeric
 from regression_core.modelling.methods import Method, method_named
 from regression_core.modelling.model import Model
 from regression_core.modelling.noises import Noise
@@ -105,7 +105,7 @@ class Fit:
 
     @property
     def threshold(self) -> float | None:
-        return self.mean.threshold if isinstance(self.mean, Logit) else None
+        return self.solution.threshold
 
     @property
     def noise(self) -> Noise:
@@ -246,10 +246,10 @@ class Fit:
     @property
     @cached
     def profile(self) -> Profile:
-        if incomplete := len(self.source.frame) - len(self.usable):
-            has_x = np.all([self.source.column(name).notna() for name in self.spec.x], axis=0)
-            incomplete -= int(np.sum(has_x & self.source.column(self.spec.y).isna()))
-        return Profile.of(self.solution, self.factor, self.rows, incomplete)
+        source, x = self.source, self.rows.x
+        if incomplete := len(source.frame) - len(self.rows):
+            x = {own.name: own.read(source.column(own.name)) for own in self.encoding.x}
+        return Profile.of(self.solution, self.factor, self.rows, x, incomplete)
 
     @property
     @quietly

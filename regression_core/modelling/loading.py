@@ -113,7 +113,7 @@ def _is_counted(variable: Variable, model: Model) -> bool:
     bins = len(variable.levels) if isinstance(variable, Category) else len(seen.cuts) + 1
     return (
         len(seen.counts) == bins
-        and 0 < sum(seen.counts) <= model.profile.rows
-        and (model.encoding.fills_gaps or sum(seen.counts) == model.profile.rows)
+        and 0 < sum(seen.counts) <= model.profile.rows + model.profile.incomplete
+        and (model.encoding.fills_gaps or sum(seen.counts) >= model.profile.rows)
         and list(seen.cuts) == sorted(set(seen.cuts))
     )

@@ -16,7 +16,7 @@ from regression_core.errors import RegressionError
 from regression_core.files import replacing
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.inputs import Conventions, Status, as_source, read_cells
-from regression_core.modelling.means import Classes, Generalised, Logit, Mean
+from regression_core.modelling.means import Classes, Generalised, Mean
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.profile import Profile
 from regression_core.modelling.recipe import Recipe
@@ -68,7 +68,7 @@ class Model:
 
     @property
     def threshold(self) -> float | None:
-        return self.mean.threshold if isinstance(self.mean, Logit) else None
+        return self.solution.threshold
 
     @property
     def size(self) -> Number | None:

@@ -7,7 +7,7 @@ import numpy as np
 from regression_core.arrays import Floats, Matrix, sweep
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
-from regression_core.modelling.rows import Rows, squared_lengths
+from regression_core.modelling.rows import Rows, Values, squared_lengths
 from regression_core.modelling.solution import Chosen, Solution
 from regression_core.modelling.variables import Category, Variable
 
@@ -31,10 +31,13 @@ class Distribution:
                 tuple(np.bincount(values[values >= 0], minlength=len(variable.levels)).tolist())
             )
         ordered = np.sort(values[np.isfinite(values)])
-        cuts = np.unique(ordered[np.arange(1, BINS) * len(ordered) // BINS])
+        cuts = ordered[np.arange(1, BINS) * len(ordered) // BINS]
         # A cut at the largest value would tell nothing; one just below it parts a 0/1 column.
         below_largest = ordered[np.searchsorted(ordered, ordered[-1]) - 1]
-        return cls.between(tuple(np.unique(np.minimum(cuts, below_largest)).tolist()), ordered)
+        # Rows that were not fitted may be wild, and those get a bin of their own.
+        limits = [limit for limit in variable.wild_beyond if ordered[0] < limit < ordered[-1]]
+        cuts = np.union1d(np.minimum(cuts, below_largest), limits)
+        return cls.between(tuple(cuts.tolist()), ordered)
 
     @classmethod
     def between(cls, cuts: tuple[float, ...], ordered: Floats) -> "Distribution":
@@ -45,19 +48,22 @@ class Distribution:
 @dataclass(frozen=True, eq=False)
 class Profile:
     rows: int
-    # Further rows, which lacked an x.
+    # The further rows of the file, which were not fitted.
     incomplete: int
     # The mean loss for each row that new rows should bring, and the SD of a row's loss over it.
     promised_loss: float
     loss_spread: float
     typical_weight: float
+    # Of the whole file, as newer files will also have rows that could not be fitted.
     distributions: dict[str, Distribution]
     # A row's squared distance from the data is |whitener · design|². No fitted row is further.
     whitener: Matrix
     furthest: float
 
     @classmethod
-    def of(cls, solution: Solution, factor: Factor, rows: Rows, incomplete: int) -> "Profile":
+    def of(
+        cls, solution: Solution, factor: Factor, rows: Rows, whole: Values, incomplete: int
+    ) -> "Profile":
         encoding, mean, x = solution.encoding, solution.mean, solution.encoding.x
         whitener: Floats
         if isinstance(solution, Chosen):
@@ -74,7 +80,7 @@ class Profile:
                 encoding.blocks(rows),
             )
             furthest = float(max(distances))
-        distributions = sweep(lambda variable: Distribution.of(variable, rows.x[variable.name]), x)
+        distributions = sweep(lambda variable: Distribution.of(variable, whole[variable.name]), x)
         return cls(
             rows=len(rows),
             incomplete=incomplete,

@@ -10,7 +10,7 @@ from regression_core.arrays import Floats, quietly
 from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Estimate
-from regression_core.modelling.means import Classes, Mean, Numeric
+from regression_core.modelling.means import Classes, Logit, Mean, Numeric
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows, by_row
 from regression_core.modelling.spec import check_share
@@ -25,6 +25,10 @@ class Solution(Estimate):
     def of(cls, encoding: Encoding, mean: Mean, estimate: Estimate) -> "Solution":
         parts = estimate.coefficients, estimate.covariance, estimate.separating
         return cls(*parts, encoding=encoding, mean=mean)
+
+    @property
+    def threshold(self) -> float | None:
+        return self.mean.threshold if isinstance(self.mean, Logit) else None
 
     def with_threshold(self, threshold: float) -> "Solution":
         check_share("threshold", threshold)

@@ -37,6 +37,11 @@ class Number:
     def label(self) -> str:
         return f"log({self.name})" if self.log else self.name
 
+    @property
+    def wild_beyond(self) -> tuple[float, float]:
+        """The fitted range, with its whole width added on either side."""
+        return 2 * self.low - self.high, 2 * self.high - self.low
+
     def read(self, column: pd.Series) -> Floats:
         return numbers_of(column, as_date=self.kind == "date")
 

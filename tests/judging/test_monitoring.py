@@ -204,3 +204,25 @@ def test_no_figure_is_made_of_rounding_or_of_no_rows():
     model = rc.fit(old := rows(400), "y", X).model
     assert {stat.label: stat.value for stat in figures(rc.monitor(model, old))}["Bias"] == "0"
     assert figures(rc.monitor(model, old.assign(site="elsewhere"))) == []
+
+
+@pytest.mark.parametrize("method", ["least_squares", "flexible"])
+@pytest.mark.parametrize("gappy", ["y", "z"])
+def test_a_models_own_file_is_no_alarm_where_its_gaps_go_with_x(method, gappy):
+    x, z, noise = np.random.default_rng(0).normal(size=(3, 1_000))
+    frame = pd.DataFrame({"x": x, "z": z, "y": x + z + noise})
+    frame.loc[np.abs(x - 0.6) < 0.6, gappy] = np.nan
+    model = rc.load_model(rc.fit(frame, "y", ["x", "z"], method=method).model.to_json())
+    assert not rc.monitor(model, frame).alarm
+    assert not rc.monitor(model, frame[["x", "z"]]).alarm
+    assert rc.monitor(model, frame.assign(x=x + 1)).drifted == ["x"]
+    assert rc.monitor(model, frame.assign(z=frame["z"].where(noise > 0.3))).broken
+
+
+def test_wild_values_that_the_fitted_file_had_too_are_no_alarm():
+    x, noise = np.random.default_rng(0).normal(size=(2, 1_000))
+    frame = pd.DataFrame({"x": x, "y": np.where(np.abs(x) < 0.6, x + noise, np.nan)})
+    model = rc.fit(frame, "y", ["x"]).model
+    own = rc.monitor(model, frame)
+    assert (own.drifts["x"].wild > 0.05, own.alarm) == (True, False)
+    assert rc.monitor(model, pd.DataFrame({"x": np.where(noise > 1.4, 9, x)})).drifted == ["x"]

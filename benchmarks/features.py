@@ -5,6 +5,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +72,10 @@ def _jobs(rows: int, folder: Path) -> Iterator[Job]:
 
     wide, wide_x = numbers(max(1_000, rows // 10), 200)
     yield "fit with 100 levels", fitting("y", ["x0", "site"])
+    stores = frame.assign(store=np.random.default_rng(4).integers(499, size=rows))
+    by_store = partial(rc.fit, stores, "y", ["x0", "store"], categories=["store"])
+    yield "fit with 499 levels", lambda: by_store().metrics
+    yield "fit with 499 levels, and check it", lambda: rc.diagnose(by_store())
     yield "fit 200 columns (large: 100,000 rows)", fitting("y", wide_x, wide)
     yield "fit with HC3 errors", fitting("y", x, errors="hc3")
     yield "fit with Newey-West errors", fitting("y", x, errors="hac")
@@ -83,14 +89,24 @@ def _jobs(rows: int, folder: Path) -> Iterator[Job]:
     )
     yield "logistic, 2 classes", fitting("passed", x)
     yield "logistic, 4 classes", fitting("grade", x)
+    banded = frame[:20_000].assign(band=lambda own: pd.qcut(own["y"], 20, labels=False))
+    yield (
+        "logistic, 20 classes (large: 20,000 rows)",
+        fitting("band", x, banded, family="logistic"),
+    )
     fit, logistic = rc.fit(table, "y", x), rc.fit(table, "passed", x)
+    shares = cycle([0.13, 0.31, 0.44])
     rc.validate(logistic)
     yield "logistic, a new test share", lambda: rc.validate(logistic, 0.31).test
+    rc.verdict(rc.validate(fit))
+    yield "the verdict at a new test share", lambda: rc.verdict(rc.validate(fit, next(shares)))
     yield "split by date", lambda: rc.validate(rc.fit(table, "y", ["x0", "day"])).test
     yield "find a better model", lambda: rc.suggest(fit)
     yield "t-test", lambda: rc.t_test(table, "y", group="passed")
     yield "two-way analysis of variance", lambda: rc.anova(table, "y", ["shift", "grade"]).table
     yield "score a file, to CSV", lambda: score(fit.model, table).csv()
+    tenth = rc.read_table(frame[: max(1_000, rows // 10)].to_csv(index=False).encode())
+    yield "score a file, to .xlsx (large: 100,000 rows)", lambda: score(fit.model, tenth).xlsx()
     yield "monitor", lambda: rc.monitor(fit.model, table)
     yield "report", lambda: report(Origin.of("a.csv", text), fit, rc.validate(fit))
 

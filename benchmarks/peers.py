@@ -34,6 +34,7 @@ def run() -> None:
     _classes()
     _counts(frame, x)
     _flexible(frame, x)
+    _flexible(frame[:2_000], x)
 
 
 def _reading(frame: pd.DataFrame) -> None:
@@ -176,4 +177,5 @@ def _flexible(frame: pd.DataFrame, x: list[str]) -> None:
     bent = frame.assign(y=frame["y"] + np.sin(2 * frame["x0"]) + frame["x1"] * frame["x2"])
     ours = seconds(lambda: rc.fit(bent, "y", x, method="flexible").model)
     theirs = seconds(lambda: HistGradientBoostingRegressor(random_state=0).fit(bent[x], bent["y"]))
-    ratio("the flexible model", "scikit-learn's gradient boosting", ours, theirs, 2)
+    job = f"the flexible model, {len(frame):,} rows"
+    ratio(job, "scikit-learn's gradient boosting", ours, theirs, 2)

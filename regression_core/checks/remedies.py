@@ -87,7 +87,9 @@ def _best(fit: Fit, split: Split, share: float, offers: list[NextStep]) -> NextS
         """By row; NaN for one that was not scored."""
         found = np.full(len(source.frame), np.nan)
         with suppress(RegressionError):
-            tested = resample(fit_spec(source, spec), split, MOST_SPLITS)
+            # Ranges are not judged, and the textbook's cost nothing.
+            quick = spec if spec.cluster else replace(spec, errors="classical")
+            tested = resample(fit_spec(source, quick), split, MOST_SPLITS)
             found[tested.positions] = tested.losses
         return found
 

@@ -121,7 +121,11 @@ class Arrangement:
     def training(self, start: int, stop: int) -> list[Rows]:
         """What a model that is tested on this stretch may learn from."""
         before = [] if self.split.order else self._fitted(0, start)
-        return [block for block in before + self._fitted(stop, len(self.rows)) if len(block)]
+        after = self._fitted(stop, len(self.rows))
+        # Two small ends are quicker as one block.
+        if before and after and len(before[-1]) + len(after[0]) <= self.block_size:
+            after[0] = Rows.joined([before.pop(), after[0]])
+        return [block for block in before + after if len(block)]
 
     def _fitted(self, start: int, stop: int) -> list[Rows]:
         """Whole blocks as they are, with their factors; only the two ends are new."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import fft, special
 
+from regression_core import progress
 from regression_core.arrays import Floats, by_size, sweep
 from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.estimate import Covariance
@@ -81,7 +82,8 @@ def _serial(sandwich: Sandwich, order: Order) -> _Serial | None:
     if df < SPARE_PERIODS or not np.linalg.norm(errors) > 1e-7 * sandwich.sd:
         return None
     spectra, both = _spectra(count), np.vstack([spanned, errors / np.linalg.norm(errors)])
-    roots = np.array([np.diag(np.linalg.cholesky(both / each @ both.T)) for each in spectra])
+    whitened = (both * scales for scales in progress.steps(spectra**-0.5, 0.3))
+    roots = np.array([np.diag(np.linalg.cholesky(each @ each.T)) for each in whitened])
     # The log of each model's likelihood over that of independent errors, and of its prior.
     gains = -np.log(spectra).sum(axis=1) / 2 - np.log(roots) @ np.append(np.ones(len(spanned)), df)
     gains += np.log(np.repeat(FRESH_PRIOR, len(RHOS)) / len(RHOS))

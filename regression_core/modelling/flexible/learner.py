@@ -167,4 +167,4 @@ def _gradient(by_row: Floats, component: Component, corners: Corners) -> Floats:
         sum(np.bincount(slots, weights * own, len(component.shapes)) for slots, weights in corners)
         for own in by_row.T
     ]
-    return component.shapes.T @ np.array(by_slot, float).T
+    return np.asarray(np.array(by_slot) @ component.shapes, float).T

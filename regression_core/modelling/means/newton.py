@@ -24,6 +24,10 @@ MAX_STEPS = 100
 # on each step is on its way to infinity.
 FLAT, SETTLED, RUNNING = 1e-8, 1e-7, 1e-2
 FAR = 20
+# On that way each step gains 1/e of the last, so such steps are lengthened.
+RUNAWAY_RATIOS, STRIDE = (0.3, 0.45), 4
+# No step is longer than this or than the largest coefficient: overshooting takes many halvings.
+LONGEST_STEP = 5
 
 # The log-likelihood, its gradient and the information matrix.
 Derivatives = tuple[float, Floats, Floats]
@@ -105,6 +109,9 @@ def _newton(
         step, gain = _solved(lower.T, half, lower=False).reshape(trial.shape), float(half @ half)
         if np.abs(step).max() < SETTLED or max(gain, last_gain) < FLAT:
             return coefficients + step, lower, np.abs(step).max(axis=0) > RUNNING
+        if gain < 1 and RUNAWAY_RATIOS[0] * last_gain < gain < RUNAWAY_RATIOS[1] * last_gain:
+            step *= STRIDE
+        step *= min(1, max(LONGEST_STEP, np.abs(coefficients).max()) / np.abs(step).max())
         last_gain = gain
     # On the way to infinity, rows' weights can sink to nothing before the steps level out.
     return coefficients, None, np.abs(coefficients).max(axis=0) > FAR

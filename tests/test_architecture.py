@@ -6,8 +6,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each may import only itself and what stands before it.
 LAYERS = [
-    *("version", "phrases", "errors", "progress", "arrays", "cache", "files", "saving"),
-    *("reading", "columns"),
+    *("version", "defaults", "phrases", "errors", "progress", "arrays", "cache", "files"),
+    *("saving", "reading", "columns"),
     *("modelling", "judging", "groups", "learning", "wording", "checks", "figures", "presenting"),
     *("export", "notebook", "project", "examples", "command", "cli"),
 ]

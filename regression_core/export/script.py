@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from regression_core.defaults import ALPHA, THRESHOLD
 from regression_core.judging.validation import Validation
 from regression_core.modelling.fit import Fit
 from regression_core.reading.origin import Origin
@@ -19,9 +20,9 @@ def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> st
         keeps = (f"rc.{keep!r}" for keep in origin.keeps)
         lines.append(_call("table = rc.keep_rows", "table", *keeps))
     options = spec.options()
-    if fit.alpha != 0.05:
+    if fit.alpha != ALPHA:
         options["alpha"] = fit.alpha
-    if fit.threshold not in (None, 0.5):
+    if fit.threshold not in (None, THRESHOLD):
         options["threshold"] = fit.threshold
     lines.append(_call("fit = rc.fit", "table", y=spec.y, x=list(spec.x), **options))
     lines.append("model = fit.model")

@@ -7,6 +7,7 @@ from regression_core.columns.choices import Column
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier
 from regression_core.columns.opening import is_code
 from regression_core.columns.source import Data, Source
+from regression_core.defaults import ALPHA
 from regression_core.groups.cells import Cells, cells_of
 from regression_core.groups.matching import LINE, matched, matched_share
 from regression_core.groups.t_tests import TTest, t_test_of
@@ -28,7 +29,7 @@ class Question:
     pair_by: str | None = None
     mean: float | None = None
     equal_variance: bool = False
-    alpha: float = 0.05
+    alpha: float = ALPHA
 
 
 def answer(data: Data, question: Question) -> TTest | Anova | Cells:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regression_core.arrays import Floats, Integers, quietly
 from regression_core.columns.kinds import MAX_LEVELS
+from regression_core.defaults import ALPHA
 from regression_core.errors import RegressionError
 from regression_core.groups import studentized_range
 from regression_core.groups.repeated import paired_errors
@@ -31,7 +32,7 @@ class Pairs:
 
 
 @quietly
-def pairs_of(result: Anova, factor: str | None = None, alpha: float = 0.05) -> Pairs:
+def pairs_of(result: Anova, factor: str | None = None, alpha: float = ALPHA) -> Pairs:
     """Compare the cells, or with two factors the levels of one, allowing for the other."""
     check_share("alpha", alpha)
     cells, unequal_variances = result.cells, factor is None and result.uses_separate_variances

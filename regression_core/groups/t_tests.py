@@ -11,6 +11,7 @@ from scipy import special
 
 from regression_core.arrays import quietly
 from regression_core.columns.source import Data, Source
+from regression_core.defaults import ALPHA
 from regression_core.errors import RegressionError
 from regression_core.groups.cells import Cells, cells_of
 from regression_core.groups.matching import matched
@@ -50,7 +51,7 @@ def t_test(
     paired: Hashable | None = None,
     pair_by: Hashable | None = None,
     equal_variance: bool = False,
-    alpha: float = 0.05,
+    alpha: float = ALPHA,
 ) -> TTest:
     """A two-sided t-test: of one mean, of two groups, or of pairs.
 

@@ -3,6 +3,7 @@
 import pandas as pd
 from plotly.graph_objects import Figure
 
+from regression_core.defaults import THRESHOLD
 from regression_core.figures import classes as charts
 from regression_core.judging import class_scores
 from regression_core.judging.validation import Validation
@@ -34,7 +35,7 @@ def panel(fit: Fit) -> list[Stat]:
 
 def scores(fit: Fit) -> list[Stat]:
     metrics = fit.metrics
-    at = "" if fit.threshold in (None, 0.5) else f"Threshold: {fit.threshold:g}"
+    at = "" if fit.threshold in (None, THRESHOLD) else f"Threshold: {fit.threshold:g}"
     return [
         Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
         Stat("Accuracy on these rows", percent(metrics["accuracy"]), HELP["Accuracy"], at),
@@ -104,7 +105,7 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     told = y.levels[mean.positive] if isinstance(mean, Logit) else likeliest
     chance = percent(found[f"p_{told}"])
     sentence = f"For rows like this one, the probability that {y.name} is “{told}” is {chance}."
-    if isinstance(mean, Logit) and mean.threshold != 0.5:
+    if isinstance(mean, Logit) and mean.threshold != THRESHOLD:
         sentence += f" By your threshold, “{told}” is predicted above {percent(mean.threshold)}."
     stats = [
         Stat(

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from regression_core.arrays import quietly
+from regression_core.defaults import ALPHA
 from regression_core.judging.suggestion.search import FLATTERED
 from regression_core.judging.validation import Validation
 from regression_core.modelling import effects, inference
@@ -124,7 +125,7 @@ def _as_a_whole(fit: Fit) -> str:
 
 
 def _significant(fit: Fit, p: float) -> str:
-    level = "" if fit.alpha == 0.05 else f" at the {fit.alpha:g} level"
+    level = "" if fit.alpha == ALPHA else f" at the {fit.alpha:g} level"
     return f"{'' if p < fit.alpha else 'not '}statistically significant{level}"
 
 

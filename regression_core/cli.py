@@ -9,6 +9,7 @@ from typing import Any, get_args
 import click
 
 from regression_core.command.streams import fail, spell_out_missing_signs
+from regression_core.defaults import ALPHA, TEST_SHARE, THRESHOLD
 from regression_core.errors import RegressionError
 from regression_core.modelling.spec import CurveName, Errors, Family, MethodName, SeasonName
 from regression_core.version import VERSION
@@ -128,10 +129,10 @@ model_options = _together(
     click.option("--errors", type=click.Choice(get_args(Errors))),
     click.option("--method", type=click.Choice(get_args(MethodName))),
     click.option("--curve", type=click.Choice(get_args(CurveName)), help="A named curve of one x."),
-    click.option("--alpha", type=float, help="The significance level.  [default: 0.05]"),
+    click.option("--alpha", type=float, help=f"The significance level.  [default: {ALPHA}]"),
 )
 split_options = _together(
-    _share("--test-share", 0.2, "The share held out."),
+    _share("--test-share", TEST_SHARE, "The share held out."),
     click.option("--seed", default=0, show_default=True, help="Picks the test rows."),
     click.option("--order", metavar="COLUMN", help="Hold out the last rows by this column."),
     click.option("--group", metavar="COLUMN", help="Hold out whole groups."),
@@ -170,7 +171,7 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
 @json_option
 @click.option("--save", type=OUTPUT, help="Write the model file here.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report here.")
-@_share("--threshold", 0.5, "With two classes, where to decide.")
+@_share("--threshold", THRESHOLD, "With two classes, where to decide.")
 @making_options
 @model_options
 @split_options

@@ -10,6 +10,7 @@ import regression_core as rc
 from regression_core.columns.making.stacking import spanned
 from regression_core.command.streams import write
 from regression_core.command.terminal import show, show_json, step, tell
+from regression_core.defaults import TEST_SHARE
 from regression_core.export.scoring import score
 from regression_core.files import is_stream, replacing
 from regression_core.judging.splits import Order
@@ -65,7 +66,7 @@ def _tested(fit: rc.Fit, flags: dict[str, Any], is_shown: bool) -> tuple[Validat
     """Rows too few for the default split do not stop a fit; a split that was asked for does."""
     order: Order = False if flags["random_split"] else flags["order"]
     group = flags["group"]
-    is_asked_for = order or group or (flags["test_share"], flags["seed"]) != (0.2, 0)
+    is_asked_for = order or group or (flags["test_share"], flags["seed"]) != (TEST_SHARE, 0)
     if not (is_shown or is_asked_for):
         return None, ""
     try:

@@ -10,12 +10,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from regression_core.columns.kinds import Labels
 from regression_core.export.spreadsheets import to_csv
+from regression_core.modelling.covariances.newey_west import lag_count
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes
 from regression_core.modelling.terms import Intercept, Levels, Pair, Powers, Season, Term
 from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.presenting.paper.paragraph import model_name
-from regression_core.presenting.paper.statistics import newey_west_lags
 
 SCRIPT, DATA = "analysis.py", "data.csv"
 # Past this condition number, statsmodels loses digits that matter.
@@ -63,7 +63,7 @@ def plain_script(fit: Fit) -> str:
         "extras": extras,
         "errors": fit.errors,
         "alpha": fit.alpha,
-        "lags": newey_west_lags(fit),
+        "lags": lag_count(len(fit.rows)),
         "period": _period(fit),
         "has_df": fit.solution.covariance.df is not None,
         "is_uneven": fit.errors in ("hc4", "serial")

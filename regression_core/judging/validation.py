@@ -9,6 +9,7 @@ import pandas as pd
 from regression_core import progress
 from regression_core.arrays import Floats, quietly
 from regression_core.cache import Cache, cached
+from regression_core.defaults import TEST_SHARE, THRESHOLD
 from regression_core.errors import RegressionError
 from regression_core.judging.holdout import Scored, score, train
 from regression_core.judging.splits import Arrangement, Order, Split, arrangement
@@ -62,7 +63,10 @@ class Validation:
     def _scores(self, mean: Mean) -> list[dict[str, float]]:
         own = [mean.scores(part.rows.y, part.expected) for part in (self.trained, self.tested)]
         # Guessing names the commonest class, whatever the model's threshold.
-        return [*own, mean.with_threshold(0.5).scores(self.tested.rows.y, self.baseline_expected)]
+        return [
+            *own,
+            mean.with_threshold(THRESHOLD).scores(self.tested.rows.y, self.baseline_expected),
+        ]
 
     @property
     def train(self) -> dict[str, float]:
@@ -126,7 +130,7 @@ class Validation:
 @quietly
 def validate(
     fit: Fit,
-    test_share: float = 0.2,
+    test_share: float = TEST_SHARE,
     seed: int = 0,
     *,
     order: Order = None,

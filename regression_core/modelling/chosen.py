@@ -26,7 +26,7 @@ class ChosenFit(Fit):
     def terms(self) -> pd.DataFrame:
         return pd.DataFrame(np.nan, pd.Index([], name="term", dtype=str), TERM_COLUMNS)
 
-    def _tested(self, test: Callable[[Solution], Test]) -> Test:
+    def tested(self, test: Callable[[Solution], Test]) -> Test:
         return np.nan, 0, np.nan
 
     def _term_notices(self) -> list[str]:

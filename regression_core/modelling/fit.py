@@ -11,6 +11,7 @@ import regression_core as rc
 from regression_core.arrays import Floats, quietly
 from regression_core.cache import Cache, cached
 from regression_core.columns.source import Source
+from regression_core.defaults import ALPHA
 from regression_core.modelling import inference
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import CovarianceKind, Test
@@ -63,7 +64,7 @@ class Fit:
     solution: Solution
     uncertainty: Uncertainty
     row_notices: tuple[str, ...]
-    alpha: float = 0.05
+    alpha: float = ALPHA
     # Shared with the same fit at other levels and thresholds.
     cache: Cache = field(default_factory=Cache)
 
@@ -118,15 +119,15 @@ class Fit:
     @property
     def p_values(self) -> tuple[float, float]:
         """Of all the terms together: ours, and the textbook's."""
-        textbook = self._overall_test(self.uncertainty.textbook)[2]
+        textbook = self.overall_test(self.uncertainty.textbook)[2]
         textbook = self.metrics.get("likelihood_ratio_p_value", textbook)
-        ours = textbook if self.errors == "classical" else self._tested(self._overall_test)[2]
+        ours = textbook if self.errors == "classical" else self.tested(self.overall_test)[2]
         return ours, textbook
 
-    def _overall_test(self, solution: Solution) -> Test:
+    def overall_test(self, solution: Solution) -> Test:
         return solution.wald_test(self.factor.kept[self.encoding.intercept :].tolist())
 
-    def _tested(self, test: Callable[[Solution], Test]) -> Test:
+    def tested(self, test: Callable[[Solution], Test]) -> Test:
         """A robust test of many terms on few rows each is too eager, so one that nobody asked for
         is never surer than the textbook's."""
         ours = test(self.solution)
@@ -158,7 +159,7 @@ class Fit:
     def _metrics(self, mean: Mean) -> dict[str, float]:
         found = mean.metrics(self.sample, self.solution)
         if isinstance(mean, Numeric):
-            found["f"], _, found["f_p_value"] = self._tested(self._overall_test)
+            found["f"], _, found["f_p_value"] = self.tested(self.overall_test)
         return found
 
     @property
@@ -197,7 +198,7 @@ class Fit:
     @cached
     def _column_tests(self) -> pd.DataFrame:
         tests = [
-            self._tested(partial(inference.column_test, factor=self.factor, name=name))
+            self.tested(partial(inference.column_test, factor=self.factor, name=name))
             for name in self.spec.x
         ]
         return pd.DataFrame(tests, pd.Index(self.spec.x, name="column"), ["f", "df", "p_value"])

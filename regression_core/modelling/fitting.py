@@ -9,6 +9,7 @@ from regression_core import progress
 from regression_core.arrays import quietly
 from regression_core.columns.kinds import Label
 from regression_core.columns.source import Data, Source
+from regression_core.defaults import ALPHA, THRESHOLD
 from regression_core.errors import RegressionError, naming_unknown_options
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.curves.fit import CurveFit
@@ -46,8 +47,8 @@ def fit(
     method: MethodName = "least_squares",
     curve: CurveName | None = None,
     leave_out: Names = (),
-    alpha: float = 0.05,
-    threshold: float = 0.5,
+    alpha: float = ALPHA,
+    threshold: float = THRESHOLD,
 ) -> Fit:
     """Fit y on x, using every row that is complete in the columns named.
 

@@ -10,6 +10,7 @@ import numpy as np
 from regression_core.arrays import Floats, quietly
 from regression_core.cache import Cache, cached
 from regression_core.columns.source import Source
+from regression_core.defaults import TEST_SHARE, THRESHOLD
 from regression_core.judging.splits import Order, default_columns, runs_on
 from regression_core.judging.suggestion import contest
 from regression_core.judging.suggestion.proposers import shaped
@@ -85,7 +86,7 @@ class Suggestion:
         if self.spec is None or self.finding != "better":
             return own
         found = as_chosen(fit_spec(own.source, self.spec)).at_level(own.alpha)
-        return found.with_threshold(own.threshold or 0.5)
+        return found.with_threshold(own.threshold or THRESHOLD)
 
     @property
     def expected(self) -> Floats:
@@ -139,7 +140,7 @@ class Suggestion:
 @quietly
 def suggest(
     fit: Fit,
-    test_share: float = 0.2,
+    test_share: float = TEST_SHARE,
     seed: int = 0,
     *,
     order: Order = None,

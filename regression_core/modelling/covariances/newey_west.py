@@ -7,9 +7,13 @@ from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.encoding import rows_in_a_block
 
 
+def lag_count(rows: int) -> int:
+    return int(4 * (rows / 100) ** (2 / 9))
+
+
 def newey_west(sandwich: Sandwich) -> Floats:
     rows, size = sandwich.rows, rows_in_a_block(len(sandwich.inverse))
-    lags = int(4 * (len(rows) / 100) ** (2 / 9))
+    lags = lag_count(len(rows))
 
     def of_block(start: int) -> Floats:
         # Bartlett's weights are what squaring sums over windows of lags + 1 rows gives.

@@ -42,7 +42,7 @@ class CurveFit(Fit):
         return inference.table_of(self.curve.parameters, estimates, errors, covariance, alpha)
 
     @quietly
-    def _overall_test(self, solution: Solution) -> Test:
+    def overall_test(self, solution: Solution) -> Test:
         """F against a level line. Other covariances must find the curve's rise clear as well."""
         rss, df = self.tangent.factor.rss, self.tangent.residual_df
         count = len(self.curve.parameters) - 1
@@ -56,7 +56,7 @@ class CurveFit(Fit):
     @cached
     def _column_tests(self) -> pd.DataFrame:
         index = pd.Index(self.spec.x, name="column")
-        return pd.DataFrame([self._overall_test(self.solution)], index, ["f", "df", "p_value"])
+        return pd.DataFrame([self.overall_test(self.solution)], index, ["f", "df", "p_value"])
 
     @property
     def loose(self) -> list[str]:

@@ -68,7 +68,7 @@ def tuned(
     borrowed = np.where(np.isin(kinds, list(PAIR_START)), PAIR_POOLING, POOLING)
     scaled, z = design * np.sqrt(weights)[:, None], z * np.sqrt(weights)[:, None]
     gram, moments, total = scaled.T @ scaled, scaled.T @ z, float(np.sum(z**2))
-    for step in progress.steps(range(steps + 1), 0.2):
+    for step in progress.steps(range(steps + 1), 0.35):
         prior = np.append(FLAT, variances @ shares)
         lower = linalg.cholesky((gram + np.diag(1 / prior)).T, lower=True, check_finite=False)
         root = linalg.lapack.dtrtri(lower, lower=True, overwrite_c=True)[0]

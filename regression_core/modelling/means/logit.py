@@ -6,13 +6,14 @@ from typing import Literal, Self
 import numpy as np
 
 from regression_core.arrays import Flags, Floats, Integers
+from regression_core.defaults import THRESHOLD
 from regression_core.modelling.means.classes import Classes
 
 
 @dataclass(frozen=True)
 class Logit(Classes):
     # The probability past which the modelled class is predicted.
-    threshold: float = 0.5
+    threshold: float = THRESHOLD
     kind: Literal["logit"] = "logit"
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from regression_core.modelling.covariances.newey_west import lag_count
 from regression_core.modelling.estimate import Test
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Generalised, Share
@@ -97,7 +98,7 @@ def overall_test(fit: Fit) -> Statistic:
         df = (len(fit.factor.kept) - fit.encoding.intercept) * len(fit.mean.sides)
         found = fit.metrics["likelihood_ratio"], fit.p_values[0]
         return Statistic("likelihood-ratio χ²", str(df), *found)
-    return wald_test(fit, fit._overall_test)
+    return wald_test(fit, fit.overall_test)
 
 
 def of_columns(fit: Fit, columns: Sequence[int]) -> Statistic:
@@ -106,7 +107,7 @@ def of_columns(fit: Fit, columns: Sequence[int]) -> Statistic:
 
 
 def wald_test(fit: Fit, test: Callable[[Solution], Test]) -> Statistic:
-    f, count, p = found = fit._tested(test)
+    f, count, p = found = fit.tested(test)
     if fit.is_exact or math.isnan(p):
         return Statistic("", "", math.nan, math.nan)
     # Where the textbook's test is the more cautious, the fit reports that one.
@@ -157,7 +158,7 @@ def standard_errors(fit: Fit) -> list[str]:
         case "hc4":
             how = "heteroscedasticity-consistent (HC3, with a capped HC4 correction for leverage)"
         case "hac":
-            how = f"Newey-West, up to lag {newey_west_lags(fit)}"
+            how = f"Newey-West, up to lag {lag_count(len(fit.rows))}"
         case "cluster":
             groups = len(set(fit.rows.extras["cluster"].tolist()))
             how = f"clustered by {fit.spec.cluster} ({groups:,} clusters)"
@@ -169,7 +170,3 @@ def standard_errors(fit: Fit) -> list[str]:
                 "Satterthwaite’s degrees of freedom)"
             )
     return [f"Standard errors are {how}."]
-
-
-def newey_west_lags(fit: Fit) -> int:
-    return int(4 * (len(fit.rows) / 100) ** (2 / 9))

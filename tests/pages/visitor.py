@@ -14,8 +14,10 @@ PAGES = ["upload", "fit", "validate", "predict", "monitor", "groups", "learn"]
 class Visitor:
     """The app, used as a person would: by the labels on its widgets."""
 
-    def __init__(self):
+    def __init__(self, session=None):
         self.app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=60)
+        if session:
+            self.app.session_state["session"] = session
         self.open_tabs = {}
         self.run()
 
@@ -25,10 +27,22 @@ class Visitor:
             self.app.session_state[key] = value
         self.app._run(widgets) if widgets else self.app.run()
         assert not self.app.exception, self.app.exception[0].stack_trace
+        # It also stays on its own page after the app has switched to another.
+        self.app.switch_page(f"pages/{self.page}_page.py")
         return self
 
+    def reloaded(self, session=None):
+        """In a new Streamlit session, as after a reload."""
+        again = Visitor(session or self.app.session_state["session"].copy())
+        now = self.app.session_state
+        again.open_tabs = {key: now[key] for key in self.open_tabs if key in now}
+        return again.go(self.page)
+
+    @property
+    def page(self):
+        return self.app.session_state["session"].page.lower()
+
     def go(self, page):
-        self.page = page
         self.app.switch_page(f"pages/{page}_page.py")
         return self.run()
 

@@ -44,6 +44,4 @@ def unpacked(content: bytes) -> tuple[Project, dict[str, bytes]]:
         raise FORMAT.refusal("it is damaged or cut short") from None
     if any(hashlib.sha256(file).hexdigest() != digest for digest, file in files.items()):
         raise FORMAT.refusal("its data has been altered")
-    for spec in filter(None, [project.spec, project.suggested, *project.pins]):
-        spec.check()
     return project, files

@@ -56,8 +56,9 @@ class Origin(Part):
 
 
 class Spec(model_2.Spec):
-    """As it was asked for, where a model's is as it was fitted."""
+    """As it was asked for, where a model's is as it was fitted. It may not be fit to use."""
 
+    degree: dict[str, Annotated[int, Field(ge=1, le=10)]]
     family: Literal["auto", "linear", "logistic", "poisson", "binomial"]  # type: ignore[assignment]
     leave_out: list[Count]  # type: ignore[assignment]
 

@@ -22,6 +22,11 @@ def test_every_choice_and_file_comes_back():
     assert repr([back.spec, back.origin.keeps]) == repr([project.spec, project.origin.keeps])
 
 
+def test_a_model_that_cannot_be_fitted_as_it_stands_is_saved_too():
+    project = replace(FULL, spec=rc.Spec("y", ()))
+    assert archive.unpacked(archive.packed(project, CONTENTS))[0] == project
+
+
 def test_the_schema_has_every_option_of_the_reader():
     options = set(inspect.signature(rc.read_table).parameters) - {"source"}
     assert set(project_1.Options.__annotations__) == options

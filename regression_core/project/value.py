@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from regression_core.defaults import ALPHA, THRESHOLD
 from regression_core.modelling.spec import Spec
 from regression_core.reading.origin import Origin
 
@@ -52,7 +53,7 @@ class Project:
     # The file, with its reading options and its filters.
     origin: Origin | None = None
     spec: Spec | None = None
-    alpha: float = 0.05
+    alpha: float = ALPHA
     # The last model that a search chose, whose p-values flatter.
     suggested: Spec | None = None
     split: Split | None = None
@@ -90,7 +91,7 @@ class Project:
         return replace(self, spec=self.spec and replace(self.spec, leave_out=()), pins=pins)
 
     def threshold(self, y: str, predicted: str) -> float:
-        return self.thresholds.get(y, {}).get(predicted, 0.5)
+        return self.thresholds.get(y, {}).get(predicted, THRESHOLD)
 
     def with_threshold(self, y: str, predicted: str, threshold: float) -> "Project":
         of_y = self.thresholds.get(y, {}) | {predicted: threshold}

@@ -115,12 +115,17 @@ class Validation:
         """For a number: the share of test rows inside their prediction interval."""
         return self._coverage(self.fit.alpha)
 
+    @property
     @cached
-    def _coverage(self, alpha: float) -> float:
+    def _uncertainty(self) -> Uncertainty:
         fit, is_trained = self.fit, np.zeros(len(self.fit.source.frame), dtype=bool)
         is_trained[self.trained.rows.positions] = True
         in_file_order = fit.rows.where(is_trained[fit.rows.positions])
-        own = Uncertainty(fit.spec, fit.source, self.solution, self.sample, in_file_order)
+        return Uncertainty(fit.spec, fit.source, self.solution, self.sample, in_file_order)
+
+    @cached
+    def _coverage(self, alpha: float) -> float:
+        own = self._uncertainty
         try:
             return own.solution.coverage(own.noise, self.tested.rows, alpha)
         except RegressionError:  # a level with one training row has no HC3 error

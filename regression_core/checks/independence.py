@@ -97,4 +97,5 @@ def _widening(fit: Fit) -> float:
     own, textbook = (
         s.covariance.variance(jacobian) for s in (fit.solution, fit.uncertainty.textbook)
     )
-    return float(np.sqrt(np.min(own[textbook > 0] / textbook[textbook > 0])))
+    # The median-median line has no standard error, so nothing has widened it.
+    return float(np.sqrt(min(own[textbook > 0] / textbook[textbook > 0], default=1)))

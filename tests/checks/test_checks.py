@@ -157,3 +157,13 @@ def test_the_classic_statistics_are_statsmodels(rows, shape):
     tests = rc.diagnose(fit).tests
     assert [tests[name] for name in names] == pytest.approx(theirs, rel=1e-8)
     assert tests["durbin_watson"] == pytest.approx(stattools.durbin_watson(fit.residuals))
+
+
+def test_a_line_with_no_standard_errors_still_has_its_groups_found():
+    rng = np.random.default_rng(0)
+    school, year = np.arange(600) % 20, 1990 + np.arange(600) // 20
+    y = np.cumsum(rng.normal(size=30))[year - 1990] + rng.normal(size=20)[school]
+    frame = pd.DataFrame({"year": year, "school": [f"s{i}" for i in school], "y": y})
+    fit = rc.fit(frame, "y", ["year"], method="median_median")
+    assert fit.uncertainty.departures.serial
+    assert rc.diagnose(fit).checks["independence"].cluster == "school"

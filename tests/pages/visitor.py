@@ -26,7 +26,7 @@ class Visitor:
         for key, value in self.open_tabs.items():
             self.app.session_state[key] = value
         self.app._run(widgets) if widgets else self.app.run()
-        assert not self.app.exception, self.app.exception[0].stack_trace
+        assert not self.app.exception  # the traceback is in the captured log
         # It also stays on its own page after the app has switched to another.
         self.app.switch_page(f"pages/{self.page}_page.py")
         return self

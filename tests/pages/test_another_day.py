@@ -36,6 +36,25 @@ def test_a_project_restores_the_work_and_what_it_replaced_can_be_had_back():
     assert later.click("Undo").go("fit").metrics["Rows used"] == "30"
 
 
+def test_a_version_1_project_opens_whole():
+    visitor = Visitor().upload(FIXTURE.read_bytes(), FIXTURE.name)
+    project, frame = (
+        visitor.project,
+        rows(40).drop(columns="day").round(2).assign(ratio=lambda r: r["x"] / r["w"]),
+    )
+    theirs = smf.ols("y ~ x + I(x**2) + site + ratio", frame.query("x >= 2").drop(7)).fit()
+    assert visitor.metrics["R²"] == f"{theirs.rsquared:.4g}"
+    assert (project.alpha, project.test_percent, project.seed, project.folds) == (0.1, 35, 4, 5)
+    assert (project.split.column, project.pins[0].y, project.threshold("won", "yes")) == (
+        "day",
+        "won",
+        0.3,
+    )
+    wanted = theirs.predict(frame[:1].assign(x=7, site="west", ratio=3.5)).iloc[0]
+    assert visitor.go("predict").metrics["Predicted y"] == f"{wanted:.4g}"
+    assert "b.csv" in visitor.app.expander[-1].label
+
+
 def test_a_refused_project_leaves_the_earlier_work():
     visitor = at_work().go("upload")
     project = visitor.project

@@ -51,6 +51,8 @@ class Cells:
     squares: Floats
     # Where given, `y` holds each pair's difference, and `positions` its row in the first group.
     matching: Matching | None = None
+    # Where given, each row is the mean of one subject's rows in its cell, placed at the first.
+    averaged_by: str | None = None
 
     @property
     def is_paired(self) -> bool:
@@ -103,13 +105,15 @@ def cells_of(
     factors: Sequence[str] = (),
     paired: str | None = None,
     by_calendar: bool = True,
+    average_by: str | None = None,
 ) -> Cells:
     measured = [y] if paired is None else [y, paired]
-    named = [*measured, *factors]
+    labelled = [*factors] if average_by is None else [*factors, average_by]
+    named = [*measured, *labelled]
     if twice := [name for name in named if named.count(name) > 1]:
         raise RegressionError(f"“{twice[0]}” is chosen twice. Choose different columns.")
     numbers = {name: _numbers(source, name) for name in measured}
-    labels = {name: Labels.of(source.column(name)) for name in factors}
+    labels = {name: Labels.of(source.column(name)) for name in labelled}
     complete, notices = complete_rows({**numbers, **labels}, len(source.frame))
     if len(positions := np.flatnonzero(complete)) < 2:
         raise RegressionError(
@@ -122,12 +126,23 @@ def cells_of(
         raise RegressionError(f"“{y}” is too large to square. Change its unit.")
 
     combined, categories = np.zeros(len(positions), dtype=np.int64), []
-    for name, held in labels.items():
-        category, codes = _factor(name, Labels(held.names, held.codes[positions]), by_calendar)
+    for name in factors:
+        used = Labels(labels[name].names, labels[name].codes[positions])
+        category, codes = _factor(name, used, by_calendar)
         combined = combined * len(category.levels) + codes
         categories.append(category)
     filled, cell = _renumbered(combined)
     levels = np.unravel_index(filled, [len(c.levels) for c in categories]) if categories else ()
+    if average_by is not None:
+        keys = labels[average_by].codes[positions] * np.int64(len(filled)) + cell
+        _, first, which, sizes = np.unique_all(keys)
+        if len(first) == len(filled):
+            raise RegressionError(
+                f"Each group has only one “{average_by}”, which leaves no scatter to judge a "
+                "difference by. Average by another column, or by none."
+            )
+        values, positions, cell = np.bincount(which, values) / sizes, positions[first], cell[first]
+        notices = [*notices, _averaging_notice(average_by, sizes)]
 
     return Cells(
         source,
@@ -140,7 +155,13 @@ def cells_of(
         cell,
         tuple(levels),
         **moments(values, cell, size),
+        averaged_by=average_by,
     )
+
+
+def _averaging_notice(name: str, sizes: Integers) -> str:
+    rows = " to ".join(f"{size:,}" for size in np.unique([sizes.min(), sizes.max()]))
+    return f"Each “{name}” counts once in a group, by the mean of its {rows} rows there."
 
 
 class Moments(TypedDict):

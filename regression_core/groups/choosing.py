@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
+
 from regression_core.columns.choices import Column
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier
 from regression_core.columns.opening import is_code
 from regression_core.columns.source import Data, Source
 from regression_core.defaults import ALPHA
 from regression_core.groups.cells import Cells, cells_of
-from regression_core.groups.matching import LINE, matched, matched_share
+from regression_core.groups.matching import LINE, matched, matched_share, pairing
 from regression_core.groups.t_tests import TTest, t_test_of
 from regression_core.groups.variance import Anova, anova_of, repeated_anova_of
 from regression_core.reading.steps import Stacked
@@ -30,15 +33,17 @@ class Question:
     mean: float | None = None
     equal_variance: bool = False
     alpha: float = ALPHA
+    average_by: str | None = None
 
 
 def answer(data: Data, question: Question) -> TTest | Anova | Cells:
     """The test that suits the question, or the bare rows where nothing is compared."""
-    cells = cells_of(Source.of(data), question.y, question.factors, question.paired)
-    if question.pair_by is not None and len(cells.counts) > 2:
-        return repeated_anova_of(cells, question.pair_by)
-    if question.pair_by is not None:
-        cells = matched(cells, question.pair_by)
+    y, factors, subject = question.y, question.factors, question.average_by
+    cells = cells_of(Source.of(data), y, factors, question.paired, average_by=subject)
+    if (identifier := pairing(cells, question.pair_by)) is not None:
+        if len(cells.counts) > 2:
+            return repeated_anova_of(cells, identifier)
+        cells = matched(cells, identifier)
     if not (cells.factors or cells.is_paired) and question.mean is None:
         return cells
     if len(cells.factors) > 1 or len(cells.counts) > 2:
@@ -86,10 +91,38 @@ def subjects(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> s
     found = [name for factor in factors for name in identifiers(data, columns, factor)]
     for column in columns:
         if is_code(column) and 1 < column.distinct <= len(source.frame) / 2:
-            spread = source.frame.groupby(column.name)[list(factors)].nunique().max(axis=1)
-            found += [column.name] * bool(spread.median() > 1)
+            met = source.frame.groupby(column.name)[list(factors)].nunique().max(axis=1)
+            found += [column.name] * bool(met.median() > 1)
     # With the subjects as one of two factors, the test allows for them.
     return None if found and found[0] in factors else next(iter(found), None)
+
+
+def replicated(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> dict[str, bool]:
+    """The columns that may name subjects with several rows in a group, and whether that is plain.
+
+    Each subject is in one group, or is named as a subject and is in every group of one factor.
+    """
+    frame, found = Source.of(data).frame, {}
+    count = frame.groupby(list(factors)).ngroups
+    for column in sorted(columns, key=lambda c: c.distinct):
+        name, is_named = column.name, is_code(column)
+        if name in factors or not 1 < column.distinct <= len(frame) / 2:
+            continue
+        is_numbered = column.kind == "number" and _is_numbered_in_order(frame[name])
+        if not (is_named or is_numbered or column.kind == "text"):
+            continue
+        met = frame[[name, *factors]].dropna().drop_duplicates()[name].value_counts()
+        met = met[met > 0]
+        is_nested = met.max() == 1 and len(met) >= 2 * count
+        is_crossed = is_named and len(factors) == 1 and np.mean(met == count) >= LEAST_MATCHED
+        if (is_nested or is_crossed) and met.sum() < frame[name].count():
+            is_plain = (is_named or len(met) > FEW_GROUPS) and met.nunique() == 1
+            found[name] = is_plain and not frame[name].hasnans
+    return dict(sorted(found.items(), key=lambda item: not item[1]))
+
+
+def _is_numbered_in_order(column: pd.Series) -> bool:
+    return bool(column.iloc[0] in (0, 1) and column.diff().iloc[1:].isin([0, 1]).all())
 
 
 def measurements(data: Data, columns: Sequence[Column]) -> list[str]:

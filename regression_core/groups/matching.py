@@ -1,5 +1,6 @@
 """The rows of several groups, matched by an identifier such as a patient's number."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,15 @@ from regression_core.phrases import counted
 
 # Stands in for an identifier where columns were stacked, and the file has none.
 LINE = "line of the file"
+
+
+def pairing(groups: Cells, pair_by: Hashable | None) -> str | None:
+    """The identifier asked for, or that of averaged subjects who are in several groups."""
+    if pair_by is not None:
+        return str(pair_by)
+    if (name := groups.averaged_by) is None:
+        return None
+    return name if groups.source.column(name).iloc[groups.positions].duplicated().any() else None
 
 
 def complete_subjects(groups: Cells, identifier: str) -> Cells:

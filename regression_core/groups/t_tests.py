@@ -14,7 +14,7 @@ from regression_core.columns.source import Data, Source
 from regression_core.defaults import ALPHA
 from regression_core.errors import RegressionError
 from regression_core.groups.cells import Cells, cells_of
-from regression_core.groups.matching import matched
+from regression_core.groups.matching import matched, pairing
 from regression_core.groups.unequal_variances import welch_errors
 from regression_core.modelling.spec import check_share
 
@@ -50,6 +50,7 @@ def t_test(
     group: Hashable | None = None,
     paired: Hashable | None = None,
     pair_by: Hashable | None = None,
+    average_by: Hashable | None = None,
     equal_variance: bool = False,
     alpha: float = ALPHA,
 ) -> TTest:
@@ -72,6 +73,9 @@ def t_test(
     pair_by : str, optional
         With `group`, an identifier that matches each row with one in the other group, for a
         paired test. Rows without a partner are left out and counted.
+    average_by : str, optional
+        An identifier of subjects that have several rows in a group. Each counts once, by its
+        mean. Subjects that are in several groups are then paired.
     equal_variance : bool, default=False
         Whether two unpaired groups get Student's pooled test in place of Welch's.
     alpha : float, default=0.05
@@ -105,11 +109,14 @@ def t_test(
         raise RegressionError("Give a group column or a paired column, not both.")
     if group is None and pair_by is not None:
         raise RegressionError("pair_by matches the rows of two groups. Give group as well.")
-    factors, second = [] if group is None else [str(group)], None if paired is None else str(paired)
+    factor, second, subject = (None if c is None else str(c) for c in (group, paired, average_by))
+    factors = [] if factor is None else [factor]
     # Sorted even where they are months, so that the difference has the sign of R's.
-    cells = cells_of(Source.of(data), str(y), factors, second, by_calendar=False)
-    if pair_by is not None:
-        cells = matched(cells, str(pair_by))
+    cells = cells_of(
+        Source.of(data), str(y), factors, second, by_calendar=False, average_by=subject
+    )
+    if (identifier := pairing(cells, pair_by)) is not None:
+        cells = matched(cells, identifier)
     return t_test_of(cells, alpha, mean, equal_variance)
 
 

@@ -12,7 +12,7 @@ from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.groups import unequal_variances
 from regression_core.groups.cells import ROUNDING, Cells, cells_of
-from regression_core.groups.matching import complete_subjects
+from regression_core.groups.matching import complete_subjects, pairing
 from regression_core.groups.repeated import Repeated, repeated_of
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge
@@ -63,7 +63,14 @@ class Anova:
         return [own.p_value] if own else self.table["p_value"].iloc[:-1].tolist()
 
 
-def anova(data: Data, y: Hashable, factors: object, *, pair_by: Hashable | None = None) -> Anova:
+def anova(
+    data: Data,
+    y: Hashable,
+    factors: object,
+    *,
+    pair_by: Hashable | None = None,
+    average_by: Hashable | None = None,
+) -> Anova:
     """A one-way or two-way analysis of variance, with Type II sums of squares.
 
     Rows with a gap in a chosen column are left out, and counted in `notices`.
@@ -80,6 +87,9 @@ def anova(data: Data, y: Hashable, factors: object, *, pair_by: Hashable | None 
     pair_by : str, optional
         With one factor, an identifier of subjects that have a row in every group, for a
         repeated-measures analysis. Subjects that lack one are left out and counted.
+    average_by : str, optional
+        An identifier of subjects that have several rows in a group. Each counts once, by its
+        mean. Subjects that are in several groups are then paired.
 
     Returns
     -------
@@ -111,8 +121,10 @@ def anova(data: Data, y: Hashable, factors: object, *, pair_by: Hashable | None 
     names = list(map(str, several))
     if not 1 <= len(names) <= 2:
         raise RegressionError("Give one or two columns as factors. For more, use fit.")
-    cells = cells_of(Source.of(data), str(y), names)
-    return anova_of(cells) if pair_by is None else repeated_anova_of(cells, str(pair_by))
+    subject = None if average_by is None else str(average_by)
+    cells = cells_of(Source.of(data), str(y), names, average_by=subject)
+    identifier = pairing(cells, pair_by)
+    return anova_of(cells) if identifier is None else repeated_anova_of(cells, identifier)
 
 
 @quietly

@@ -12,13 +12,13 @@ from regression_core.phrases import counted
 from regression_core.wording.glossary import HELP as COMMON_HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import (
-    confidence,
+    interval,
+    limit_names,
     number,
     p_equals,
     p_value,
     percent,
     resolution,
-    span,
 )
 
 # More would only slow the page. A download has every row.
@@ -38,6 +38,10 @@ HELP = COMMON_HELP | {
     "Pair rows by": (
         "A column that names the same subject in every group, such as a patient's number. Each "
         "is then compared with itself, in a paired t-test or as repeated measures."
+    ),
+    "Average rows by": (
+        "A column that names a subject with several rows in a group, such as an animal that was "
+        "weighed each week. Each then counts once, as its rows are not separate evidence."
     ),
     "Second measurement": "It is subtracted from the number in each row, for a paired t-test.",
     "Assume equal spreads": (
@@ -72,7 +76,7 @@ def invitation(cells: Cells, alpha: float) -> Message:
         "info",
         "To test it, choose above what to compare it with.",
         f"The mean of {cells.name} is {number(mean, within=resolution(mean, lower, upper))} "
-        f"({_interval(lower, upper, alpha)}).",
+        f"({interval(lower, upper, alpha)}).",
     )
 
 
@@ -96,20 +100,14 @@ def _t_verdict(test: TTest) -> Message:
         f"{'Clear' if is_clear else 'No clear'} evidence that {claim} ({p_equals(test.p_value)})."
     )
     difference = number(test.difference, within=margin)
-    interval = _interval(test.lower, test.upper, test.alpha)
-    text += f" (difference {difference}, {interval})."
+    text += f" (difference {difference}, {interval(test.lower, test.upper, test.alpha)})."
     return Message("good" if is_clear else "info", text, title)
-
-
-def _interval(lower: float, upper: float, alpha: float) -> str:
-    return f"{confidence(alpha)} interval {span(lower, upper)}"
 
 
 def _clearest(pairs: Pairs, alpha: float) -> str:
     first, second, difference, lower, upper, _ = pairs.table.iloc[0]
-    interval = _interval(lower, upper, alpha)
     size = number(difference, within=upper - difference)
-    gap = f"“{first}” averages {size} more than “{second}” ({interval})"
+    gap = f"“{first}” averages {size} more than “{second}” ({interval(lower, upper, alpha)})"
     if pairs.count == 1:
         return f"{gap}."
     of = "" if pairs.factor is None else f" of {pairs.factor}"
@@ -125,13 +123,14 @@ def panel(result: TTest | Anova) -> list[Stat]:
     def stat(label: str, value: str) -> Stat:
         return Stat(label, value, HELP[label])
 
-    rows = Stat(
-        "Rows used", f"{len(result.cells.y):,}", "Rows with a value in every chosen column."
-    )
+    count = f"{len(result.cells.y):,}"
+    rows = Stat("Rows used", count, "Rows with a value in every chosen column.")
+    if subject := result.cells.averaged_by:
+        rows = Stat("Means used", count, f"One for each {subject} in each of its groups.")
     if isinstance(result, TTest):
         difference = number(result.difference, within=result.margin_of_error)
         if result.cells.matching:
-            rows = Stat("Pairs used", rows.value, "Each has one row from each group.")
+            rows = Stat("Pairs used", count, "Each has one row from each group.")
         return [stat("Difference", difference), stat("Cohen's d", number(result.effect_size)), rows]
     sizes = result.table["effect_size"]
     if len(result.cells.factors) == 1:
@@ -155,12 +154,7 @@ def reasons(result: TTest | Anova) -> list[str]:
         return [*_anova_reasons(result), *result.notices]
     cells = result.cells
     if cells.matching:
-        name = cells.matching.identifier
-        return [
-            f"Paired t-test, as the same {name} has a row in each group. If those rows have "
-            "nothing to do with each other, clear “Pair rows by”.",
-            *cells.notices,
-        ]
+        return [f"Paired t-test, {_why_paired(cells, cells.matching.identifier)}", *cells.notices]
     pooling = (
         "a group of one row has no spread of its own" if cells.counts.min() < 2 else "you asked"
     )
@@ -173,15 +167,21 @@ def reasons(result: TTest | Anova) -> list[str]:
     return [reason[result.kind], *cells.notices]
 
 
+def _why_paired(cells: Cells, identifier: str) -> str:
+    groups = "group" if cells.matching else f"of the {len(cells.counts)} groups"
+    rows, control = ("rows", "Average") if cells.averaged_by else ("a row", "Pair")
+    return (
+        f"as the same {identifier} has {rows} in each {groups}. If those rows have nothing to do "
+        f"with each other, clear “{control} rows by”."
+    )
+
+
 def _anova_reasons(result: Anova) -> list[str]:
     groups, chance = len(result.cells.counts), p_equals(result.brown_forsythe_p_value)
     differ = f"spreads differ (Brown-Forsythe, {chance})"
     if result.repeated:
-        return [
-            f"Repeated-measures analysis of variance, as the same {result.repeated.identifier} "
-            f"has a row in each of the {groups} groups. If those rows have nothing to do with "
-            "each other, clear “Pair rows by”."
-        ]
+        why = _why_paired(result.cells, result.repeated.identifier)
+        return [f"Repeated-measures analysis of variance, {why}"]
     if result.welch:
         return [f"Welch's analysis of variance, as there are {groups} groups and their {differ}."]
     if len(result.cells.factors) > 1:
@@ -202,13 +202,9 @@ def _anova_reasons(result: Anova) -> list[str]:
     return [f"{reason} There is no clear evidence that their {differ}."]
 
 
-def _limits(alpha: float) -> dict[str, str]:
-    return {end: f"{confidence(alpha)} {end}" for end in ("lower", "upper")}
-
-
 def result_table(result: TTest | Anova) -> pd.DataFrame:
     if isinstance(result, TTest):
-        labels = {"difference": "Difference", **_limits(result.alpha)}
+        labels = {"difference": "Difference", **limit_names(result.alpha)}
         labels |= {"statistic": "t", "df": "df", "p_value": "p-value"}
         cells = result.cells
         compared = " − ".join(
@@ -226,18 +222,19 @@ def result_table(result: TTest | Anova) -> pd.DataFrame:
 
 
 def result_notes(result: TTest | Anova) -> list[str]:
-    if isinstance(result, Anova) and (own := result.repeated):
-        return [
-            f"Go by F = {number(own.f)} on {number(own.df)} and {number(own.residual_df)} df, "
-            f"{p_equals(own.p_value)}, with the Greenhouse-Geisser correction (ε = "
-            f"{number(own.epsilon)}). The table assumes that all pairs' differences spread equally."
-        ]
-    if not (isinstance(result, Anova) and (welch := result.welch)):
+    """The test to go by, where that is not the table's."""
+    if not (isinstance(result, Anova) and (own := result.repeated or result.welch)):
         return []
+    df = f"{number(own.df)} and {number(own.residual_df)} df"
+    test = f"F = {number(own.f)} on {df}, {p_equals(own.p_value)}"
+    if not result.repeated:
+        return [
+            f"Go by Welch's {test}. The table is the classical one, which assumes equal spreads."
+        ]
     return [
-        f"Go by Welch's F = {number(welch.f)} on {number(welch.df)} and "
-        f"{number(welch.residual_df)} df, {p_equals(welch.p_value)}. The table is the classical "
-        "one, which assumes equal spreads."
+        f"Go by {test}, with the Greenhouse-Geisser correction (ε = "
+        f"{number(result.repeated.epsilon)}). The table assumes that all pairs' differences "
+        "spread equally."
     ]
 
 
@@ -247,7 +244,12 @@ def key_to(table: pd.DataFrame) -> list[str]:
 
 
 def means_table(cells: Cells, alpha: float) -> pd.DataFrame:
-    labels = {"n": "Rows", "mean": "Mean", "sd": "SD", **_limits(alpha)}
+    labels = {
+        "n": "Subjects" if cells.averaged_by else "Rows",
+        "mean": "Mean",
+        "sd": "SD",
+        **limit_names(alpha),
+    }
     parts = [cells.matching.groups, cells] if cells.matching else [cells]
     means = pd.concat(group_means(part, alpha) for part in parts)
     return means.rename(columns=labels).rename_axis("Group")
@@ -255,7 +257,7 @@ def means_table(cells: Cells, alpha: float) -> pd.DataFrame:
 
 def shown(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """A table's first rows, with enough digits to tell its estimates and their limits apart."""
-    table, limits = table.head(MOST_SHOWN), list(_limits(alpha).values())
+    table, limits = table.head(MOST_SHOWN), list(limit_names(alpha).values())
     if limits[0] not in table:
         return table
     names = ["Mean" if "Mean" in table else "Difference", *limits]
@@ -265,7 +267,7 @@ def shown(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
 
 def pairs_table(pairs: Pairs, alpha: float) -> pd.DataFrame:
     labels = {"second": "Lower group", "difference": "Difference", "p_value": "p-value"}
-    table = pairs.table.set_index("first").rename(columns=labels | _limits(alpha))
+    table = pairs.table.set_index("first").rename(columns=labels | limit_names(alpha))
     evidence = ["clear" if lower > 0 else "not clear" for lower in pairs.table["lower"]]
     return table.rename_axis("Higher group").assign(Evidence=evidence)
 

@@ -13,7 +13,7 @@ ABSENT = "—"
 # Table columns with these names hold p-values.
 P_VALUE_COLUMNS = ("p-value", "p_value")
 # Only differences between these mean anything, so they keep a decimal however large they are.
-COMPARED = ("AIC", "BIC", "Log-likelihood")
+COMPARED = ("Log-likelihood", "AIC", "BIC")
 
 
 def number(value: float, digits: int = 4, within: float = math.nan) -> str:
@@ -23,18 +23,18 @@ def number(value: float, digits: int = 4, within: float = math.nan) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     if value and 0 < within < math.inf:
-        digits = min(max(digits, _magnitude(value) - _magnitude(within) + 2), 12)
+        digits = min(max(digits, magnitude(value) - magnitude(within) + 2), 12)
     rounded = float(f"{value:.{digits}g}") + 0.0
     if rounded and not 1e-4 <= abs(rounded) < 10 ** max(digits, 9):
         return f"{value:.{digits}g}"
-    text = f"{rounded:,.{max(digits - 1 - _magnitude(rounded or 1), 0)}f}"
+    text = f"{rounded:,.{max(digits - 1 - magnitude(rounded), 0)}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     # Four-digit numbers, years among them, read better without a mark.
     return text if abs(rounded) >= 10_000 else text.replace(",", "")
 
 
-def _magnitude(value: float) -> int:
-    return math.floor(math.log10(abs(value)))
+def magnitude(value: float) -> int:
+    return math.floor(math.log10(abs(value) or 1))
 
 
 def resolution(estimates: ArrayLike, lower: ArrayLike, upper: ArrayLike) -> float:
@@ -69,9 +69,18 @@ def confidence(alpha: float) -> str:
     return f"{100 * (1 - alpha):g}%"
 
 
+def limit_names(alpha: float) -> dict[str, str]:
+    """The headings of an interval's two columns."""
+    return {end: f"{confidence(alpha)} {end}" for end in ("lower", "upper")}
+
+
 def span(lower: float, upper: float) -> str:
     half = (upper - lower) / 2
     return f"{number(lower, within=half)} to {number(upper, within=half)}"
+
+
+def interval(lower: float, upper: float, alpha: float) -> str:
+    return f"{confidence(alpha)} interval {span(lower, upper)}"
 
 
 def date(days: float) -> str:

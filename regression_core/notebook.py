@@ -11,11 +11,11 @@ from regression_core.judging.validation import Validation, validate
 from regression_core.modelling.fit import Fit
 from regression_core.phrases import listed
 from regression_core.presenting import describer_of, presenter_of, ranked_x
-from regression_core.presenting.summary import Summary, summary_of
+from regression_core.presenting.summary import FitSummary, summary_of
 from regression_core.wording.messages import Message
 
 
-def summary(fit: Fit) -> Summary:
+def summary(fit: Fit) -> FitSummary:
     """The equation, the main figures, the terms and what they mean, as text or as HTML.
 
     A notebook shows this for a `Fit`.

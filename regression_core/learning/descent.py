@@ -15,7 +15,7 @@ from regression_core.modelling.fitting import fit
 
 # Columns are centred and scaled to this SD. The loss is then a bowl that is longer than it is
 # wide, and with one x every rate below 1 converges, whatever the units.
-SPREAD = 0.5
+COLUMN_SD = 0.5
 # A loss this many times the first ends the run.
 RUNAWAY = 100
 # Within this share of y's variance of the least loss, the line is the best one to the eye.
@@ -96,7 +96,7 @@ def descend(fit: Fit, rate: float, steps: int) -> Descent:
     # R stands in for the rows, with the same loss and gradient at a cost that ignores their number.
     factor, mean, rows = fit.factor, fit.solution.numeric, len(fit.rows)
     r, target = factor.r / np.sqrt(rows), factor.projected_y / np.sqrt(rows)
-    standardise = np.diag([1, *SPREAD / np.linalg.norm(r[1:, 1:], axis=0)])
+    standardise = np.diag([1, *COLUMN_SD / np.linalg.norm(r[1:, 1:], axis=0)])
     standardise[0, 1:] = -r[0, 1:] / r[0, 0] * np.diagonal(standardise)[1:]
     design, least = r @ standardise, factor.rss / rows
 

@@ -11,10 +11,10 @@ from plotly.graph_objects import Figure
 
 from regression_core.judging.validation import Validation
 from regression_core.modelling.chosen import ChosenFit
-from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.forecasting.fit import ForecastFit
 from regression_core.modelling.means import (
+    Classes,
     Count,
     Curve,
     Line,
@@ -51,7 +51,7 @@ class Describer(Protocol):
 
 
 class Presenter(Protocol):
-    """How a family's tests and predictions are shown."""
+    """How tests and predictions are shown: of classes, or of a number."""
 
     # Whether the chart of a prediction runs along one x.
     CHARTS_ALONG_X: bool
@@ -72,25 +72,22 @@ class Presenter(Protocol):
     ) -> Figure: ...
 
 
-class _Family(Describer, Presenter, Protocol): ...
-
-
 def describer_of(fit: Fit) -> Describer:
-    if isinstance(fit, CurveFit):
-        return curves
-    if isinstance(fit, ForecastFit):
-        return forecast
-    return flexible if isinstance(fit, ChosenFit) else presenter_of(fit.mean)
-
-
-def presenter_of(mean: Mean) -> _Family:
-    match mean:
-        case Line() | LogLine() | Curve() | Smeared():
+    if isinstance(fit, ChosenFit):
+        return forecast if isinstance(fit, ForecastFit) else flexible
+    match fit.mean:
+        case Line() | LogLine() | Smeared():
             return linear
+        case Curve():
+            return curves
         case Count() | Share():
             return generalised
         case Logit() | Multinomial():
             return classes
+
+
+def presenter_of(mean: Mean) -> Presenter:
+    return classes if isinstance(mean, Classes) else linear
 
 
 def ranked_x(fit: Fit) -> list[str]:

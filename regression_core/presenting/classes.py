@@ -16,7 +16,7 @@ from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
-from regression_core.wording.numbers import number, percent
+from regression_core.wording.numbers import COMPARED, number, percent
 
 # Where always guessing is right this often, accuracy says little.
 LOPSIDED = 0.7
@@ -26,11 +26,11 @@ CHARTS_ALONG_X = False
 effect_chart = charts.effect
 prediction_chart = charts.prediction
 split_chart = charts.confusion
+terms = tables.terms
 
 
 def panel(fit: Fit) -> list[Stat]:
-    test = "likelihood ratio" if fit.errors == "classical" else "Wald test"
-    return [tables.overall_test(fit, test), *scores(fit), tables.rows_used(fit)]
+    return [tables.overall_test(fit), *scores(fit), tables.rows_used(fit)]
 
 
 def scores(fit: Fit) -> list[Stat]:
@@ -55,20 +55,8 @@ def caveats(fit: Fit) -> list[str]:
     return [words.NOT_CAUSE]
 
 
-def terms(fit: Fit) -> pd.DataFrame:
-    return tables.with_ratios(fit, "odds")
-
-
 def summary(fit: Fit) -> list[Stat]:
-    labels = {
-        "likelihood_ratio": "Likelihood ratio",
-        "log_loss": "Log loss",
-        "auc": "AUC",
-        "log_likelihood": "Log-likelihood",
-        "aic": "AIC",
-        "bic": "BIC",
-    }
-    return tables.stats(fit, {key: label for key, label in labels.items() if key in fit.metrics})
+    return tables.stats(fit, ["Likelihood ratio", "Log loss", "AUC", *COMPARED])
 
 
 def residual_charts(fit: Fit, name: str) -> list[Figure]:
@@ -107,12 +95,8 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     sentence = f"For rows like this one, the probability that {y.name} is “{told}” is {chance}."
     if isinstance(mean, Logit) and mean.threshold != THRESHOLD:
         sentence += f" By your threshold, “{told}” is predicted above {percent(mean.threshold)}."
-    stats = [
-        Stat(
-            f"Predicted {y.name}",
-            str(likeliest),
-            "The likeliest class, or the one past the threshold.",
-        ),
+    about = "The likeliest class, or the one past the threshold."
+    return [
+        Stat(f"Predicted {y.name}", str(likeliest), about),
         Stat(f"Probability of {told}", chance, "How often rows like this one are of that class."),
-    ]
-    return stats, sentence
+    ], sentence

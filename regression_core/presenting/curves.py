@@ -10,10 +10,10 @@ from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means.curve import argument_of
 from regression_core.modelling.spec import CurveName
-from regression_core.presenting import linear, tables
+from regression_core.presenting import linear
 from regression_core.wording import meaning as words
 from regression_core.wording.messages import Stat
-from regression_core.wording.numbers import confidence, number, span
+from regression_core.wording.numbers import interval, limit_names, number
 
 effect_chart = linear.effect_chart
 residual_charts = linear.residual_charts
@@ -84,7 +84,7 @@ def _parameters(fit: Fit) -> pd.DataFrame:
 def _interval(fit: Fit, row: pd.Series) -> str:
     if row["is_loose"] or fit.is_exact:
         return "not pinned down" * bool(row["is_loose"])
-    return f"{confidence(fit.alpha)} interval {span(row['lower'], row['upper'])}"
+    return interval(row["lower"], row["upper"], fit.alpha)
 
 
 def _value(row: pd.Series) -> str:
@@ -98,7 +98,7 @@ def panel(fit: Fit) -> list[Stat]:
         name = row["name"] or str(key)
         note = _interval(fit, row).replace(" interval", ":")
         first.append(Stat(name[0].upper() + name[1:], _value(row), HELP[str(key)], note))
-    return [*first, tables.overall_test(fit, "F test"), *linear.scores(fit), tables.rows_used(fit)]
+    return [*first, *linear.panel(fit)]
 
 
 def meaning(fit: Fit, name: str) -> list[str]:
@@ -120,10 +120,10 @@ def caveats(fit: Fit) -> list[str]:
 
 
 def terms(fit: Fit) -> pd.DataFrame:
-    table, level = _parameters(fit), confidence(fit.alpha)
+    table = _parameters(fit)
     labels = [
-        name if key == "time" else f"{key} ({name})" if name else key
+        name if key == "time" or str(key) in name else f"{key} ({name})" if name else key
         for key, name in table["name"].items()
     ]
-    columns = ["Value", "Std. error", f"{level} lower", f"{level} upper"]
+    columns = ["Value", "Std. error", *limit_names(fit.alpha).values()]
     return pd.DataFrame(table.iloc[:, :4].to_numpy(float), pd.Index(labels, name="Term"), columns)

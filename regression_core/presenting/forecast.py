@@ -17,17 +17,23 @@ from regression_core.wording import forecast as words
 from regression_core.wording.glossary import HELP
 from regression_core.wording.meaning import NOT_CAUSE
 from regression_core.wording.messages import Stat
-from regression_core.wording.numbers import confidence, number, span, value_of
+from regression_core.wording.numbers import confidence, limit_names, number, span, value_of
 
 residual_charts = linear.residual_charts
 summary = flexible.summary
 
 
-def panel(fit: Fit) -> list[Stat]:
+def next_period(fit: Fit) -> tuple[str, float, float, float]:
+    """What a period is called, and the next one's forecast with its limits."""
     time, spacing = fit.encoding.timeline
     rows = effects.at(fit.encoding, time.name, np.array([spacing.following]), {})
     value, lower, upper, *_ = fit.solution.predictions(fit.noise, rows, fit.alpha)[:, 0]
-    unit, limits = words.period(spacing), f"{confidence(fit.alpha)} range {span(lower, upper)}"
+    return words.period(spacing), value, lower, upper
+
+
+def panel(fit: Fit) -> list[Stat]:
+    unit, value, lower, upper = next_period(fit)
+    limits = f"{confidence(fit.alpha)} range {span(lower, upper)}"
     cycles = joined(map(words.cycle, fit.encoding.seasons))
     way = "Multiplies" if words.multiplies(fit) else "Adds"
     error = number(math.sqrt(fit.profile.promised_loss))
@@ -80,7 +86,6 @@ def terms(fit: Fit) -> pd.DataFrame:
 
 
 def next_periods(model: Model, periods: int) -> pd.DataFrame:
-    level = confidence(model.alpha)
-    names = {"predicted": "Forecast", "lower": f"{level} lower", "upper": f"{level} upper"}
+    names = {"predicted": "Forecast", **limit_names(model.alpha)}
     table = model.forecast(periods)[list(names)].rename(columns=names)
     return table.rename_axis("Period") if table.index.name in table else table

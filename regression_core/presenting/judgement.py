@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from regression_core.checks.base import Remedy
 from regression_core.checks.diagnosis import diagnose
+from regression_core.checks.independence import Independence
 from regression_core.checks.remedies import next_step
 from regression_core.judging.validation import Validation
 from regression_core.phrases import joined
@@ -27,14 +28,20 @@ class Judgement:
         step = self.advice
         if self.remedy and not self.remedy.is_question:
             step = f"Next step: {self.remedy.label}."
-        text = " ".join(filter(None, [self.verdict.text, self.this_split, step, self.why]))
+        text = " ".join(filter(None, [self.verdict.text, step, self.why, self.this_split]))
         return replace(self.verdict, text=text)
 
 
 def judgement_of(validation: Validation, unrelated: Container[str] = ()) -> Judgement:
+    """`unrelated` are the columns whose rows, the user has said, do not belong together."""
     verdict, this_split = words.verdict(validation), words.this_split(validation)
-    # Overlapping columns blur the slopes, and do no harm to predictions.
-    faults = [check.fault for check in diagnose(validation.fit).alarms if check.needs_residuals]
+    faults = [
+        check.fault
+        for check in diagnose(validation.fit).alarms
+        # Overlapping columns blur the slopes, and do no harm to predictions.
+        if check.needs_residuals
+        if not (isinstance(check, Independence) and check.cluster in unrelated)
+    ]
     if validation.finding == "holds" and faults:
         text = f"{verdict.text} But the checks find {joined(faults, 3)}."
         verdict = replace(verdict, tone="info", text=text)

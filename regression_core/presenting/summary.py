@@ -13,8 +13,8 @@ from regression_core.wording.numbers import formatted
 
 
 @dataclass(frozen=True, repr=False)
-class Summary:
-    """Each part is some lines of text, or a table."""
+class FitSummary:
+    """Each part is some sentences, or a table."""
 
     parts: list[list[str] | pd.DataFrame]
 
@@ -40,11 +40,11 @@ def aligned(stats: list[Stat]) -> list[str]:
     return [f"{stat.label:<{width}}  {stat.value}  {stat.note}".rstrip() for stat in stats]
 
 
-def summary_of(fit: Fit) -> Summary:
+def summary_of(fit: Fit) -> FitSummary:
     show = describer_of(fit)
     frames = [
         formatted(frame) for frame in (show.terms(fit), tables.column_tests(fit)) if len(frame)
     ]
     sentences = [*show.meaning(fit, ranked_x(fit)[0]), *show.caveats(fit), *fit.notices]
     head = [[describe(fit.spec)], equations(fit, 12), aligned(show.panel(fit))]
-    return Summary([*filter(None, head), *frames, sentences])
+    return FitSummary([*filter(None, head), *frames, sentences])

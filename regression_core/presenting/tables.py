@@ -1,7 +1,7 @@
 """Tables that every family shows in the same way."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,26 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import recovery
+from regression_core.modelling.means import Classes, Generalised
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Stat
-from regression_core.wording.numbers import confidence, figure, number, p_value
+from regression_core.wording.numbers import figure, limit_names, number, p_value
 from regression_core.wording.validation import SCORES, score_name
+
+# By its label, each figure's key in `Fit.metrics`.
+METRICS = {
+    "Adjusted R²": "adj_r_squared",
+    "F": "f",
+    "RSS": "rss",
+    "MSE": "mse",
+    "Residual SD": "residual_sd",
+    "Deviance": "deviance",
+    "Dispersion": "dispersion",
+    "Likelihood ratio": "likelihood_ratio",
+    "Log-likelihood": "log_likelihood",
+    "AIC": "aic",
+    "BIC": "bic",
+} | {label: key for key, label in SCORES.items()}
 
 
 def rows_used(fit: Fit) -> Stat:
@@ -26,32 +42,47 @@ def rows_used(fit: Fit) -> Stat:
     )
 
 
-def overall_test(fit: Fit, test: str) -> Stat:
+def overall_test(fit: Fit) -> Stat:
     """Our p-value, over the textbook's where that is another."""
     ours, textbook = map(p_value, fit.p_values)
-    note = "" if fit.errors == "classical" else f"Textbook: {textbook}"
-    return Stat(f"p-value ({test})", ours, HELP["p-value"], note)
+    note = "" if ours == textbook else f"Textbook: {textbook}"
+    return Stat(f"p-value ({_test_name(fit)})", ours, HELP["p-value"], note)
 
 
-def stats(fit: Fit, labels: Mapping[str, str], note: str = "") -> list[Stat]:
+def _test_name(fit: Fit) -> str:
+    if ratio_of(fit):
+        is_by_likelihood = fit.errors == "classical" and "likelihood_ratio" in fit.metrics
+        return "likelihood ratio" if is_by_likelihood else "Wald test"
+    if len(fit.factor.kept) - fit.spec.intercept == 1 and not fit.spec.curve:
+        return "slope" if fit.encoding.numbers else "difference"
+    return "F test" if fit.solution.covariance.df else "Wald test"
+
+
+def stats(fit: Fit, labels: Iterable[str], note: str = "") -> list[Stat]:
+    """Those of these figures that the fit has."""
+    metrics = fit.metrics
     return [
-        Stat(label + note, figure(label, fit.metrics[key]), HELP[label])
-        for key, label in labels.items()
+        Stat(label + note, figure(label, metrics[METRICS[label]]), HELP[label])
+        for label in labels
+        if METRICS[label] in metrics
     ]
 
 
-def terms(fit: Fit) -> pd.DataFrame:
-    level = confidence(fit.alpha)
-    names = ["Estimate", "Std. error", "t" if fit.solution.covariance.df else "z", "p-value"]
-    table = fit.terms.set_axis([*names, f"{level} lower", f"{level} upper"], axis=1)
-    return _with_evidence(table.rename_axis("Term"), fit)
+def ratio_of(fit: Fit) -> str | None:
+    """The odds or the rate, where the terms add up to the logarithm of one."""
+    if isinstance(fit.mean, Generalised):
+        return fit.mean.RATIO_OF
+    return "odds" if isinstance(fit.mean, Classes) else None
 
 
 @quietly
-def with_ratios(fit: Fit, of: str) -> pd.DataFrame:
-    """The terms, where they add up to the logarithm of the odds or of a rate."""
-    table, level = terms(fit), confidence(fit.alpha)
-    limits = [f"{level} lower", f"{level} upper"]
+def terms(fit: Fit) -> pd.DataFrame:
+    """With odds or rate ratios, the interval is the ratio's."""
+    limits = list(limit_names(fit.alpha).values())
+    names = ["Estimate", "Std. error", "t" if fit.solution.covariance.df else "z", "p-value"]
+    table = _with_evidence(fit.terms.set_axis([*names, *limits], axis=1).rename_axis("Term"), fit)
+    if not (of := ratio_of(fit)):
+        return table
     table[limits] = np.exp(table[limits])
     table.insert(4, f"{of.capitalize()} ratio", np.exp(table["Estimate"]))
     return table.rename(columns={"Estimate": f"Log {of}"})
@@ -106,27 +137,21 @@ def folds(scores: pd.DataFrame, loss: str) -> tuple[str, pd.DataFrame]:
 
 
 def comparison(compared: pd.DataFrame) -> pd.DataFrame:
-    def factor(power: float) -> str:
-        return (
-            f"1e{power:+.0f}"
-            if 300 < abs(power) < math.inf
-            else number(10 ** np.clip(power, -309, 309))
-        )
-
-    names = {
-        "n": "Rows",
+    names = {key: label for label, key in METRICS.items()} | {
         "cv_rmse": "Cross-validated RMSE",
         "cv_log_loss": "Cross-validated log loss",
         "cv_sd": "SD over folds",
-        "adj_r_squared": "Adjusted R²",
         "pseudo_r_squared": "Pseudo R²",
-        "aic": "AIC",
-        "bic": "BIC",
     }
-    table = compared.drop(columns="log10_bayes_factor").rename(columns=names).rename_axis("Model")
-    with np.errstate(over="ignore"):
-        table["Bayes factor against no x (from BIC)"] = compared["log10_bayes_factor"].map(factor)
+    table = compared.rename(columns=names).rename_axis("Model")
+    table["Bayes factor against no x (from BIC)"] = table.pop("log10_bayes_factor").map(_ten_to)
     return table
+
+
+@quietly
+def _ten_to(power: float) -> str:
+    is_beyond_floats = 300 < abs(power) < math.inf
+    return f"1e{power:+.0f}" if is_beyond_floats else number(np.power(10.0, power))
 
 
 def before_and_after(before: Validation, after: Validation) -> pd.DataFrame:

@@ -12,15 +12,7 @@ from regression_core.wording.numbers import number
 
 
 def errors_label(name: Errors) -> str:
-    match name:
-        case "auto":
-            return "Automatic"
-        case "classical":
-            return "Textbook"
-        case "hc3":
-            return "HC3"
-        case "hac":
-            return "Newey-West"
+    return {"auto": "Automatic", "classical": "Textbook", "hc3": "HC3", "hac": "Newey-West"}[name]
 
 
 def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
@@ -29,16 +21,13 @@ def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
         return []
     if isinstance(fit, CurveFit):
         return [f"{fit.spec.y} = {_curve(fit)}"]
-    kept, factors = (
-        fit.factor.kept,
-        [name for term in fit.encoding.terms for name in term.factors()],
-    )
-    estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(kept))
+    written = [name for term in fit.encoding.terms for name in term.factors()]
+    terms = [written[i] for i in fit.factor.kept]
+    estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(terms))
     digits = _digits(fit, estimates, fit.factor.r @ fit.plain_columns)
-    terms = [factors[i] for i in kept]
     return [
-        f"{side} = {_sum(terms, line, digits, most_terms or len(terms))}"
-        for side, line in zip(fit.mean.sides, estimates, strict=True)
+        f"{side} = {_sum(terms, own, digits, most_terms or len(terms))}"
+        for side, own in zip(fit.mean.sides, estimates, strict=True)
     ]
 
 
@@ -67,9 +56,11 @@ def _digits(fit: Fit, estimates: np.ndarray, r: np.ndarray) -> int:
     `r` is the R factor of how the predictions move with the estimates.
     """
     effect = r / np.sqrt(len(fit.rows))
-    spread = np.linalg.norm(fit.factor.whole[:, -1]) / np.sqrt(len(fit.rows))
-    error = fit.metrics["rmse"] if fit.mean.FAMILY == "linear" else 0.5
-    allowed = max(0.01 * error, 1e-7 * spread)
+    size_of_y = np.linalg.norm(fit.factor.whole[:, -1]) / np.sqrt(len(fit.rows))
+    # Log odds and log rates have no error of their own.
+    is_linear = fit.mean.FAMILY == "linear"
+    error = np.sqrt(fit.tangent.factor.rss / len(fit.rows)) if is_linear else 0.5
+    allowed = max(0.01 * error, 1e-7 * size_of_y)
     for digits in range(4, 17):
         rounded = np.char.mod(f"%.{digits}g", estimates).astype(float)
         if np.linalg.norm(effect @ (rounded - estimates).T, axis=0).max() <= allowed:

@@ -46,7 +46,7 @@ def cycle(season: Season) -> str:
 
 def multiplies(fit: Fit) -> bool:
     mean = fit.solution.numeric
-    return mean.y.log or (isinstance(mean, Smeared) and not mean.power)
+    return not mean.power if isinstance(mean, Smeared) else mean.multiplies
 
 
 def indices(fit: Fit, season: Season) -> Floats:

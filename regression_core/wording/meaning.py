@@ -1,39 +1,51 @@
 """What a fit says about one x, in the user's own column names."""
 
 import math
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import quietly, thinned
+from regression_core.arrays import Floats, quietly, thinned
+from regression_core.columns.kinds import MISSING
 from regression_core.modelling import effects
 from regression_core.modelling.effects import Change
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.means import Generalised, Numeric
+from regression_core.modelling.means import Generalised, Numeric, Share
 from regression_core.modelling.rows import Rows
-from regression_core.modelling.variables import Category, Number
-from regression_core.phrases import listed
-from regression_core.wording.numbers import confidence, number, p_equals, percent, span, value_of
+from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.phrases import joined, listed
+from regression_core.wording.numbers import (
+    confidence,
+    interval,
+    number,
+    p_equals,
+    percent,
+    value_of,
+)
 
 NOT_CAUSE = "An association does not show a cause."
-MOST_LEVELS = 3
+# Of more, only the highest and the lowest are told.
+MOST_LEVELS = 4
 
 
 def evidence(fit: Fit, name: str) -> list[str]:
-    p_value = fit.column_tests["p_value"][name]
-    if len(fit.spec.x) == 1 and fit.spec.intercept:  # the panel's test is of the same thing
-        p_value = fit.p_values[0]
-    if (changes := _changes_of_many(fit, name)) is not None:
+    changes = _changes_of_many(fit, name)
+    is_in_the_panel = len(fit.spec.x) == 1 and fit.spec.intercept
+    p_value = fit.p_values[0] if is_in_the_panel else fit.column_tests["p_value"][name]
+    if changes is not None:
         _, p_value = effects.average_change(changes.to_numpy(), fit.alpha)
     if math.isnan(p_value) or fit.is_exact:
         return []
-    if p_value < fit.alpha:
-        return [f"The evidence is clear at the {fit.alpha:g} level ({p_equals(p_value)})."]
-    return [
-        f"But there is no clear evidence of an association with {name} at the "
-        f"{fit.alpha:g} level ({p_equals(p_value)})."
-    ]
+    level = f"at the {fit.alpha:g} level" + ("" if is_in_the_panel else f" ({p_equals(p_value)})")
+    if p_value >= fit.alpha:
+        return [f"But there is no clear evidence of an association with {name} {level}."]
+    # The test is of all its terms, so it can be clear where the effect just told is slight.
+    others = _partners(fit, name) if changes is None else []
+    also = f", counting its interaction with {joined(others, 3)}" * bool(others)
+    return [f"The evidence is clear {level}{also}."]
 
 
 def repeats(fit: Fit, name: str) -> list[str]:
@@ -42,44 +54,62 @@ def repeats(fit: Fit, name: str) -> list[str]:
     return [] if is_in else [f"{name} only repeats earlier columns, so it has no slope of its own."]
 
 
-def held_fixed(fit: Fit, name: str, *, is_additive: bool) -> str:
-    if len(fit.spec.x) == 1:
-        return ""
-    if is_additive and not any(name in pair for pair in fit.spec.interactions):
-        return ", with the other columns held fixed"
-    return ", with the other columns at typical values"
+def _partners(fit: Fit, name: str) -> list[str]:
+    pairs = (pair for pair in fit.spec.interactions if name in pair)
+    return [other for pair in pairs for other in pair if other != name]
 
 
-def _of_levels(fit: Fit, x: Category, holding: str) -> str:
+def _holding(fit: Fit, name: str, *, is_additive: bool = False, told: str | None = None) -> str:
+    """Where the other x stand. `told` is one whose values the sentence gives itself."""
+    others = [x for x in fit.encoding.x if x.name not in (name, told)]
+    paired = [x for x in others if x.name in _partners(fit, name)]
+    held = [f"{x.name} at {value_of(x, x.typical)}" for x in paired]
+    if len(paired) < len(others):
+        held.append(f"the other columns {'held fixed' if is_additive else 'at typical values'}")
+    return f", with {joined(held)}" * bool(held)
+
+
+def _of_levels(fit: Fit, x: Category) -> str:
     reference = fit.references[x.name]
-    others = [code for code in range(len(x.levels)) if code != reference]
-    if len(others) <= MOST_LEVELS:
-        steps = "; ".join(
-            f"“{x.levels[code]}” is associated with {_step(fit, x.name, [reference, code])}"
-            for code in others
-        )
-        return f"Compared with “{x.levels[reference]}” in {x.name}, {steps}{holding}."
-    return of_extremes(fit, x)
-
-
-def of_extremes(fit: Fit, x: Category) -> str:
-    """Picked from many levels, they get no interval, which would look surer than it is."""
-    line = fit.solution.expected(effects.along(fit.encoding, x.name))
-    lowest, highest = (
-        f"{number(line[i])} for “{x.levels[i]}”" for i in (line.argmin(), line.argmax())
+    steps = "; ".join(
+        f"“{level}” is associated with {_step(fit, x.name, [reference, code])}"
+        for code, level in enumerate(x.levels)
+        if code != reference
     )
-    holding = held_fixed(fit, x.name, is_additive=False)
+    holding = _holding(fit, x.name, is_additive=True)
+    return f"Compared with “{x.levels[reference]}” in {x.name}, {steps}{holding}."
+
+
+def _has_many_levels(x: Variable) -> bool:
+    return isinstance(x, Category) and len(x.levels) > MOST_LEVELS
+
+
+def _of_extremes(fit: Fit, x: Category) -> str:
+    """Picked from many levels, they get no interval, which would look surer than it is."""
+    expected = fit.solution.expected(effects.along(fit.encoding, x.name))
+    lowest, highest = (
+        f"{number(expected[i])} for “{x.levels[i]}”" for i in (expected.argmin(), expected.argmax())
+    )
+    centre = "median" if fit.spec.y in fit.spec.log else "expected"
     return (
-        f"Over the {len(line)} levels of {x.name}{holding}, the expected {fit.spec.y} "
-        f"runs from {lowest} to {highest}."
+        f"Over the {len(expected)} levels of {x.name}{_holding(fit, x.name)}, the {centre} "
+        f"{fit.spec.y} runs from {lowest} to {highest}."
     )
 
 
 @quietly
+def of_a_line(fit: Fit, name: str) -> list[str]:
+    x = fit.encoding[name]
+    extremes = [_of_extremes(fit, x)] if isinstance(x, Category) and len(x.levels) > 2 else []
+    return extremes if _has_many_levels(x) else [*extremes, of_a_number(fit, name)]
+
+
+@quietly
 def of_a_number(fit: Fit, name: str) -> str:
-    x, holding = fit.encoding[name], held_fixed(fit, name, is_additive=True)
+    x, by = fit.encoding[name], effects.partner(fit.encoding, name)
     if isinstance(x, Category):
-        return _of_levels(fit, x, holding)
+        return _of_levels(fit, x)
+    holding = _holding(fit, name, is_additive=True)
     if fit.encoding.bends(name):
         points = np.unique(np.quantile(thinned(fit.rows.x[name], 10_001), [0.05, 0.5, 0.95]))
         points = points if len(points) > 1 else np.array([x.low, x.high])
@@ -89,18 +119,17 @@ def of_a_number(fit: Fit, name: str) -> str:
             for a, b in pairwise(points)
         ]
         return f"The line bends{holding}. Going {'. Going '.join(steps)}."
-    subject, share = _unit_step(x, is_ratio=fit.solution.numeric.multiplies)
-    if other := effects.partner(fit.encoding, name):
-        if (changes := _changes_of_many(fit, name)) is not None:
-            return _on_average(fit, subject, other, share * changes)
-        steps = [
-            f"{_step(fit, name, [x.low, x.high], share, {other.name: code})} "
-            f"where {other.name} is {level}"
-            for code, level in enumerate(other.levels)
-        ]
-        holding = holding if len(fit.spec.x) > 2 else ""
-        return f"{subject} is associated with {'; '.join(steps)}{holding}."
-    return f"{subject} is associated with {_step(fit, name, [x.low, x.high], share)}{holding}."
+    subject, share = _unit_step(fit, x, is_ratio=fit.solution.numeric.multiplies)
+    if not by:
+        return f"{subject} is associated with {_step(fit, name, [x.low, x.high], share)}{holding}."
+    if (changes := _changes_of_many(fit, name)) is not None:
+        return _on_average(fit, subject, by, share * changes)
+    steps = [
+        f"{_step(fit, name, [x.low, x.high], share, {by.name: code})} where {by.name} is {level}"
+        for code, level in enumerate(by.levels)
+    ]
+    holding = _holding(fit, name, is_additive=True, told=by.name)
+    return f"{subject} is associated with {'; '.join(steps)}{holding}."
 
 
 def _changes_of_many(fit: Fit, name: str) -> pd.Series | None:
@@ -125,20 +154,32 @@ def _on_average(fit: Fit, subject: str, by: Category, changes: pd.Series) -> str
     )
 
 
-def _unit_step(x: Number, *, is_ratio: bool) -> tuple[str, float]:
-    """A natural step in x, and what share of the whole range's change it brings."""
+def is_indicator(fit: Fit, x: Number) -> bool:
+    """Whether it only codes two groups, as 0 and 1 do."""
+    is_one_step = x.kind == "number" and not x.log and x.high - x.low == 1
+    return is_one_step and bool(np.isin(fit.rows.x[x.name], [x.low, x.high]).all())
+
+
+def natural_step(x: Number, *, is_ratio: bool) -> tuple[float, str]:
+    """The rise in x for which to tell its effect, and for a date what that is called."""
     width = x.high - x.low
-    if x.log:
-        return f"A 10% higher {x.name}", math.log(1.1) / (math.log(x.high) - math.log(x.low))
     if x.kind == "date":
-        unit, days = (
-            ("year", 365.25) if width > 1_000 else ("day", 1) if width > 3 else ("hour", 1 / 24)
-        )
-        return f"Each {unit} later in {x.name}", days / width
+        return (365.25, "year") if width > 1_000 else (1, "day") if width > 3 else (1 / 24, "hour")
     # A step of 1 is the slope itself, unless it leaves the data or makes a ratio all but 1.
     keeps_to_1 = width >= 1 and (width < 1_000 or not is_ratio)
-    step = 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(width / 3))
-    return f"Each rise of {number(step)} in {x.name}", step / width
+    return 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(width / 3)), ""
+
+
+def _unit_step(fit: Fit, x: Number, *, is_ratio: bool) -> tuple[str, float]:
+    """A step in x in words, and what share of the whole range's change it brings."""
+    if x.log:
+        return f"A 10% higher {x.name}", math.log(1.1) / (math.log(x.high) - math.log(x.low))
+    if is_indicator(fit, x):
+        return f"Having {x.name} at {value_of(x, x.high)} rather than {value_of(x, x.low)}", 1
+    step, unit = natural_step(x, is_ratio=is_ratio)
+    each = f"{unit} later" if unit else f"rise of {number(step)}"
+    is_only_date = [own for own in fit.encoding.numbers if own.kind == "date"] == [x]
+    return f"Each {each}" + f" in {x.name}" * (not is_only_date), step / (x.high - x.low)
 
 
 def _step(
@@ -165,11 +206,11 @@ def _in_words(fit: Fit, change: Change) -> str:
     text = f"a {way} of {number(size)}{unit} in {fit.spec.y}"
     if math.isnan(change.lower) or fit.is_exact:
         return text
-    (least, most), level = sorted(limits), confidence(fit.alpha)
+    least, most = sorted(limits)
     if least < 0:
         ends = f"a {other} of {number(-least)}{unit} to a {way} of {number(most)}{unit}"
-        return f"{text} ({level} interval: {ends})"
-    return f"{text} ({level} interval {span(least, most)}{unit})"
+        return f"{text} ({confidence(fit.alpha)} interval: {ends})"
+    return f"{text} ({interval(least, most, fit.alpha)}{unit})"
 
 
 def _times(fit: Fit, change: Change, what: str) -> str:
@@ -177,7 +218,7 @@ def _times(fit: Fit, change: Change, what: str) -> str:
     text = f"{number(ratio, within=abs(ratio - 1))} times the {what}"
     if math.isnan(lower):
         return text
-    return f"{text} ({confidence(fit.alpha)} interval {span(lower, upper)})"
+    return f"{text} ({interval(lower, upper, fit.alpha)})"
 
 
 def strength(fit: Fit) -> list[str]:
@@ -197,8 +238,8 @@ def intercept(fit: Fit) -> str:
         return "The model has no intercept, so its R² is uncentred and runs high."
 
     def is_far(x: Number) -> bool:
-        zero, margin = float(x.log), 0.05 * (x.high - x.low)
-        return x.kind == "date" or not x.low - margin <= zero <= x.high + margin
+        low, high = np.log([x.low, x.high]) if x.log else (x.low, x.high)
+        return x.kind == "date" or max(low, -high) > 0.05 * (high - low)
 
     if far := [x.name for x in encoding.numbers if is_far(x)]:
         return f"The intercept only anchors the line: it is far from the data on {listed(far, 3)}."
@@ -216,7 +257,7 @@ def intercept(fit: Fit) -> str:
     return f"The intercept, {value}, is the expected {fit.mean.sides[0]} where {place}."
 
 
-def contrasted(fit: Fit, name: str) -> Rows:
+def _contrasted(fit: Fit, name: str) -> Rows:
     """Made-up rows at each level of a category, or at a low and a high value of a number."""
     x = fit.encoding[name]
     if isinstance(x, Category):
@@ -227,33 +268,91 @@ def contrasted(fit: Fit, name: str) -> Rows:
     return effects.at(fit.encoding, name, ends, {})
 
 
+def _contrast(fit: Fit, name: str, rows: Rows, told: Mapping[int, str]) -> str:
+    """What is `told` of two of the rows, by their places, each with its x."""
+    x = fit.encoding[name]
+    parts = (f"{text} where {name} is {value_of(x, rows.x[name][i])}" for i, text in told.items())
+    return ", and ".join(parts) + _holding(fit, name)
+
+
+def _separates(fit: Fit, name: str) -> bool:
+    return not set(fit.encoding.involving(name)).isdisjoint(fit.solution.separating)
+
+
+@quietly
+def of_a_rate(fit: Fit, name: str) -> list[str]:
+    """The rates or shares come first, as a ratio alone does not say how large they are."""
+    x, mean, rows = fit.encoding[name], fit.solution.numeric, _contrasted(fit, name)
+    expected, shown = fit.solution.expected(rows), percent if isinstance(mean, Share) else number
+    told = {0: shown(expected[0]), 1: shown(expected[1])}
+    if isinstance(x, Category):
+        low, *_, high = np.argsort(expected)
+        told = {high: f"highest ({shown(expected[high])})", low: f"lowest ({shown(expected[low])})"}
+    rates = f"On average, {mean.label} is {_contrast(fit, name, rows, told)}."
+    return (
+        [rates] if _has_many_levels(x) or _separates(fit, name) else [rates, of_a_number(fit, name)]
+    )
+
+
 @quietly
 def of_a_class(fit: Fit, name: str) -> str:
     """How the probability moves: of the modelled class, or of several, the one that moves most."""
-    x, y = fit.encoding[name], fit.solution.classes.y
-    rows = contrasted(fit, name)
+    x, mean, rows = fit.encoding[name], fit.solution.classes, _contrasted(fit, name)
     chances = fit.solution.expected(rows)
-    code = (
-        fit.solution.classes.modelled[0]
-        if len(chances) == 2
-        else int(np.ptp(chances, axis=1).argmax())
-    )
-    order = [chances[code].argmin(), chances[code].argmax()] if isinstance(x, Category) else [0, 1]
-    first, second = (
-        f"{percent(chances[code][i])} where {name} is {value_of(x, rows.x[name][i])}" for i in order
-    )
-    holding = held_fixed(fit, name, is_additive=False)
-    return f"The probability that {y.name} is {y.levels[code]} is {first}, and {second}{holding}."
+    code = mean.modelled[0] if len(chances) == 2 else int(np.ptp(chances, axis=1).argmax())
+    places = np.argsort(chances[code])[[0, -1]] if isinstance(x, Category) else [0, 1]
+    contrast = _contrast(fit, name, rows, {i: percent(chances[code][i]) for i in places})
+    told = [f"The probability that {mean.y.name} is {mean.y.levels[code]} is {contrast}."]
+    if isinstance(x, Number) and fit.encoding.bends(name):
+        values = np.linspace(rows.x[name][0], rows.x[name][1], 41)
+        between = fit.solution.expected(effects.at(fit.encoding, name, values, {}))
+        told += _turns(x, values, between[code], percent)
+    return " ".join(told)
 
 
 @quietly
 def odds(fit: Fit, name: str) -> list[str]:
     x = fit.encoding[name]
-    is_plain = isinstance(x, Number) and len(fit.encoding.involving(name)) == 1
-    if not isinstance(x, Number) or not is_plain or len(fit.solution.coefficients) > 1:
+    has_one_slope = len(fit.encoding.involving(name)) == len(fit.solution.coefficients) == 1
+    if not (isinstance(x, Number) and has_one_slope) or _separates(fit, name):
         return []
-    if set(fit.encoding.involving(name)) & set(fit.solution.separating):
-        return []
-    subject, share = _unit_step(x, is_ratio=True)
+    subject, share = _unit_step(fit, x, is_ratio=True)
     change = _change(fit, name, [x.low, x.high], share)
     return [f"{subject} is associated with {_times(fit, change, 'odds')}."]
+
+
+def of_a_shape(fit: Fit, name: str) -> list[str]:
+    """For a number y whose curves were found, not specified: where they start, end and turn."""
+    x = fit.encoding[name]
+    if isinstance(x, Category):
+        return [_of_extremes(fit, x), *_of_gaps(fit, x)]
+    values = effects.few_values(fit, x, 41)
+    expected = fit.solution.expected(effects.at(fit.encoding, name, values, {}))
+    shown = partial(number, within=float(np.ptp(expected)) / 10)
+    return [
+        f"As {name} goes from {value_of(x, values[0])} to {value_of(x, values[-1])}, the expected "
+        f"{fit.spec.y} goes from {shown(expected[0])} to {shown(expected[-1])}"
+        f"{_holding(fit, name)}.",
+        *_turns(x, values, expected, shown),
+        *_of_gaps(fit, x),
+    ]
+
+
+def _turns(x: Number, values: Floats, curve: Floats, shown: Callable[[float], str]) -> list[str]:
+    """A peak or a trough that the two ends would hide."""
+    told = []
+    for word, sign in (("highest", 1), ("lowest", -1)):
+        place = np.argmax(sign * curve)
+        if sign * curve[place] - max(sign * curve[[0, -1]]) > 0.15 * np.ptp(curve):
+            near = value_of(x, values[place])
+            told.append(f"It is {word}, at {shown(curve[place])}, near {near}.")
+    return told
+
+
+def _of_gaps(fit: Fit, x: Variable) -> list[str]:
+    values = fit.rows.x[x.name]
+    gaps = values[values == MISSING] if isinstance(x, Category) else values[~x.admits(values)]
+    if not len(gaps):
+        return []
+    (expected,) = fit.solution.expected(effects.at(fit.encoding, x.name, gaps[:1], {}))
+    return [f"Where {x.name} is blank, it is {number(expected)}."]

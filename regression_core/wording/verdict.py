@@ -19,7 +19,7 @@ ADVICE = {
     "overfits": "Try fewer x columns, or more rows.",
     "no_better": "Try other x columns.",
     "too_few": "More rows would settle it.",
-    "extreme_rows": "Check whether that is a mistake in the file.",
+    "extreme_rows": "Look for a mistake in the file.",
     "left_out": "Trust it only where such rows cannot occur.",
     "changed": "Do not forecast far with it.",
     "groups_differ": "Trust it only for the groups that it has seen.",
@@ -90,7 +90,7 @@ def advice(validation: Validation) -> str:
 def this_split(validation: Validation) -> str:
     """Empty where the split's figures need no explaining."""
     if validation.naive and validation.split.order:
-        return "Training rows are known to it. Test rows are all forecast from where those end."
+        return "Every test row is forecast from the end of the training rows."
     if not (odd := oddity(validation)):
         return ""
     fit, test = validation.fit, validation.test
@@ -124,7 +124,8 @@ def _than(ratio: float, other: str) -> str:
     if ratio >= 1e6:
         return f"far more than {other}"
     if ratio >= 2:
-        return f"{number(ratio, 2)} times as large as {other}"
+        times = number(ratio, 2)
+        return f"{'twice' if times == '2' else f'{times} times'} as large as {other}"
     if np.isnan(ratio) or abs(ratio - 1) < SAME:
         return f"the same as {other}"
     change = "over 99%" if ratio < 0.01 else f"{abs(1 - ratio):.0%}"

@@ -7,6 +7,7 @@ from shown import drawn, numbers_in, rounded, stated, titles
 
 import regression_core as rc
 from regression_core.presenting import generalised as show
+from regression_core.presenting import linear
 
 RATE = {"family": "poisson", "exposure": "holders", "errors": "classical"}
 
@@ -38,7 +39,7 @@ def test_charts_show_the_rate_and_a_prediction_shows_the_count():
     assert_allclose(drawn(figure, "Rows")["y"].sort_index(), rates, rtol=1e-5)
     line = drawn(figure, "Line")
     assert_allclose(line["y"], np.exp(start + slope * line["x"]), rtol=1e-5)
-    figure = show.prediction_chart(fit.model, "age", {"age": 30, "holders": 1000}, fit)
+    figure = linear.prediction_chart(fit.model, "age", {"age": 30, "holders": 1000}, fit)
     assert_allclose(drawn(figure, "Rows")["y"].sort_index(), 1000 * rates, rtol=1e-5)
     assert drawn(figure, "Your prediction")["y"][0] == rounded(1000 * np.exp(start + 30 * slope))
 
@@ -56,6 +57,6 @@ def test_a_share_reads_as_odds_and_percent():
     theirs = smf.glm("dead + I(total - dead) ~ dose", rows, family=sm.families.Binomial()).fit()
     assert "times the odds" in (sentence := show.meaning(fit, "dose")[1])
     assert numbers_in(sentence)[1] == rounded(np.exp(theirs.params["dose"]))
-    stats, _ = show.prediction(fit.model, fit.model.predict({"dose": 4}).iloc[0])
+    stats, _ = linear.prediction(fit.model, fit.model.predict({"dose": 4}).iloc[0])
     share = 100 * theirs.predict(rows.assign(dose=4))[0]
     assert stated(stats)["Predicted dead as a share of total"] == rounded(share, 3)

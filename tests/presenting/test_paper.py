@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -132,7 +133,9 @@ def test_the_errors_are_named_and_a_reader_can_work_out_the_p_value(frame, y, x,
 def test_every_kind_of_model_is_reported(kind):
     fit = case_of(kind).fit
     text, table = paragraph(fit, validation := rc.validate(fit)), tables.of_terms(fit)
-    assert not NOT_A_VALUE.findall(f"{text} {table} {on_a_chart(fit)}")
+    assert not NOT_A_VALUE.findall(
+        f"{text} {table} {on_a_chart(fit)} {on_a_test_chart(validation)}"
+    )
     assert "(n = 96)" in text
     assert ("p < 0.001" in text) == (fit.spec.method not in ("flexible", "forecast"))
     score = value(re.search(r"hold-out.* was ([\d.]+), against", text)[1])
@@ -174,7 +177,11 @@ def test_a_picture_can_carry_the_equation_or_the_test():
     train, test = parts(frame, validation := rc.validate(fit))
     trained = smf.ols("y ~ x", train).fit()
     tested = r2_score(test["y"], trained.predict(test))
-    assert on_a_test_chart(validation)[1] == [
+    equation, *scores = on_a_test_chart(validation)[1]
+    assert (
+        equation.split() == "Training fit: y = {:.4g} + {:.4g} × x".format(*trained.params).split()
+    )
+    assert scores == [
         f"Training R² = {trained.rsquared:.3f}, n = 96; test R² = {tested:.3f}, n = 24"
     ]
 
@@ -190,3 +197,28 @@ def test_a_scored_file_shows_its_error_where_it_has_y():
     assert error_on(model, new[["x"]]) == error_on(model, new.assign(y=np.nan)) == ""
     assert "the error is not known" in error_on(model, new.assign(y="soon"))
     assert "the accuracy is" in error_on(rc.fit(old, "won", ["x"]).model, new)
+
+
+@pytest.mark.parametrize(
+    ("figures", "told"),
+    [
+        ((2.886, 1.375, 6.059), ("2.89", "1.38 to 6.06")),
+        ((0.0947, 0.0354, 0.253), ("0.095", "0.035 to 0.253")),
+        ((1.0012, 1.0004, 1.002), ("1.00120", "1.00040 to 1.00200")),
+        ((340.2, 12.34, 9377.7), ("340", "12.34 to 9,378")),
+    ],
+)
+def test_a_ratio_has_two_decimals_or_as_many_as_its_interval_needs(figures, told):
+    assert statistics.ratio(*figures) == told
+
+
+def test_a_zero_or_one_is_two_groups_and_a_date_goes_by_the_year():
+    frame = rows().assign(one=lambda r: 1 * r["won"].eq("yes"))
+    assert "with one being 1 rather than 0 (b = " in paragraph(rc.fit(frame, "y", ["one"]))
+    frame["day"] = pd.Timestamp("2000") + frame["x"] * pd.Timedelta(days=365.25)
+    slope = smf.ols("y ~ x", frame).fit().params["x"]
+    assert f"b = {slope:.3f} per year" in paragraph(rc.fit(frame, "y", "day", errors="classical"))
+
+
+def test_the_test_of_a_lone_x_is_given_once():
+    assert paragraph(rc.fit(rows(), "y", ["site"])).count("F(2, 117)") == 1

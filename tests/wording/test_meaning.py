@@ -192,3 +192,43 @@ def test_the_intercept_of_many_columns_has_a_logged_one_at_1():
 def test_the_probability_told_is_of_the_modelled_class():
     sentence = words.of_a_class(rc.fit(rows(), "won", ["x"], reference={"won": "yes"}), "x")
     assert sentence.startswith("The probability that won is no")
+
+
+def test_an_effect_in_an_interaction_says_where_its_partner_stands():
+    frame = rows().assign(y=lambda r: r["y"] + 9 * r["x"] * r["w"])
+    fit = classical(frame, ["x", "w", "z"], interactions=[("x", "w")])
+    b, sentence = ols("y ~ x * w + z", frame).params, words.of_a_number(fit, "x")
+    _, rise, *_, held = numbers_in(sentence)
+    assert rise == rounded(b["x"] + b["x:w"] * held, 3)
+    assert re.search(r"with w at \S+ and the other columns held fixed", sentence)
+    assert words.evidence(fit, "x")[0].endswith("counting its interaction with w.")
+
+
+def test_a_zero_or_one_is_told_as_two_groups():
+    frame = rows().assign(one=lambda r: 1 * r["won"].eq("yes"))
+    gap = frame.groupby("one")["y"].mean().diff()[1]
+    assert words.of_a_number(classical(frame, ["one"]), "one").startswith(
+        f"Having one at 1 rather than 0 is associated with a rise of {gap:.4g} in y"
+    )
+
+
+def test_a_logged_x_far_from_1_only_anchors_the_intercept():
+    frame = rows().assign(income=lambda r: 50 * np.exp(r["x"] / 2))
+    assert "only anchors" in words.intercept(classical(frame, ["income"], log=["income"]))
+
+
+def test_levels_of_a_logged_y_are_medians_and_the_extremes_come_first():
+    means = np.exp(np.log(rows()["y"]).groupby(rows()["site"]).mean())
+    first, second = words.of_a_line(classical(rows(), ["site"], log=["y"]), "site")
+    assert f"the median y runs from {means.min():.4g} for “{means.idxmin()}”" in first
+    assert second.startswith("Compared with")
+
+
+def test_a_probability_that_peaks_between_its_ends_says_so():
+    x = np.linspace(-3, 3, 600)
+    frame = pd.DataFrame({"x": x, "y": np.random.default_rng(0).random(600) < np.exp(-(x**2))})
+    b = smf.logit("one ~ x + I(x**2)", frame.assign(one=1 * frame["y"])).fit(disp=0).params
+    sentence = words.of_a_class(rc.fit(frame, "y", "x", degree={"x": 2}), "x")
+    peak, place = numbers_in(sentence.partition("It is highest")[2])
+    assert place == pytest.approx(top := -b["x"] / 2 / b.iloc[2], abs=0.07)
+    assert peak == pytest.approx(100 * stats.logistic.cdf(b @ [1, top, top**2]), abs=0.3)

@@ -1,10 +1,11 @@
+import numpy as np
 import pandas as pd
 from oracles import ols
 from samples import rows
 from shown import numbers_in, rounded
 
 import regression_core as rc
-from regression_core.wording.prediction import caution, solved
+from regression_core.wording.prediction import caution, of_a_number, solved
 
 
 def test_a_caution_names_only_the_column_that_is_out_of_range():
@@ -28,3 +29,20 @@ def test_both_answers_of_a_parabola_are_told():
     message = solved(model, 9, rc.solve_for_x(model, 9))
     assert [numbers_in(part)[0] for part in message.text.split(" or ")] == rounded([2, 8])
     assert message.title == "The curve has two answers."
+
+
+def test_a_line_less_sure_than_one_new_row_says_why():
+    random, step = np.random.default_rng(1), np.arange(200)
+
+    def told(y, at):
+        model = rc.fit(pd.DataFrame({"step": step, "y": y}), "y", "step").model
+        found = model.predict({"step": at}).iloc[0]
+        sentence = of_a_number(model, found)[1]
+        is_wider = found["mean_upper"] - found["mean_lower"] > found["upper"] - found["lower"]
+        assert ("range is wider" in sentence) == is_wider
+        return sentence
+
+    noise = random.normal(size=200)
+    assert "wanders" in told(100 + np.random.default_rng(0).normal(size=200).cumsum(), 0)
+    assert "a few rows sway" in told(step + noise + 900 * (step == 190), 195)
+    assert "wider" not in told(step + noise, 0)

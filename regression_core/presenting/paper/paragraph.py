@@ -16,13 +16,18 @@ from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Count, Logit, Multinomial, Share
 from regression_core.modelling.terms import Pair, Season
+from regression_core.modelling.uncertainty import Uncertainty
 from regression_core.modelling.variables import Category
 from regression_core.phrases import counted, joined
 from regression_core.presenting import describer_of, ranked_x
+from regression_core.presenting.forecast import next_period
 from regression_core.presenting.paper import statistics
 from regression_core.presenting.paper.statistics import fixed, p_equals, rounded
+from regression_core.presenting.tables import ratio_of
 from regression_core.wording.equation import equations
-from regression_core.wording.numbers import confidence, number
+from regression_core.wording.forecast import cycle, multiplies
+from regression_core.wording.meaning import is_indicator, natural_step
+from regression_core.wording.numbers import ABSENT, confidence, number, value_of
 from regression_core.wording.validation import score_name
 
 MOST_TOLD = 5
@@ -38,23 +43,36 @@ def paragraph(fit: Fit, validation: Validation | None = None) -> str:
 
 
 def on_a_chart(fit: Fit) -> tuple[str, list[str]]:
-    """What a chart can carry under its title: a name for it, and its lines."""
-    # With unbreakable spaces inside each term, so that a long one wraps between terms.
-    lines = [
-        re.sub(" (?![+−] )", "\xa0", line.replace("= -", "= −")) for line in equations(fit, 6)[:3]
-    ]
+    """What a chart can carry under its title: a name for it, and its lines of text."""
+    written = _short_equations(fit)
     scores = [f"{name} = {text}" for name, text in statistics.explained(fit).items()][:1]
-    name = "Equation and R²" if lines else "R² and n" if scores else "Number of rows"
-    return name, [*lines, ", ".join([*scores, f"n = {len(fit.rows):,}"])]
+    name = "Equation and R²" if written else "R² and n" if scores else "Number of rows"
+    return name, [*written, ", ".join([*scores, f"n = {len(fit.rows):,}"])]
 
 
 def on_a_test_chart(validation: Validation) -> tuple[str, list[str]]:
     key = "r_squared" if "r_squared" in validation.test else "accuracy"
     scores = (
-        f"{rows} {score_name(key)} = {statistics.share(own[key]) or '—'}, n = {own['n']:,}"
+        f"{rows} {score_name(key)} = {statistics.share(own[key]) or ABSENT}, n = {own['n']:,}"
         for rows, own in (("Training", validation.train), ("test", validation.test))
     )
-    return f"Training and test {score_name(key)}", ["; ".join(scores)]
+    written = [f"Training fit: {own}" for own in _short_equations(_training_fit(validation))]
+    name = "Equation and scores" if written else f"Training and test {score_name(key)}"
+    return name, [*written, "; ".join(scores)]
+
+
+def _training_fit(validation: Validation) -> Fit:
+    fit, rows = validation.fit, validation.trained.rows
+    sample, solution = validation.sample, validation.solution
+    uncertainty = Uncertainty(fit.spec, fit.source, solution, sample, rows)
+    return type(fit)(fit.spec, fit.source, rows, rows, sample, solution, uncertainty, ())
+
+
+def _short_equations(fit: Fit) -> list[str]:
+    """With unbreakable spaces inside each term, so that a long one wraps between terms."""
+    return [
+        re.sub(" (?![+−] )", "\xa0", own.replace("= -", "= −")) for own in equations(fit, 6)[:3]
+    ]
 
 
 def label(fit: Fit, name: str) -> str:
@@ -69,7 +87,7 @@ def model_name(fit: Fit) -> str:
         for name in spec.x
     ]
     x += [f"the {first} × {second} interaction" for first, second in spec.interactions]
-    x += [f"seasonal effects by {cycle}" for cycle in spec.season]
+    x += [f"seasonal effects by {own}" for own in spec.season]
     if spec.curve:
         kind = f"{spec.curve} curve".replace("_", "-").replace("growth", "logistic growth")
     elif spec.method == "flexible":
@@ -80,6 +98,7 @@ def model_name(fit: Fit) -> str:
         kind, y = "logistic regression", f"{y} being {mean.y.levels[mean.positive]}"
     elif isinstance(mean, Multinomial):
         kind = "multinomial logistic regression"
+        y += f" (against {mean.y.levels[mean.reference]})"
     elif isinstance(mean, Count):
         kind = "Poisson regression"
     elif isinstance(mean, Share):
@@ -174,6 +193,8 @@ def _of_a_column(fit: Fit, name: str) -> list[str]:
     if len(columns) == len(fit.mean.sides) == 1:
         return [_of_a_coefficient(fit, name, *fit.terms.iloc[kept.index(columns[0])])]
     if terms == encoding.terms_of(name):
+        if len(fit.spec.x) == 1 and fit.spec.intercept:  # the overall test has said it
+            return []
         whole = partial(inference.column_test, factor=fit.factor, name=name)
         test = statistics.wald_test(fit, whole)
     else:
@@ -186,19 +207,22 @@ def _of_a_column(fit: Fit, name: str) -> list[str]:
 def _of_a_coefficient(
     fit: Fit, name: str, b: float, error: float, t: float, p: float, lower: float, upper: float
 ) -> str:
-    of, step, per = statistics.ratio_of(fit), 1.0, ""
+    of, step, per = ratio_of(fit), 1.0, ""
     if isinstance(x := fit.encoding[name], Category):
         term = fit.encoding.levels[name]
         subject = f"{name} being {x.levels[term.codes[0]]} rather than {x.levels[term.reference]}"
+    elif is_indicator(fit, x):
+        subject = f"{name} being {value_of(x, x.high)} rather than {value_of(x, x.low)}"
     else:
-        subject, unit, width = x.label, "day" if x.kind == "date" else "unit", x.high - x.low
-        if of and not x.log and not 1 <= width < 1_000:  # or the ratio is all but 1, or huge
-            step = 10.0 ** math.floor(math.log10(width / 3))
-        if of or x.kind == "date":
-            per = f" per {unit}" if step == 1 else f" per {number(step)} {unit}s"
+        subject, unit = x.label, ""
+        if x.kind == "date" or (of and not x.log):
+            step, unit = natural_step(x, is_ratio=bool(of))
+        if of or unit:
+            per = " per " + (unit or ("unit" if step == 1 else f"{number(step)} units"))
+    b, error, lower, upper = step * np.array([b, error, lower, upper])
     size, limits = f"b = {rounded(b, error)}", statistics.interval(lower, upper, error)
     if of:
-        ratio, limits = statistics.ratio(*np.exp(step * np.array([b, lower, upper])))
+        ratio, limits = statistics.ratio(*np.exp([b, lower, upper]))
         size = f"{of} ratio = {ratio}"
     df = fit.solution.covariance.df
     test = f"{f't({statistics.degrees(df)})' if df else 'z'} = {fixed(t)}, {p_equals(p)}"
@@ -217,13 +241,17 @@ def _of_a_curve(fit: CurveFit) -> list[str]:
 
 
 def _of_a_forecast(fit: Fit) -> list[str]:
-    first, season, *_ = describer_of(fit).panel(fit)
+    unit, value, lower, upper = next_period(fit)
+    error, level = (upper - lower) / 4, confidence(fit.alpha)
     held = ", at typical values of the other predictors," * (len(fit.spec.x) > 1)
-    told = [f"The forecast for the {first.label.lower()}{held} was {first.value} ({first.note})."]
-    if fit.encoding.seasons:
-        kind = "multiplicative" if season.note == "Multiplies" else "additive"
-        told.insert(0, f"It had {kind} seasonal effects {season.value.lower()}.")
-    return told
+    told = (
+        f"The forecast for the next {unit}{held} was {rounded(value, error)} ({level} prediction "
+        f"interval {statistics.interval(lower, upper, error)})."
+    )
+    if not (cycles := joined(map(cycle, fit.encoding.seasons))):
+        return [told]
+    kind = "multiplicative" if multiplies(fit) else "additive"
+    return [f"It had {kind} seasonal effects by {cycles}.", told]
 
 
 def caveats(fit: Fit) -> list[str]:

@@ -10,6 +10,7 @@ from regression_core.modelling.estimate import Test
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Generalised, Share
 from regression_core.modelling.solution import Solution
+from regression_core.wording.numbers import magnitude
 
 MOST_DECIMALS, MOST_DIGITS, LARGEST_PLAIN = 6, 12, 1e10
 RAISED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -19,20 +20,16 @@ def rounded(value: float, error: float = math.nan) -> str:
     """To the second digit of its standard error, or without one to three digits."""
     if not math.isfinite(value):
         return "" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    place = _magnitude(error) - 1 if 0 < error < math.inf else _magnitude(value) - 2
-    place = max(place, _magnitude(value) + 1 - MOST_DIGITS) if value else place
+    place = magnitude(error) - 1 if 0 < error < math.inf else magnitude(value) - 2
+    place = max(place, magnitude(value) + 1 - MOST_DIGITS) if value else place
     if (-place <= MOST_DECIMALS or abs(value) >= 0.001) and abs(value) < LARGEST_PLAIN:
         return fixed(value, max(-place, 0))
-    digits, power = f"{value:.{min(max(_magnitude(value) - place, 1), MOST_DIGITS)}e}".split("e")
+    digits, power = f"{value:.{min(max(magnitude(value) - place, 1), MOST_DIGITS)}e}".split("e")
     return f"{digits.replace('-', '−')} × 10{raised(int(power))}" if value else "0"
 
 
 def raised(power: int) -> str:
     return str(power).translate(str.maketrans("-0123456789", RAISED))
-
-
-def _magnitude(value: float) -> int:
-    return math.floor(math.log10(abs(value) or 1))
 
 
 def fixed(value: float, decimals: int = 2) -> str:
@@ -54,8 +51,10 @@ def ratio(value: float, lower: float, upper: float) -> tuple[str, str]:
     """An odds or rate ratio and its interval, with the digits that tell them apart."""
     if math.isnan(lower):
         return "", ""
-    errors = [min((upper - lower) / 4, size / 2) for size in (value, lower, upper)]
-    value_text, *limits = map(rounded, (value, lower, upper), errors)
+    # Two digits of each, and below 100 at least the customary two decimals.
+    sizes = value, lower, upper
+    errors = [min((upper - lower) / 4, size, 0.1 if size < 100 else size / 10) for size in sizes]
+    value_text, *limits = map(rounded, sizes, errors)
     return value_text, " to ".join(limits)
 
 
@@ -116,13 +115,6 @@ def wald_test(fit: Fit, test: Callable[[Solution], Test]) -> Statistic:
     if df is None:
         return Statistic("Wald χ²", str(count), f * count, p)
     return Statistic("F", f"{count}, {degrees(df)}", f, p)
-
-
-def ratio_of(fit: Fit) -> str | None:
-    """What the terms add up to the logarithm of, if their exponentials are reported."""
-    if isinstance(fit.mean, Generalised):
-        return fit.mean.RATIO_OF
-    return "odds" if isinstance(fit.mean, Classes) else None
 
 
 def explained(fit: Fit) -> dict[str, str]:

@@ -17,8 +17,9 @@ from regression_core.presenting import describer_of
 from regression_core.presenting.paper import statistics
 from regression_core.presenting.paper.paragraph import caveats, label, model_name
 from regression_core.presenting.paper.statistics import fixed, rounded
+from regression_core.presenting.tables import ratio_of
 from regression_core.wording.equation import equations
-from regression_core.wording.numbers import confidence
+from regression_core.wording.numbers import confidence, limit_names
 
 Cells = list[list[str]]
 STARS = {0.001: "***", 0.01: "**", 0.05: "*"}
@@ -80,12 +81,12 @@ def _term_names(fit: Fit) -> dict[str, str]:
 def _estimates(fit: Fit, shown: pd.DataFrame) -> dict[str, list[str]]:
     level = confidence(fit.alpha)
     estimates, errors = shown.iloc[:, 0], shown["Std. error"] * (math.nan if fit.is_exact else 1)
-    limits = shown[f"{level} lower"], shown[f"{level} upper"]
+    limits = [shown[name] for name in limit_names(fit.alpha).values()]
     columns = {str(estimates.name): list(map(rounded, estimates, errors))}
     if errors.isna().all():
         return columns
     columns["SE"] = list(map(rounded, errors, errors))
-    if of := statistics.ratio_of(fit):
+    if of := ratio_of(fit):
         name = f"{of.capitalize()} ratio"
         ratios, intervals = zip(*map(statistics.ratio, shown[name], *limits), strict=True)
         columns |= {name: list(ratios), f"{level} CI": list(intervals)}
@@ -155,7 +156,7 @@ def _notes(fit: Fit) -> list[str]:
     else:
         if references:
             notes.append(f"Reference: {joined(references, 99)}.")
-        if statistics.ratio_of(fit):
+        if ratio_of(fit):
             notes.append(f"The terms add up to {joined(fit.mean.sides, 99)}.")
         if dates := [x.name for x in fit.encoding.numbers if x.kind == "date"]:
             notes.append(f"Time ({joined(dates)}) is in days since 1970-01-01.")

@@ -50,7 +50,7 @@ def _why_wider(model: Model, reaches_zero: bool) -> str:
     if reaches_zero and model.solution.numeric.y.low >= 0:
         return f"it can run below zero and {model.spec.y} does not"
     if model.solution.covariance.kind == "serial":
-        return "a series that wanders could have put the line elsewhere"
+        return "errors that carry over could have put the line elsewhere"
     return "a few rows sway the line, while most lie close to it"
 
 

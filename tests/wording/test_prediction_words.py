@@ -34,15 +34,16 @@ def test_both_answers_of_a_parabola_are_told():
 def test_a_line_less_sure_than_one_new_row_says_why():
     random, step = np.random.default_rng(1), np.arange(200)
 
-    def told(y, at):
-        model = rc.fit(pd.DataFrame({"step": step, "y": y}), "y", "step").model
-        found = model.predict({"step": at}).iloc[0]
+    def told(y, at, x=step):
+        model = rc.fit(pd.DataFrame({"x": x, "y": y}), "y", "x").model
+        found = model.predict({"x": at}).iloc[0]
         sentence = of_a_number(model, found)[1]
         is_wider = found["mean_upper"] - found["mean_lower"] > found["upper"] - found["lower"]
         assert ("range is wider" in sentence) == is_wider
         return sentence
 
     noise = random.normal(size=200)
-    assert "wanders" in told(100 + np.random.default_rng(0).normal(size=200).cumsum(), 0)
-    assert "a few rows sway" in told(step + noise + 900 * (step == 190), 195)
+    assert "carry over" in told(100 + np.random.default_rng(0).normal(size=200).cumsum(), 0)
+    x = 170 + 9 * random.normal(size=200)
+    assert "a few rows sway" in told(x - 100 + 5 * noise, 190, np.append(x[:-1], 57))
     assert "wider" not in told(step + noise, 0)

@@ -11,12 +11,12 @@ import pandas as pd
 
 from regression_core.errors import RegressionError
 from regression_core.reading import Table
-from regression_core.reading.formats import unpacked
+from regression_core.reading.formats import COMPOUND_FILE, ZIP, unpacked
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log
 from regression_core.reading.options import Options
 from regression_core.reading.read import open_table
-from regression_core.reading.workbook import COMPOUND_FILE, ZIP, Workbook
+from regression_core.reading.workbook import Workbook
 
 NAMES, DATA, LEFT_OUT = "Names", "Data", "Left out"
 ENCODINGS = {

@@ -5,12 +5,12 @@ from itertools import compress, pairwise
 
 import numpy as np
 
+from regression_core.reading.cells import in_steps
+
 
 def single_spaced(text: bytes, sample: list[str]) -> bytes:
-    cuts = _find_cuts(sample)
-    if not cuts:
-        return b"\n".join(map(_words, text.splitlines()))
-    return "\n".join(_cut(line.decode(), cuts) for line in text.splitlines()).encode()
+    cuts, lines = _find_cuts(sample), in_steps(text.splitlines())
+    return b"\n".join(_cut(line.decode(), cuts) if cuts else _words(line) for line in lines)
 
 
 def _words(line: bytes) -> bytes:
@@ -49,9 +49,9 @@ def _quietest(lines: list[str], start: int, stop: int) -> int:
     )
 
 
-def _cut(line: str, cuts: list[int]) -> str:
+def _cut(line: str, cuts: list[int]) -> bytes:
     if line.startswith("#") or any(re.fullmatch(r"\S\S\S", line[at - 1 : at + 2]) for at in cuts):
-        return _words(line.encode()).decode()
+        return _words(line.encode())
     edges = [at + (line[at : at + 1] != " ") for at in cuts]
     cells = (line[a:b].strip().replace('"', '""') for a, b in pairwise([0, *edges, len(line)]))
-    return " ".join(f'"{cell}"' for cell in cells)
+    return " ".join(f'"{cell}"' for cell in cells).encode()

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from regression_core.reading.cells import NUMBER, WORD, Flags, Places, flags, matching
+from regression_core.reading.cells import Flags, Places, flags, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header
 from regression_core.reading.names import distinct
-from regression_core.reading.shapes import Shapes
+from regression_core.reading.shapes import NUMBER, WORD, Shapes
 
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")
 _FIGURE = r"\s*(?:[^\sA-Za-z#]{0,4}|[A-Za-z]{3,9}\.? )\d.*"
@@ -47,26 +47,25 @@ class Body:
         is_wordy = (shapes.words > 0) & ~(shapes.kinds >= NUMBER).any(1)
         is_wordy |= starts_alike & (shapes.kinds[:, 0] == WORD)
         # With no gap, only a word of its own for every column tells a header from a poor row.
-        is_full = (shapes.words == shapes.anchors.sum()) & (shapes.words > 1)
-        is_full &= (shapes.anchors[0] | starts_alike) & (self.places > 1)
+        is_full = (shapes.words == shapes.anchors.sum()) & (shapes.words > 1) & (self.places > 1)
         fresh = (after_gap | is_full) & is_wordy & (shapes.filled > 1) & ~shapes.comment
         again = starts_alike & ((shapes.kinds[:, 0] == WORD) | (shapes.values == 0))
         return [
             place
             for i in np.flatnonzero(again | fresh)
             if self.repeats_header(place := int(self.places[i]))
-            or (
-                fresh[i]
-                and (after_gap[i] or distinct(self.grid.row(place)) == shapes.filled[i])
-                and self._has_rows_under(place)
-            )
+            or (fresh[i] and (after_gap[i] or self._is_names(place)) and self._has_rows(place))
         ]
+
+    def _is_names(self, place: int) -> bool:
+        cells = [cell.strip() for cell in self.grid.row(place) if cell.strip()]
+        return distinct(cells) == len(cells) and not any(cell[0] in "<>≤≥" for cell in cells)
 
     def repeats_header(self, place: int) -> bool:
         cells, names = (" ".join(row).split() for row in (self.grid.row(place), self.header.names))
         return cells == names
 
-    def _has_rows_under(self, place: int) -> bool:
+    def _has_rows(self, place: int) -> bool:
         shapes = Shapes.of(self.grid.take(slice(place, place + 4)).widened(self.grid.widths[place]))
         alike = shapes.data & (shapes.filled <= shapes.filled[0] + 1)
         return bool((alike & (shapes.grid.widths >= shapes.grid.widths[0])).sum() >= 2)

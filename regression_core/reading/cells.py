@@ -1,7 +1,8 @@
 """The vocabulary of cells, and the few operations on columns of text that every rule needs."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from regression_core import progress
+from regression_core.progress import Item
 
 # A column as Arrow holds it: chunked or not, and text unless it comes from Parquet.
 Cells: TypeAlias = Any
@@ -32,60 +36,15 @@ MARKERS = frozenset(
     for spelling in (marker, marker.lower(), marker.upper(), marker.title())
 ) | {f": {flag}" for flag in "bcdenpuz"}
 
-# These patterns run in both Python's re and Arrow's RE2.
+# Patterns for cells run in both Python's re and Arrow's RE2.
 SPACE = "[ \u00a0\u202f\u2009]"
-CURRENCY = (
-    r"(?:US|[RCA])?\$|[€£¥₹₩₽₺₪฿円元원]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|kr\.?|zł|Kč|Rs\.?"
-)
-MEASURE = (
-    r"[kcmµμn]?(?:m[23²³]?|g|s)|[mµμd]?[lL]|[kMGm]?(?:Wh?|Hz)|[km][NVAJ]|[khMG]?Pa|[kKMGT]B|°[CF]?"
-    r"|bar|psi|ppm|ppb|min|hr?s?|sec|lbs?|oz|ft|sq ?ft|mi|mph|mpg|hp|rpm|cc|kcal|mol|dB|mmHg"
-    r"|(?:year|yr|month|week|day|hour|minute|second|mile)s?"
-)
-UNIT = f"%|{CURRENCY}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
-# What statistical offices put after a figure: 103 p, 74.0#, 5 (e), 12[3].
-_LETTERS = " [bcdefnpruz][bdenpsu]{0,2}| ?[eprE]"
-FLAG = rf" ?(?:[*#†‡ᵃᵇᵉᵖʳ]+|\([a-zA-Z]{{1,2}}\)|\[\w{{1,3}}\])|{_LETTERS}"
-
 TOTAL = r"(?i:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totaal|totale)"
 
-BLANK, MARKER, WORD, NUMBER, DATE = range(5)
 
-_ONE_DIGIT = str.maketrans("023456789", "1" * 9)
-
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = re.compile(
-    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}[-/ ]?[MQ]\d\d?|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}"
-    rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/ ]\d+(?:,? \d{{4}})?|\d\d?:\d\d)"
-    r"(?:(?:T|,? +|:)\d\d?(?::\d\d|\.\d\d\.\d\d)|:\d\d)?(?:[:.]\d+){0,2}"
-    r"(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[A-Z]{1,3}T))?(?: ?[-+]\d\d?:?\d*)?\.?"
-)
-# 10K, 2E, 1# and 2020 p are more often names of columns than figures.
-_NUMBER = re.compile(
-    r"(?!(?:\d{4} |\d\d?)[a-zE#]$)"
-    rf"[-+−–(]*(?:{CURRENCY})?{SPACE}?[-−(]?"
-    rf"(?:(?:\d+|\d\d?(?:,\d\d)+(?=,\d{{3}}))(?:(?:[.,'’]|{SPACE})\d{{3}})*(?:[.,]\d*)?|[.,]\d+)"
-    rf"(?:[eE][-+]?\d+)?{SPACE}?(?:%|{CURRENCY})?[-)]?(?:{FLAG})?|[-+]?(?i:inf|infinity)"
-    rf"|(?:{CURRENCY})?\d+[.,]\d+ ?[kKMB]"
-    rf"|(?:{CURRENCY}){SPACE}*[-–]|[-–]{SPACE}*(?:{CURRENCY})"
-)
-# A reading beyond a limit is no name. A whole number, as in <18, may head a column of ages.
-_BOUND = re.compile(r"[<>≤≥]=? ?\d*[.,]\d+")
-
-
-@lru_cache(maxsize=4096)
-def _kind_of_form(form: str) -> int:
-    if _BOUND.fullmatch(form):
-        return MARKER
-    return NUMBER if _NUMBER.fullmatch(form) else DATE if _DATE.fullmatch(form) else WORD
-
-
-def kind_of(cell: str) -> int:
-    """What one cell looks like, which is enough to tell rows of data from other rows."""
-    cell = cell.strip()
-    if cell in MARKERS:
-        return MARKER if cell else BLANK
-    return _kind_of_form(cell.translate(_ONE_DIGIT)) if len(cell) < 60 else WORD
+def in_steps(rows: Sequence[Item], share: float = 0.3) -> Iterator[Item]:
+    """For a loop over many rows, which tells its progress now and then."""
+    for start in progress.steps(range(0, len(rows), 5000), share):
+        yield from rows[start : start + 5000]
 
 
 def matching(cells: Cells | list[str], pattern: str) -> Flags:
@@ -109,6 +68,14 @@ def parts_of(cells: Cells, pattern: str) -> dict[str, Cells]:
 def amounts(part: Cells) -> Values:
     """A group of figures as floats: 0 if it is empty, and NaN if it is null."""
     return np.asarray(pc.ascii_lpad(pc.replace_substring(part, ",", "."), 1, "0").cast("float64"))
+
+
+def cast(cells: Cells, kind: pa.DataType) -> Cells | None:
+    """None unless every cell is of this kind. Each that fails is slow, so a few are tried first."""
+    with suppress(pa.ArrowInvalid):
+        cells[:: len(cells) // 64 + 1].cast(kind)
+        return cells.cast(kind)
+    return None
 
 
 def as_text(cells: Cells) -> Any:
@@ -145,10 +112,6 @@ def holds(cells: Cells, characters: bytes) -> bool:
 
 
 def _drawn(cells: Cells) -> list[str]:
-    if len(cells) <= SAMPLE_SIZE:
-        return list(cells.to_pylist())
-    places = (_SPREAD * len(cells)).astype(int)
-    if cells.num_chunks == 1:
-        return list(cells.take(places).to_pylist())
-    # Arrow would copy all the chunks into one before it took from them.
-    return [cells[place].as_py() for place in places.tolist()]
+    # Arrow's `take` would first copy all the chunks into one.
+    places = range(len(cells)) if len(cells) <= SAMPLE_SIZE else _SPREAD * len(cells)
+    return [cells[int(place)].as_py() for place in places]

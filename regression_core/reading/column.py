@@ -20,13 +20,15 @@ class Column:
     lines: Places
     options: Options
     decimal: str | None
+    separator: str | None
     # The decimal marks and date orders that the file's columns prove.
     habits: frozenset[str] = frozenset()
-    separator: str | None = None
 
     values: Any = field(init=False)
-    has_decimal_comma: bool = field(init=False, default=False)
-    has_decimal_point: bool = field(init=False, default=False)
+    # The decimal mark that the numbers have, if any has one.
+    mark: str | None = field(init=False, default=None)
+    # What the numbers count in, if the cells say so.
+    unit: str = field(init=False, default="")
     proves: set[str] = field(init=False, default_factory=set)
     # The habits that would change how this column is read.
     depends_on: set[str] = field(init=False, default_factory=set)

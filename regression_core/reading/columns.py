@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression_core import progress
 from regression_core.arrays import sweep
 from regression_core.reading import dates, numbers
 from regression_core.reading.cells import Values, as_text, blanked, matching, sample_of
 from regression_core.reading.column import Column
 from regression_core.reading.date_column import numbers_as_dates, read_dates
-from regression_core.reading.durations import read_durations
+from regression_core.reading.durations import in_kept_unit, read_durations
 from regression_core.reading.grid import Grid
 from regression_core.reading.labels import read_labels
 from regression_core.reading.number_column import read_numbers, without_codes
@@ -26,25 +27,19 @@ _ROWS_WORTH_THREADS = 20_000
 
 def read_columns(names: list[str], grid: Grid, options: Options) -> list[Column]:
     """Each column by itself, and then again where the others settle what it could not."""
-    columns = [
-        Column(
-            name,
-            cells,
-            grid.lines,
-            options,
-            "." if place in grid.exact else options.decimal,
-            separator=grid.separator,
-        )
-        for place, (name, cells) in enumerate(zip(names, grid.columns, strict=True))
-    ]
-    each = sweep if len(grid) > _ROWS_WORTH_THREADS else map
-    columns = list(each(_read, columns))
+
+    def first(place: int) -> Column:
+        decimal, cells = "." if place in grid.exact else options.decimal, grid.columns[place]
+        return _read(Column(names[place], cells, grid.lines, options, decimal, grid.separator))
+
+    is_long = len(grid) > _ROWS_WORTH_THREADS
+    places = range(len(names))
+    columns = sweep(first, places, 0.8) if is_long else list(map(first, progress.steps(places)))
     habits = frozenset(habit for column in columns for habit in column.proves)
-
-    def again(column: Column) -> Column:
-        return _read(replace(column, habits=habits)) if column.depends_on & habits else column
-
-    return list(each(again, columns))
+    unsettled = [place for place in places if columns[place].depends_on & habits]
+    for place in progress.steps(unsettled, 0.5):
+        columns[place] = _read(replace(columns[place], habits=habits))
+    return columns
 
 
 def _read(column: Column) -> Column:
@@ -53,10 +48,10 @@ def _read(column: Column) -> Column:
     values = _stored(column) if cells.type != pa.string() else _parsed(column)
     if values is None:
         column.cells = cells.cast(pa.string()).fill_null("")
-        column.proves.clear()
+        column.proves, column.unit = set(), ""
         values = as_text(read_labels(column))
     elif values.dtype.kind in "if" and not column.log.questions:
-        values = without_codes(column, values)
+        values = in_kept_unit(column, without_codes(column, values))
     if column.log.questions:
         typed = cells.cast(pa.string())
         values = as_text(blanked(typed, pc.equal(typed, "")))

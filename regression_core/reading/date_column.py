@@ -13,6 +13,7 @@ from regression_core.reading.codes import spelled
 from regression_core.reading.column import Column
 from regression_core.reading.dates import DAY_FIRST, ISO_ORDER, MONTH_FIRST, YEAR_FIRST
 from regression_core.reading.log import quoted
+from regression_core.reading.months import MONTHS
 
 _ORDERS = (DAY_FIRST, MONTH_FIRST, YEAR_FIRST)
 # In full, since 1.2.10 may be a version.
@@ -29,7 +30,7 @@ def read_dates(column: Column, sample: list[str]) -> Values | None:
     spellings = dates.likely_spellings(sample, 0 if column.forced else 0.4)
     # One word before every number, as in Room 12 or Set 2001, is no month of some other language.
     words = {re.sub(r"\W*\d+$", "", cell).lower() for cell in sample}
-    is_numbered = len(words) == 1 and min(words).isalpha() and min(words) not in dates.MONTHS
+    is_numbered = len(words) == 1 and min(words).isalpha() and min(words) not in MONTHS
     if not spellings or (is_numbered and not column.forced):
         return None
     cells = filled(column.cells, column.markers)

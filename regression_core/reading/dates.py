@@ -1,13 +1,10 @@
 """Dates in their common spellings, with or without a time and a zone."""
 
-import re
-from contextlib import suppress
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regression_core.reading.cells import SPACE, Cells, Values, amounts, matching, parts_of
+from regression_core.reading.cells import SPACE, Cells, Values, amounts, cast, matching, parts_of
 from regression_core.reading.months import MONTHS as MONTHS
 from regression_core.reading.months import month_numbers
 
@@ -26,14 +23,14 @@ ZONES = {name: float(hours) for name, hours in map(str.split, _OFFSETS.split(","
 ZONE = "UTC|[A-Z]{1,3}T|MSK|MES?Z|Z"
 
 # A bound on the length would make the patterns too large for the fast engine of RE2.
-_NAME = "[A-Za-zÀ-\u1fff]{2,}"
+NAME = "[A-Za-zÀ-\u1fff]{2,}"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
-_MONTH = rf"(?P<month>\d\d?|{_NAME})"
+_MONTH = rf"(?P<month>\d\d?|{NAME})"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _FULL_YEAR = r"(?P<year>[12]\d{3})"
 _GAP = r"(?:\.?[-/]|\.? (?:del?|of|m\.|tháng|năm) | d[’']|[.,]? +|\.|[年月년월] ?)"
 _END = rf"(?:[日일月월]|{SPACE}?(?:г|р|d|r)\.?|\.)?"
-_WEEKDAY = rf"(?:{_NAME}(?:-feira)?\.?,? )?"
+_WEEKDAY = rf"(?:{NAME}(?:-feira)?\.?,? )?"
 _TIME = (
     rf"{_END}(?:(?:T|,? +|[:_]| (?:at|à|um|-) )(?P<hour>\d\d?)(?:[:.h](?P<minute>[0-5]\d)"
     rf"(?:[:.](?P<second>[0-5]\d(?:[.,]\d+)?))?)?{SPACE}?(?P<half>[AaPp]\.? ?[Mm]\.?)?"
@@ -46,11 +43,11 @@ SPELLINGS = {
     MONTH_FIRST: rf"{_WEEKDAY}{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}{_TIME}",
     YEAR_FIRST: rf"(?P<year>\d\d){_GAP}{_MONTH}{_GAP}{_DAY}{_TIME}",
     "day-name-year": rf"{_DAY}(?P<month>[A-Za-z]{{3}}){_YEAR}{_TIME}",
-    YEAR_MONTH: rf"{_FULL_YEAR}(?:[-/]|\.? |\.?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{_NAME})\.?",
+    YEAR_MONTH: rf"{_FULL_YEAR}(?:[-/]|\.? |\.?\b|)(?P<month>[MQ]\d\d?|\b\d\d|{NAME})\.?",
     "year-month-signs": r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월]",
-    "month-year": rf"(?P<month>\d\d?|Q\d|{_NAME})(?:\.?[-/]|[.,]? | de ){_FULL_YEAR}{_END}",
+    "month-year": rf"(?P<month>\d\d?|Q\d|{NAME})(?:\.?[-/]|[.,]? | de ){_FULL_YEAR}{_END}",
     DOTTED_MONTH: r"(?P<month>0[1-9]|1[0-2])\.(?P<year>(?:19|20)\d\d)",
-    NAME_SHORT_YEAR: rf"(?P<month>{_NAME})\.?[-/ ]'?(?P<year>\d\d)",
+    NAME_SHORT_YEAR: rf"(?P<month>{NAME})\.?[-/ ]'?(?P<year>\d\d)",
     DIGITS_ONLY: (
         r"(?P<year>(?:1[89]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?:(?P<day>[0-3]\d)"
         r"(?:[T _-]?(?P<hour>[0-2]\d)(?::?(?P<minute>[0-5]\d)(?::?(?P<second>[0-5]\d))?)?Z?)?)?"
@@ -60,8 +57,6 @@ SPELLINGS = {
 
 def likely_spellings(sample: list[str], share: float) -> list[str]:
     """Those that more than this share of the sample has."""
-    if not re.search(r"\d", "".join(sample)):
-        return []
     return [name for name, pattern in SPELLINGS.items() if matching(sample, pattern).mean() > share]
 
 
@@ -88,10 +83,9 @@ def parse(cells: Cells, spelling: str, first_year: int = 1969) -> Values:
     Two-digit years fall in the hundred from `first_year`.
     """
     for zone in (None, "UTC") if spelling == ISO_ORDER else ():
-        with suppress(pa.ArrowInvalid):
-            # Plain ISO 8601 needs no taking apart. A failed cast is slow, so few cells go first.
-            cells[:100].cast(pa.timestamp("us", zone))
-            return np.array(cells.cast(pa.timestamp("us", zone)))
+        # Plain ISO 8601 needs no taking apart.
+        if moments := cast(cells, pa.timestamp("us", zone)):
+            return np.array(moments)
     coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
     parts = parts_of(coded.dictionary, SPELLINGS[spelling])
     year, names = amounts(parts["year"]), pc.utf8_lower(parts["month"]).dictionary_encode()

@@ -16,14 +16,14 @@ _DURATION = (
     rf"(?:(?P<minutes>{_AMOUNT}) ?(?:M|m|mins?|minutes?),? ?)?"
     rf"(?:(?P<seconds>{_AMOUNT}) ?(?:S|s|secs?|seconds?))?)"
 )
-_MINUTES_IN = {"hours": 60, "minutes": 1, "seconds": 1 / 60}
+_SECONDS_IN = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "ms": 0.001}
+_SECONDS_IN |= {"h": 3600, "hr": 3600, "hrs": 3600, "hour": 3600, "day": 86_400, "week": 604_800}
 # Without these, 3D, 5M and 10 m would be durations.
 _TELLING = r".*(?::|\d ?[dhm][a-z]*,? ?\d).*|P\d*D?T.*"
 _NAME = re.compile(r"(?i)dur[aeé]|dauer|elapsed|\blap|pace|length|split|run_?time|sleep|hours")
 
 
 def read_durations(column: Column, sample: list[str]) -> Values | None:
-    """One unit for every file, so that a model means the same by the next file's cells."""
     is_duration = matching(sample, _DURATION)
     has_two_units = len({re.sub(r"[\d., ]", "", cell)[:1] for cell in sample} & {*"dhms"}) > 1
     if is_duration.mean() <= 0.5 or not (has_two_units or matching(sample, _TELLING).any()):
@@ -34,8 +34,8 @@ def read_durations(column: Column, sample: list[str]) -> Values | None:
         return None
     parts = parts_of(cells, _DURATION)
     minutes = sum(
-        (amounts(parts[unit]) + amounts(parts[f"clock_{unit}"])) * size
-        for unit, size in _MINUTES_IN.items()
+        (amounts(parts[f"{unit}s"]) + amounts(parts[f"clock_{unit}s"])) * (_SECONDS_IN[unit] / 60)
+        for unit in ("hour", "minute", "second")
     )
     days, sign = amounts(parts["days"]), np.where(matching(cells, "-.*"), -1, 1)
     # Python writes an hour less than nothing as -1 day, 23:00:00.
@@ -45,10 +45,24 @@ def read_durations(column: Column, sample: list[str]) -> Values | None:
     place = int(np.nanargmax(values))
     # 7:30 is seven and a half, whether of hours or of minutes.
     unit = "their first unit" if matching(sample, r"\d+:\d\d").all() else "minutes"
+    column.unit = "min" if unit == "minutes" else "hours or minutes"
     column.log.notices.append(
         f"The durations in “{column.name}” count in {unit}: “{cells[place]}” is {values[place]:g}."
     )
     return values
+
+
+def in_kept_unit(column: Column, values: Values) -> Values:
+    """A model's unit holds for later files. Times are converted, and any other is a question."""
+    own, kept = column.unit, column.answer("unit") or column.unit
+    if own in ("", kept):
+        return values
+    if own in _SECONDS_IN and kept in _SECONDS_IN:
+        column.log.notices.append(f"“{column.name}” was converted from “{own}” to “{kept}”.")
+        return values * _SECONDS_IN[own] / _SECONDS_IN[kept]
+    text = f"“{column.name}” is in “{own}” here, and was in “{kept}” before. Is that the same?"
+    outcomes = {"same": "the numbers stay as they are", "different": "they count as missing"}
+    return values * np.nan if column.ask("units", text, outcomes) == "different" else values
 
 
 def _are_times_of_day(cells: Cells) -> bool:

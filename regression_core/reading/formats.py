@@ -4,14 +4,15 @@ import gzip
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from regression_core import progress
 from regression_core.errors import RegressionError
-from regression_core.reading import limits, stored
-from regression_core.reading.grid import Grid
+from regression_core.reading import limits
 from regression_core.reading.log import Log
 
+ZIP, COMPOUND_FILE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _STATED = {
     rb"PAR1[\x15\x19]": ("a Parquet file", "parquet"),
     rb"\$FL[23]@": ("an SPSS file", "sav"),
@@ -39,11 +40,11 @@ def unpacked(raw: bytes, log: Log) -> bytes:
     """The file itself, out of any packing."""
     if raw.startswith(b"\x1f\x8b"):
         log.decisions.append("The file was unpacked from gzip.")
-        with _unless_damaged("a gzip file"):
+        with unless_damaged("a gzip file"):
             return limits.read_unpacked(gzip.GzipFile(fileobj=io.BytesIO(raw)), len(raw))
-    if not raw.startswith(b"PK\3\4"):
+    if not raw.startswith(ZIP):
         return raw
-    with _unless_damaged("a workbook or a zip archive"):
+    with unless_damaged("a workbook or a zip archive"):
         archive = zipfile.ZipFile(io.BytesIO(raw))
         names = archive.namelist()
         for name in names:
@@ -56,17 +57,21 @@ def unpacked(raw: bytes, log: Log) -> bytes:
         return limits.read_unpacked(archive.open(member), len(raw))
 
 
-def read_typed(
-    raw: bytes, log: Log, types: Mapping[str, str] | None = None
-) -> tuple[str, list[str], Grid] | None:
-    """What the format is called, the names and the rows. None for text or a workbook."""
+def stated_format(raw: bytes) -> tuple[str, str] | None:
+    """The name and the kind of a format that `stored` reads. None for text or a workbook."""
     head = raw[:4096]
-    for signature, (name, kind) in _STATED.items():
+    for signature, found in _STATED.items():
         if re.match(signature, head, re.DOTALL):
-            with _unless_damaged(name):
-                return name, *stored.read(raw, kind, log, types or {})
-    if other := _other_format(head):
-        raise _unread(other)
+            return found
+    for signature, name in _UNREAD.items():
+        if re.match(signature, head):
+            raise _unread(name)
+    # Text may begin as any format does, as BMI does as a bitmap. Workbooks have a reader.
+    if re.match(rb"(?s)(?!PK|\xd0\xcf|\xff\xfe).*?(?:[\1-\6]|\0\0\0)", head):
+        import puremagic
+
+        with suppress(puremagic.PureError):
+            raise _unread(puremagic.magic_string(head)[0].name)
     return None
 
 
@@ -86,34 +91,23 @@ def _member(archive: zipfile.ZipFile, log: Log) -> zipfile.ZipInfo:
     return archive.getinfo(name)
 
 
-def _other_format(head: bytes) -> str | None:
-    for signature, name in _UNREAD.items():
-        if re.match(signature, head):
-            return name
-    # Text may begin as any format does, as BMI does as a bitmap. Workbooks have a reader.
-    if re.search(rb"[\1-\6]|\0\0\0", head) and not head.startswith(
-        (b"PK", b"\xd0\xcf", b"\xff\xfe")
-    ):
-        import puremagic
-
-        with suppress(puremagic.PureError):
-            return str(puremagic.magic_string(head)[0].name)
-    return None
-
-
 def _unread(name: str) -> RegressionError:
     return RegressionError(f"This format is not read: {name}. Save its table as CSV or .xlsx.")
 
 
 @contextmanager
-def _unless_damaged(name: str) -> Iterator[None]:
+def unless_damaged(name: str) -> Iterator[None]:
     try:
         yield
-    except (RegressionError, MemoryError):
+    except (RegressionError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    # Each library has errors of its own for a file that it cannot make sense of.
-    except Exception:
+    # Each library has errors of its own, and a panic in calamine's Rust code is no Exception.
+    except BaseException as error:
+        progress.tick()  # a stop is no damage
         raise RegressionError(
-            f"The file cannot be opened as {name}: it is damaged or has a password. "
-            "Save its table again, or as CSV."
+            "A sheet spans more cells than the limit, empty ones included. "
+            "Clear any cells far from the table, or save it as CSV."
+            if "Cell limit" in str(error)
+            else f"The file cannot be opened as {name}: it is damaged, has a password, or is of "
+            "another kind. Save its table again, as CSV or .xlsx."
         ) from None

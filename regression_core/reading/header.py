@@ -8,11 +8,12 @@ from itertools import compress
 import numpy as np
 
 from regression_core.errors import RegressionError
-from regression_core.reading.cells import BLANK, DATE, NUMBER, UNIT, WORD, Flags
+from regression_core.reading.cells import Flags
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import distinct, names_in, under_headings
-from regression_core.reading.shapes import Shapes
+from regression_core.reading.numbers import UNIT
+from regression_core.reading.shapes import BLANK, DATE, NUMBER, WORD, Shapes
 
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|{UNIT}|(?i:units?|deg ?\w*|[ymd/-]{{6,}})|[-NVAKJCF]|\S*[/°%]\S*"

@@ -19,7 +19,7 @@ from regression_core.reading.column import Column
 from regression_core.reading.log import quoted
 
 _SUBTOTAL = rf"{TOTAL}|.+ (?i:(?:sub-?)?total)"
-_DITTO = r"""["“”„〃]|''|-"-|(?i:ditto|dito)"""
+DITTO = r"""["“”„〃]|''|-"-|(?i:ditto|dito)"""
 _WORDS = {"YES", "TRUE", "FALSE", "MALE", "HIGH", "LOW"}
 _SHORT_WORDS = {"no", "ok", "ja", "si", "on", "up"}
 
@@ -44,7 +44,7 @@ def read_labels(column: Column) -> Cells:
 
 def _carried_down(column: Column, labels: Cells, rows: Cells) -> Cells:
     """Ditto marks repeat the label above. So may blanks, where each label heads a run of them."""
-    repeats = matching(labels, _DITTO)
+    repeats = matching(labels, DITTO)
     if repeats.any():
         column.note("ditto marks repeat the label above")
     elif (blank := flags(pc.equal(labels, ""))).any() and not blank[0]:

@@ -11,22 +11,14 @@ import pyarrow.compute as pc
 from regression_core.errors import RegressionError
 from regression_core.phrases import counted, joined
 from regression_core.reading.body import Body
-from regression_core.reading.cells import (
-    BLANK,
-    NUMBER,
-    TOTAL,
-    WORD,
-    Flags,
-    Places,
-    kind_of,
-    matching,
-)
+from regression_core.reading.cells import TOTAL, Flags, Places, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header, find_header
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.names import distinct, last_named, names_in
 from regression_core.reading.options import Options
-from regression_core.reading.shapes import YEAR, Shapes
+from regression_core.reading.separator import NO_SEPARATOR
+from regression_core.reading.shapes import BLANK, NUMBER, WORD, YEAR, Shapes, kind_of
 
 _MOST_TABLES = 20
 _REMARK = r"(?s)\s*[^-+.,;\d\s].*"
@@ -67,6 +59,7 @@ def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
             options = replace(options, header_row=int(grid.lines[0]), first_row=None)
         header, body = _open(grid, options, Log(log.answers))
     _report_header(grid, header, log)
+    repeats = list(filter(body.repeats_header, repeats))
 
     rows, blank = body.grid, body.places[body.shapes.blank]
     notes = np.union1d(body.notes(not options.last_row), repeats).astype(np.int64)
@@ -81,7 +74,7 @@ def lay_out(grid: Grid, options: Options, log: Log) -> Layout:
     log.leave_out_rows("Notes", rows, np.setdiff1d(notes, headings))
     log.leave_out_rows("Headings of sections", rows, headings)
     is_guided = options.types or options.first_row or options.header_row is not None
-    if not is_data.any() or (not is_guided and _is_only_names(grid, header, is_data.sum())):
+    if not is_data.any() or (not is_guided and _is_only_names(grid, header, is_data)):
         raise NoTableError
     gaps = blank[blank >= len(rows) - is_data[::-1].argmax()]
     stop = gaps[0] if len(gaps) and notes.max(initial=0) > gaps[0] else len(rows)
@@ -135,6 +128,8 @@ def _ask_which(grid: Grid, header: Header, body: Body, further: list[int], log: 
     }
     if all(map(body.repeats_header, further)):
         outcomes["all"] = "the rows of every table together"
+    elif not np.isin(np.subtract(further, 1), body.places[~body.shapes.data]).any():
+        outcomes["all"] = "there is one table, and those words stand in its rows"
     text = (
         f"The file holds {len(starts):,} tables: the second starts on line "
         f"{grid.lines[starts[1]]} with {quoted([grid.text(starts[1])])}. Which one is meant?"
@@ -156,10 +151,16 @@ def _report_header(grid: Grid, header: Header, log: Log) -> None:
         log.leave_out_rows(why, grid, np.arange(start, stop))
 
 
-def _is_only_names(grid: Grid, header: Header, rows: int) -> bool:
+def _is_only_names(grid: Grid, header: Header, is_data: Flags) -> bool:
     """Whether the widest line of a short file is names, with neither figure nor row below it."""
-    if len(grid) > 40 or (header.names and header.anchors.any() and rows > 2):
+    is_named, is_few = header.names and header.anchors.any(), is_data.sum() < 3
+    if len(grid) > 40 or (is_named and not is_few):
         return False
+    # Where only spaces could part them, a few lines of words are titles and names.
+    last = header.start + int(np.flatnonzero(is_data)[-1])
+    is_prose = grid.separator in (" ", NO_SEPARATOR) and " " in grid.text(last)
+    if is_prose and is_few and not is_named and max(map(kind_of, grid.row(last))) == WORD:
+        return True
     lines = [grid.text(i) if grid.separator else "\t".join(grid.row(i)) for i in range(len(grid))]
     lines = ["" if re.match(rf"#\s|{TOTAL}[\W0]*$", line) else line for line in lines]
     cells = [[cell for cell in re.split(r"[,;|\t](?! )", line) if cell] for line in lines]
@@ -187,10 +188,16 @@ def _even(rows: Grid, header: Header, is_data: Flags, log: Log) -> tuple[Flags, 
         is_shifted = np.where(anchors, kinds[:, :-1] == WORD, kinds[:, :-1] >= NUMBER).any(1)
         is_remark = (kinds[:, -1] == WORD) | matching(wide.columns[-1], r"\s*\*+")
         is_remark &= matching(wide.columns[-1], _REMARK) & ~is_shifted
-        # Among two columns of words, either may be the one that holds a separator.
-        is_remark &= anchors[-2:].any()
+        # Among two columns of words, either may be the one that holds a separator: Paris, Texas.
+        if not (is_plain := anchors[-2:].any()) and not "".join(header.names[-1:]).startswith(" "):
+            is_remark &= ~matching(wide.columns[-2], " .*")
         if remarks := known * bool(is_remark.any()):
             log.decisions.append(f"Remarks after the last cell are in column {known + 1}.")
+        if remarks and not is_plain:
+            log.notices.append(
+                f"Words after the last cell were read as remarks, from line "
+                f"{wide.lines[is_remark][0]} on. Check that the labels before them are whole."
+            )
         long[long] = (kinds[:, -1] != BLANK) & ~is_remark
     short = is_data & (rows.widths < usual)
     if rows.separator != " ":

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from regression_core.phrases import counted
 from regression_core.reading import numbers
-from regression_core.reading.cells import Cells, Values, filled, flags, holds, matching, sample_of
+from regression_core.reading.cells import Cells, Values, cast, filled, holds, matching, sample_of
 from regression_core.reading.codes import spelled, suspect_codes
 from regression_core.reading.column import Column
 from regression_core.reading.log import quoted
@@ -41,20 +41,21 @@ def _parsed(column: Column, sample: list[str], unit: str) -> Values:
     if not _has_marks(sample):
         if holds(column.cells, b" "):
             column.cells = pc.ascii_trim_whitespace(column.cells)
-        if (integers := numbers.parse_integers(column.cells)) is not None:
-            return integers
+        # Plain whole numbers keep every digit, which floats would not.
+        if integers := cast(column.cells, pa.int64()):
+            return np.array(integers)
     if len(stem := unit.removesuffix("s")) > 2:  # 1 day, 2 days
         column.cells, unit = pc.replace_substring(column.cells, f"{stem}s", stem), stem
-    style = numbers.NumberStyle(column.decimal or _decimal(column, sample, unit), unit)
-    column.has_decimal_comma = style.decimal == ","
-    column.has_decimal_point = style.decimal == "." and (
-        "." in column.proves or bool(re.search(r"\.\d", " ".join(sample)))
-    )
-    if column.has_decimal_comma and not column.log.questions:
+    mark = column.decimal or _decimal(column, sample, unit)
+    if mark == "," or "." in column.proves or re.search(r"\.\d", " ".join(sample)):
+        column.mark = mark
+    if mark == "," and not column.log.questions:
         column.note("the comma is the decimal mark")
     if unit:
+        column.unit = unit
         column.note("12% is read as 0.12" if unit == "%" else f"the unit “{unit}” was dropped")
-    return numbers.parse_numbers(column.cells, style, column.markers)
+    parts = [numbers.parse(part, mark, unit, column.markers) for part in column.cells.chunks]
+    return np.concatenate(parts)
 
 
 def _has_marks(sample: list[str]) -> bool:
@@ -67,7 +68,7 @@ def _undress(column: Column, unread: Cells) -> bool:
     unflagged = numbers.without_flags(unread)
     flagged = unread.filter(pc.not_equal(unread, unflagged))
     short = unflagged.filter(pc.not_equal(unflagged, plain := numbers.in_powers(unflagged)))
-    if flags(pc.not_equal(unread, plain)).sum() <= len(unread) / 2:
+    if pc.not_equal(unread, plain).true_count <= len(unread) / 2:
         return False
     column.start_over()
     column.cells = numbers.without_flags(column.cells)

@@ -2,30 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from regression_core.reading.cells import (
-    CURRENCY,
-    FLAG,
-    SPACE,
-    UNIT,
-    Cells,
-    Values,
-    blanked,
-    filled,
-    holds,
-    matching,
+from regression_core.reading.cells import SPACE, Cells, blanked, cast, filled, holds, matching
+
+CURRENCY = (
+    r"(?:US|[RCA])?\$|[€£¥₹₩₽₺₪฿円元원]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|kr\.?|zł|Kč|Rs\.?"
 )
+MEASURE = (
+    r"[kcmµμn]?(?:m[23²³]?|g|s)|[mµμd]?[lL]|[kMGm]?(?:Wh?|Hz)|[km][NVAJ]|[khMG]?Pa|[kKMGT]B|°[CF]?"
+    r"|bar|psi|ppm|ppb|min|hr?s?|sec|lbs?|oz|ft|sq ?ft|mi|mph|mpg|hp|rpm|cc|kcal|mol|dB|mmHg"
+    r"|(?:year|yr|month|week|day|hour|minute|second|mile)s?"
+)
+UNIT = f"%|{CURRENCY}|(?:{MEASURE})(?:/(?:{MEASURE}))?"
+# What statistical offices put after a figure: 103 p, 74.0#, 5 (e), 12[3].
+_LETTERS = " [bcdefnpruz][bdenpsu]{0,2}| ?[eprE]"
+FLAG = rf" ?(?:[*#†‡ᵃᵇᵉᵖʳ]+|\([a-zA-Z]{{1,2}}\)|\[\w{{1,3}}\])|{_LETTERS}"
 
-_SIGN = "[-+−–]"
+_SIGN, _EXPONENT = "[-+−–]", r"(?:[eE][-+]?\d+)?"
+# Accounts write nothing as a currency sign and a dash.
+_ZERO = f"(?:{CURRENCY}){SPACE}*[-–]|[-–]{SPACE}*(?:{CURRENCY})"
 _UNIT_BESIDE_FIGURE = re.compile(rf"^[-+−–(]?({CURRENCY})|[\d.]\s?({UNIT})[-)]?$")
 _ONE_MARK_THEN_THREE = r"[^\d.,]*[1-9]\d{0,2}%s\d{3}(?:e\d+)?[^\d.,]*"
 _POWERS = {"[kK]|thousand|Tsd": 3, "万": 4, "M|[Mm](?:n|io|illion)": 6, "[億亿]": 8}
@@ -35,33 +34,17 @@ _PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5
 _OTHER_DIGIT = r"[^\P{Nd}0-9]"
 
 
-@dataclass(frozen=True)
-class NumberStyle:
-    decimal: str = "."
-    unit: str = ""
-
-    @cached_property
-    def zero(self) -> str:
-        """Accounts write nothing as a currency sign and a dash."""
-        sign = re.escape(self.unit)
-        return (
-            f"{sign}{SPACE}*[-–]|[-–]{SPACE}*{sign}" if re.fullmatch(CURRENCY, self.unit) else "0"
-        )
-
-    @cached_property
-    def pattern(self) -> str:
-        point, group = re.escape(self.decimal), "[.]" if self.decimal == "," else ","
-        grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+"
-        lakhs = rf"[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
-        figure = rf"(?:(?:\d+|{grouped}|{lakhs})(?:{point}\d*)?|{point}\d+)"
-        unit = f"(?:{SPACE}*{re.escape(self.unit)}{SPACE}*)" if self.unit else "(?:)"
-        if self.unit == "%":
-            # A bare 12 among percentages could be 12% or 1200%.
-            amount = f"(?:{figure}{unit}|0)"
-        else:
-            amount = rf"{unit}?{figure}(?:[eE][-+]?\d+)?{unit}?"
-        bracketed = rf"{unit}?\({amount}\){unit}?"
-        return f"{unit}?{_SIGN}?{amount}|{bracketed}|{amount}-|{self.zero}|[-+]?(?i:inf|infinity)"
+def pattern_of(decimal: str, unit: str) -> str:
+    """A number with this decimal mark. `unit` is a pattern too."""
+    point, group = re.escape(decimal), "[.]" if decimal == "," else ","
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:{group}|['’]|{SPACE})\d{{3}})+"
+    lakhs = rf"[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    figure = rf"(?:(?:\d+|{grouped}|{lakhs})(?:{point}\d*)?|{point}\d+)"
+    sign = f"(?:{SPACE}*(?:{unit}){SPACE}*)" if unit else "(?:)"
+    # A bare 12 among percentages could be 12% or 1200%.
+    amount = f"(?:{figure}{sign}|0)" if unit == "%" else rf"{sign}?{figure}{_EXPONENT}{sign}?"
+    signed = rf"{sign}?{_SIGN}?{amount}|{sign}?\({amount}\){sign}?|{amount}-"
+    return f"{signed}|{_ZERO}|[-+]?(?i:inf|infinity)"
 
 
 def in_plain_digits(cells: Cells) -> Cells:
@@ -98,13 +81,13 @@ def unit_of(sample: list[str]) -> str:
 
 
 def share_of_numbers(sample: list[str], unit: str) -> float:
-    either = "|".join(NumberStyle(decimal, unit).pattern for decimal in ".,")
+    either = "|".join(pattern_of(decimal, re.escape(unit)) for decimal in ".,")
     return float(matching(sample, either).mean())
 
 
 def shown_decimal(cells: Cells | list[str], unit: str) -> str | None:
     """The decimal mark that the cells prove: 1,5 does, and so does 1,234,567."""
-    point, comma = (matching(cells, NumberStyle(decimal, unit).pattern) for decimal in ".,")
+    point, comma = (matching(cells, pattern_of(decimal, re.escape(unit))) for decimal in ".,")
     for_point, for_comma = (point & ~comma).sum(), (comma & ~point).sum()
     if for_point > for_comma:
         return "."
@@ -114,60 +97,31 @@ def shown_decimal(cells: Cells | list[str], unit: str) -> str | None:
     return "." if for_point else None
 
 
-def either_way(cells: Cells | list[str], mark: str) -> NDArray[np.bool_]:
+def either_way(cells: Cells | list[str], mark: str) -> np.ndarray:
     """Which cells are like 1,234, where the mark may stand for thousands or decimals."""
     return matching(cells, _ONE_MARK_THEN_THREE % re.escape(mark))
 
 
-def parse_integers(cells: Cells) -> NDArray[np.int64] | None:
-    """Plain whole numbers keep every digit, which floats would not."""
-    with suppress(pa.ArrowInvalid):
-        return np.concatenate([np.asarray(_cast(part, pa.int64())) for part in cells.chunks])
-    return None
+def parse(cells: Cells, decimal: str, unit: str, markers: frozenset[str]) -> Cells:
+    """One chunk as floats, with null for each cell that is not a number in this style.
 
-
-def parse_numbers(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Values:
-    """Floats, with NaN for each cell that is not a number in this style."""
-    values, start = np.empty(len(cells)), 0
-    for part in cells.chunks:
-        values[start : start + len(part)] = _parse_part(part, style, markers)
-        start += len(part)
-    return values
-
-
-def _parse_part(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Cells:
-    for bare in _ever_barer(cells, style, markers):
-        with suppress(pa.ArrowInvalid):
-            return _cast(bare, pa.float64())
-    raise AssertionError("Only figures are left after the last step.")
-
-
-def _cast(cells: Cells, kind: pa.DataType) -> Cells:
-    """Each cell that fails is slow, so a few from all over are tried first."""
-    cells[:: len(cells) // 64 + 1].cast(kind)
-    return cells.cast(kind)
-
-
-def _ever_barer(cells: Cells, style: NumberStyle, markers: frozenset[str]) -> Iterator[Cells]:
-    """The cells after each step of tidying, so that no more is done than they need."""
-    as_points = _swap_marks if style.decimal == "," else lambda cells: cells
-    if not style.unit:
-        yield as_points(cells)
+    The cells are tidied no further than they need.
+    """
+    as_points = _swap_marks if decimal == "," else lambda cells: cells
+    if not unit and (values := cast(as_points(cells), pa.float64())):
+        return values
     cells = filled(cells, markers)
-    if not style.unit:
-        yield as_points(cells)
-    cells = blanked(cells, ~matching(cells, style.pattern))
-    if style.unit:
-        cells = pc.if_else(matching(cells, style.zero), "0", cells)
-        cells = pc.replace_substring(cells, style.unit, "")
-    negative = matching(cells, f"{SPACE}*[-−–(].*|.*-")
+    if not unit and (values := cast(as_points(cells), pa.float64())):
+        return values
+    cells = blanked(cells, ~matching(cells, pattern_of(decimal, re.escape(unit))))
+    cells = pc.if_else(matching(cells, _ZERO), "0", cells)
+    cells = pc.replace_substring(cells, unit, "") if unit else cells
+    signs = pc.if_else(matching(cells, f"{SPACE}*[-−–(].*|.*-"), "-", "")
     cells = pc.utf8_trim(as_points(cells), "-+−–() \u00a0\u202f\u2009")
-    cells = pc.replace_substring(cells, ",", "")
-    cells = pc.replace_substring_regex(cells, f"['’]|{SPACE}", "")
-    signs = pc.if_else(negative, "-", "")
+    cells = pc.replace_substring_regex(cells, f"[,'’]|{SPACE}", "")
     # Moving the point in the text gives the very float that 0.123 has; dividing by 100 does not.
-    shift = pc.if_else(matching(cells, r"[\d.]+"), "e-2", "") if style.unit == "%" else ""
-    yield pc.binary_join_element_wise(signs, cells, shift, "")
+    shift = pc.if_else(matching(cells, r"[\d.]+"), "e-2", "") if unit == "%" else ""
+    return pc.binary_join_element_wise(signs, cells, shift, "").cast(pa.float64())
 
 
 def _swap_marks(cells: Cells) -> Cells:

@@ -17,9 +17,9 @@ import pyarrow.compute as pc
 from regression_core import progress
 from regression_core.errors import RegressionError
 from regression_core.phrases import counted, listed
+from regression_core.reading import formats, stored
 from regression_core.reading.cells import Cells, as_text
 from regression_core.reading.column import Column
-from regression_core.reading.formats import read_typed, unpacked
 from regression_core.reading.grid import Grid
 from regression_core.reading.layout import Layout, NoTableError, lay_out
 from regression_core.reading.limits import MAX_BYTES, require_within
@@ -30,7 +30,7 @@ from regression_core.reading.separator import NO_SEPARATOR
 from regression_core.reading.summaries import read_without_summaries
 from regression_core.reading.table import Receipt, Style, Table
 from regression_core.reading.text import as_utf8, split_text
-from regression_core.reading.workbook import COMPOUND_FILE, ZIP, Workbook
+from regression_core.reading.workbook import Workbook
 
 Source = str | os.PathLike[str] | bytes | BinaryIO
 _ABOUT = re.compile(
@@ -93,7 +93,7 @@ def read_table(
 
 
 def _read(raw: bytes, options: Options) -> Table:
-    with progress.part(0.5):
+    with progress.part(0.6):
         opened = open_table(raw, options)
     layout, log = opened.layout, opened.log
     rows, columns = read_without_summaries(
@@ -101,6 +101,8 @@ def _read(raw: bytes, options: Options) -> Table:
     )
     for column in columns:
         log.extend(column.log)
+    # A model keeps the answers, and so the files that it scores are read in these units.
+    units = {f"{column.name}:unit": column.unit for column in columns if column.unit}
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
     size = f"{counted(len(frame), 'row')} and {counted(len(columns), 'column')}"
     return Table(
@@ -114,7 +116,7 @@ def _read(raw: bytes, options: Options) -> Table:
         sheet=opened.sheet,
         # Splitting the bytes again costs less than holding every cell twice.
         typed=partial(_typed, raw, options),
-        options=options,
+        options=replace(options, answers={**units, **options.answers}),
         notices=tuple(log.notices),
         answered=tuple(log.answered),
     )
@@ -137,9 +139,8 @@ class Opened:
 
 def _with_decimal(style: Style, columns: list[Column], options: Options) -> Style:
     """Where no number shows the mark, semicolons stand for a land of decimal commas."""
-    has_commas = any(column.has_decimal_comma for column in columns) or (
-        style.separator == ";" and not any(column.has_decimal_point for column in columns)
-    )
+    marks = {column.mark for column in columns}
+    has_commas = "," in marks or (style.separator == ";" and "." not in marks)
     return replace(style, decimal=options.decimal or ("," if has_commas else "."))
 
 
@@ -170,16 +171,18 @@ def _bytes_of(source: Source) -> bytes:
 
 def open_table(raw: bytes, options: Options) -> Opened:
     found = Log(options.answers)
-    raw = unpacked(raw, found)
-    if typed := read_typed(raw, found, options.types):
-        origin, names, grid = typed
+    raw = formats.unpacked(raw, found)
+    if stated := formats.stated_format(raw):
+        origin, kind = stated
+        with formats.unless_damaged(origin):
+            names, grid = stored.read(raw, kind, found, options.types)
         end = grid.place_of(options.last_row + 1) if options.last_row else len(grid)
         data = np.arange(grid.place_of(options.first_row or 0), end)
         if not names or not len(data):
             raise NoTableError
         found.leave_out("Rows outside those chosen", np.delete(grid.lines, data), lambda _: "")
         opened = Opened(grid, Layout(names, grid, data), Log(options.answers), origin)
-    elif raw.startswith((ZIP, COMPOUND_FILE)):
+    elif raw.startswith((formats.ZIP, formats.COMPOUND_FILE)):
         opened = _open_workbook(raw, options)
     else:
         opened = _open_text(raw, options)
@@ -189,7 +192,7 @@ def open_table(raw: bytes, options: Options) -> Opened:
 
 def _open_text(raw: bytes, options: Options) -> Opened:
     text, encoding = as_utf8(raw, options.encoding)
-    grid, log = split_text(text, options.separator), Log(options.answers)
+    grid, log = split_text(text, options.separator, options.types), Log(options.answers)
     separator = "," if grid.separator in (None, NO_SEPARATOR) else grid.separator
     spoken = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
     is_assumed = encoding == "cp1252" and not options.encoding
@@ -274,6 +277,6 @@ def _typed(raw: bytes, options: Options) -> pd.DataFrame:
     body = body.joined_from(len(body.columns) - 1)
     texts = [as_text(cells.cast(pa.string()).fill_null("")) for cells in body.columns]
     index = pd.Index(body.lines, name="line")
-    stored: Any = opened.values().loc[index] if opened.values else {}
-    columns = map(stored.get, layout.places, texts)
+    values: Any = opened.values().loc[index] if opened.values else {}
+    columns = map(values.get, layout.places, texts)
     return pd.DataFrame(dict(zip(layout.names, columns, strict=True)), index=index)

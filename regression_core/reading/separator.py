@@ -3,10 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from regression_core.reading.cells import DATE, NUMBER, WORD, kind_of
 from regression_core.reading.options import SEPARATORS
+from regression_core.reading.shapes import DATE, NUMBER, WORD, kind_of
 
 # No text holds it, so each line is one cell.
 NO_SEPARATOR = "\x1f"
@@ -23,7 +23,7 @@ def split(lines: Iterable[str], separator: str) -> list[list[str]]:
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
 
 
-def find_separator(lines: list[str]) -> str:
+def find_separator(lines: list[str], expected: Collection[str]) -> str:
     """The one that gives the most rows of equal width, with cells that look whole."""
     text = "".join(lines)
     tried = {mark: split(lines, mark) for mark in SEPARATORS.values() if mark in text}
@@ -41,7 +41,9 @@ def find_separator(lines: list[str]) -> str:
         mark: _score(rows, mark) * (0.8 if mark == " " else 1) for mark, rows in tried.items()
     }
     best = max(scores, key=scores.__getitem__, default=NO_SEPARATOR)
-    return NO_SEPARATOR if not tried or _is_one_column(lines, tried[best], best) else best
+    # A name that the caller expects is not cut at its spaces.
+    is_whole = not tried or (best == " " and lines[0].strip() in expected)
+    return NO_SEPARATOR if is_whole or _is_one_column(lines, tried[best], best) else best
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -94,8 +96,11 @@ def _is_one_column(lines: list[str], rows: list[list[str]], separator: str) -> b
     values = [place for place, kind in enumerate(kinds) if kind >= NUMBER]
     even = [row for row in rows if len(row) == width > 1]
     if len(lines) / 2 <= len(values) < len(lines):
-        is_named = len(rows[max(values[0] - 1, 0)]) >= width and len(even) > 0.8 * len(values)
-        return DATE in kinds or not is_named or len(even) < 2
+        names = len(rows[max(values[0] - 1, 0)])
+        is_named = names >= width and len(even) > max(1, 0.8 * len(values))
+        # 2020 Jan 15 is three cells under three names, but a date and its time belong together.
+        is_date = DATE in kinds and (names > width or ":" in lines[values[0]])
+        return is_date or not is_named
     if separator == " " and not any(map(_share_of_values, even)):
         return len(even) < len(rows)
     return len(rows[0]) == 1 and len(even) < min(max(2, len(rows) / 5), 10)

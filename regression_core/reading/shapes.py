@@ -1,29 +1,51 @@
-"""What rows look like, measured against the columns that hold numbers or dates."""
+"""What cells look like, and rows, measured against the columns that hold numbers or dates."""
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from regression_core.reading.cells import (
-    BLANK,
-    DATE,
-    NUMBER,
-    WORD,
-    Flags,
-    Places,
-    kind_of,
-    matching,
-)
+from regression_core.reading import dates
+from regression_core.reading.cells import MARKERS, Flags, Places, matching
 from regression_core.reading.grid import Grid
+from regression_core.reading.numbers import CURRENCY, FLAG, pattern_of
 
+BLANK, MARKER, WORD, NUMBER, DATE = range(5)
+
+_FIGURE = "|".join(pattern_of(decimal, f"%|{CURRENCY}") for decimal in ".,")
+# Beside its neighbours any word may be a month, but by itself “18 to 24” is no date.
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE = re.sub(r"P<\w+>", ":", "|".join(dates.SPELLINGS.values())).replace(dates.NAME, _MONTH)
+_CLOCK = r"\d\d?(?::\d\d)+(?:\.\d+)?(?: ?[AaPp][Mm])?"
+_FORMS = {
+    # A reading beyond a limit is no name. A whole number, as in <18, may head a column of ages.
+    MARKER: r"[<>≤≥]=? ?\d*[.,]\d+",
+    # 10K, 2E, 1# and 2020 p are more often names of columns than figures.
+    NUMBER: rf"(?!(?:\d{{4}} |\d\d?)[a-zE#]$)(?:{_FIGURE})(?:{FLAG})?|\W?\d+[.,]\d+ ?[kKMB]",
+    # 1 2 30 is a whole row.
+    DATE: rf"(?![-\d.,/ ]* [-\d.,/ ]*$)(?:{_DATE})|{_CLOCK}",
+}
+_ONE_DIGIT = str.maketrans("023456789", "1" * 9)
 _COMMENT = r"(?s)\s*(?:#+(?:\s.*)?|#sep=.*|##.*|// .*|```.*)"
 _TAG = r"(?s)\s*[#%][^0-9].*"
 YEAR = re.compile(r"(1[89]|2[01])\d\d")
+
+
+def kind_of(cell: str) -> int:
+    """What one cell looks like, which is enough to tell rows of data from other rows."""
+    cell = cell.strip()
+    if cell in MARKERS:
+        return MARKER if cell else BLANK
+    return _kind_of_form(cell.translate(_ONE_DIGIT)) if len(cell) < 60 else WORD
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_form(form: str) -> int:
+    return next((kind for kind, pattern in _FORMS.items() if re.fullmatch(pattern, form)), WORD)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +95,9 @@ class Shapes:
 
     @cached_property
     def too_long(self) -> Flags:
-        places = np.flatnonzero(self.grid.widths > len(self.grid.columns))
-        found = np.zeros(len(self.grid), bool)
-        extra = (self.grid.overflow[line] for line in self.grid.lines[places].tolist())
-        found[places] = [bool("".join(cells).strip()) for cells in extra]
+        found = self.grid.widths > len(self.grid.columns)
+        extra = (self.grid.overflow[line] for line in self.grid.lines[found].tolist())
+        found[found] = [bool("".join(cells).strip()) for cells in extra]
         return found
 
     @cached_property

@@ -16,7 +16,7 @@ import pyarrow as pa
 from regression_core.errors import RegressionError
 from regression_core.phrases import joined
 from regression_core.reading import limits
-from regression_core.reading.cells import Cells
+from regression_core.reading.cells import Cells, in_steps
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log, quoted
 
@@ -81,7 +81,7 @@ def _json(raw: bytes, log: Log) -> pd.DataFrame:
     try:
         found = json.loads(raw)
     except json.JSONDecodeError as error:
-        found = [json.loads(line) for line in error.doc.split("\n") if line.strip()]
+        found = [json.loads(line) for line in in_steps(error.doc.split("\n")) if line.strip()]
     if not _are_records(found):
         parts = _flat(found if isinstance(found, dict) else dict(enumerate(found, 1)))
         if lists := {name: part for name, part in parts.items() if _are_records(part)}:
@@ -92,7 +92,7 @@ def _json(raw: bytes, log: Log) -> pd.DataFrame:
             return pd.DataFrame(found, dtype=object)
         else:
             raise RegressionError("The JSON file holds no list of records. Save its table as CSV.")
-    records = list(map(_flat, found))
+    records = list(map(_flat, in_steps(found)))
     limits.require_shape(len(records), len(set().union(*records)), len(raw))
     return pd.DataFrame(records, dtype=object)
 

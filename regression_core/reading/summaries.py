@@ -16,6 +16,7 @@ from regression_core.reading.cells import TOTAL, Places, Values, matching
 from regression_core.reading.column import Column
 from regression_core.reading.columns import read_columns
 from regression_core.reading.grid import Grid
+from regression_core.reading.labels import DITTO
 from regression_core.reading.log import Log, quoted
 from regression_core.reading.options import Options
 
@@ -36,7 +37,7 @@ _STATISTICS: dict[Callable[[Values], Any], str] = {
 _SUSPECT = rf"(?i)(?:.{{0,40}}[\s(])?(?:{'|'.join(_STATISTICS.values())})(?:[\s.:(].{{0,40}})?"
 # The other words are also people, regions and answers.
 _TELLING = re.compile(rf"(?i)\b(?:{TOTAL}|{_MEAN}|median|variance|deviation|stdev)\b")
-_FOOT, _MOST_SUSPECTS, _MOST_COLUMNS = 12, 500, 20
+_FOOT, _MOST_SUSPECTS, _MOST_COLUMNS, _MOST_IN_RUNS = 12, 500, 20, 2000
 
 
 def read_without_summaries(
@@ -54,6 +55,7 @@ def read_without_summaries(
     with np.errstate(all="ignore"):
         sure, doubtful = _labelled(figures, labels, len(rows))
         doubtful += [] if len(rows) - 1 in sure else _unlabelled(figures, rows)
+        doubtful += _closing(figures) if columns[0].values.dtype.kind == "O" else []
     doubtful = sorted({*doubtful} - {*sure, *chosen})
     if doubtful:
         lines = f"line{'s' * (len(doubtful) > 1)} {joined(map(str, rows.lines[doubtful]), 5)}"
@@ -72,7 +74,8 @@ def _suspects(rows: Grid) -> dict[int, str]:
     found: dict[int, str] = {}
     for cells in (cells for cells in rows.columns[2::-1] if cells.type == pa.string()):
         if matching(cells[:2].to_pylist() + cells[-_FOOT:].to_pylist(), _SUSPECT).any():
-            places = np.flatnonzero(matching(cells, _SUSPECT))[-_MOST_SUSPECTS:]
+            is_dittoed = np.append(matching(cells[1:], DITTO), False)
+            places = np.flatnonzero(matching(cells, _SUSPECT) & ~is_dittoed)[-_MOST_SUSPECTS:]
             found |= zip(places.tolist(), cells.take(places).to_pylist(), strict=True)
     # A summary names each statistic once, so SD above SD is a state.
     rows_once = (row for row in found if found[row] not in (found.get(row - 1), found.get(row + 1)))
@@ -138,6 +141,23 @@ def _unlabelled(figures: list[Values], rows: Grid) -> Iterator[int]:
         )
         if is_sum or chance < (0.1 if has_no_label else 1e-3):
             yield from range(row, count) if row else [0]
+
+
+def _closing(figures: list[Values]) -> list[int]:
+    """Rows that each sum up the run above them, in two columns, all the way down the table."""
+    if len(figures) < 2 or len(figures[0]) > _MOST_IN_RUNS:
+        return []
+    cells, found, start = np.nan_to_num(np.column_stack(figures)), list[int](), 0
+    while start < len(cells) - 2:
+        sums, below = np.cumsum(cells[start:-1], 0)[1:], cells[start + 2 :]
+        is_sum = np.isclose(sums, below, 1e-9, 0) & (below != 0) & (below != cells[start + 1 : -1])
+        if not len(ends := np.flatnonzero(is_sum.sum(1) >= max(2, len(figures) / 2))):
+            return []
+        found.append(start + 2 + int(ends[0]))
+        start = found[-1] + 1
+    # One row that is the sum of two is chance. A grand total may follow the last run.
+    is_grand = start < len(cells) and np.isclose(cells[found].sum(0), cells[-1]).any()
+    return found + [start] * bool(is_grand) if start > 3 else []
 
 
 def _towers(value: float, others: Values) -> bool:

@@ -4,7 +4,9 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from statistics import median_low
 from typing import Any
@@ -15,14 +17,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from regression_core import progress
 from regression_core.errors import RegressionError
 from regression_core.reading.aligned import single_spaced
-from regression_core.reading.cells import Places
+from regression_core.reading.cells import Places, in_steps
 from regression_core.reading.grid import Grid
 from regression_core.reading.limits import require_shape, require_within
 from regression_core.reading.separator import find_separator, split, usual_width
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_detect = partial(chardet.detect, no_match_encoding=None, include_encodings=ENCODINGS)
 
 _BLOCK = 2**21
 _MOST_EMPTY_LINES = 1_000_000
@@ -36,19 +40,16 @@ _MARKUP = re.compile(rb"(?is)\s*(<[?!]|<(html|table)\b|<[a-z].*(</|/>))")
 
 def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding that it came in."""
-    encoding = (
-        encoding
-        or chardet.detect(
-            raw, max_bytes=len(raw), no_match_encoding=None, include_encodings=ENCODINGS
-        )["encoding"]
-    )
+    # One odd byte anywhere matters. Where there is none, the start tells as much as the whole.
+    is_ascii = raw.isascii()
+    encoding = encoding or _detect(raw, max_bytes=2**16 if is_ascii else len(raw))["encoding"]
     if encoding is None:
         raise RegressionError(
             "The file is not a workbook, or text in UTF-8, UTF-16 or Windows-1252. "
             "Choose its encoding, or save it as CSV or .xlsx."
         )
     try:
-        if encoding != "ascii" or not raw.isascii():
+        if encoding != "ascii" or not is_ascii:
             raw = raw.decode(encoding).encode()
     except UnicodeError:
         raise RegressionError(f"The file is not {encoding} text. Choose its encoding.") from None
@@ -56,7 +57,7 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     return raw.removeprefix(codecs.BOM_UTF8), "utf-8" if name == "ascii" else name
 
 
-def split_text(text: bytes, separator: str | None) -> Grid:
+def split_text(text: bytes, separator: str | None, expected: Collection[str]) -> Grid:
     if _MARKUP.match(text[:2000]):
         raise RegressionError("The file holds HTML or XML. Save its table as CSV or .xlsx.")
     if declared := _DECLARED.match(text):
@@ -68,12 +69,13 @@ def split_text(text: bytes, separator: str | None) -> Grid:
         if _is_wrapped(lines):
             text = b"\n".join(line[1:-1].replace(b'""', b'"') for line in text.splitlines())
             lines, line_ends = _first_lines(text), _line_ends(text)
-        separator = separator or find_separator(lines)
+        separator = separator or find_separator(lines, expected)
         if (regular := _regular(text, lines, separator)) is not text:
             text, lines, line_ends = regular, _first_lines(regular), _line_ends(regular)
         width = usual_width(split(lines, separator))
         require_shape(line_ends, width, len(text))
-        grid = _split_rows(text, separator, width)
+        with progress.part(0.8):
+            grid = _split_rows(text, separator, width)
         grid = replace(grid, separator=separator, has_quotes=b'"' in text)
         grid = _with_true_lines(grid, text, line_ends)
         # Empty lines at the end are no rows, unless one empty cell is all that a row needs.
@@ -116,7 +118,7 @@ def _with_dittos_quoted(text: bytes, sample: list[str], separator: str) -> bytes
     lone = re.compile(rb'(?<![^%b]) *" *(?![^%b\r\n])' % (re.escape(mark), re.escape(mark)))
     marks = median_low(line.count(separator) for line in sample)
     lines = text.splitlines(keepends=True)
-    for place, line in enumerate(lines):
+    for place, line in enumerate(in_steps(lines)):
         mended, count = lone.subn(b'""""', line)
         spare = re.sub(rb'"[^"]*"', b"", mended).count(mark) - marks
         if count and (spare == 0 or (spare > 0 and count % 2)):
@@ -135,10 +137,12 @@ def _first_lines(text: bytes) -> list[str]:
 
 
 def _line_ends(text: bytes) -> int:
-    """Lines that outnumber the other bytes are empty, and cost far more memory than room."""
-    counts = _count(text, b"\n"), _count(text, b"\r")
-    require_within(_MOST_EMPTY_LINES, max(counts) - (len(text) - sum(counts)), "empty lines")
-    return max(counts)
+    """Lines that outnumber the bytes in cells are empty, and cost far more memory than room."""
+    count = max(_count(text, b"\n"), _count(text, b"\r"))
+    if count > _MOST_EMPTY_LINES:
+        content = len(text) - sum(_count(text, mark.encode()) for mark in '\n\r\t ,;|"')
+        require_within(_MOST_EMPTY_LINES, count - content, "empty lines")
+    return count
 
 
 def _count(text: bytes, byte: bytes) -> int:
@@ -162,7 +166,7 @@ def _split_rows(text: bytes, separator: str, width: int) -> Grid:
     numbers = np.arange(1, len(even) + len(uneven) + 1)
     if not uneven:
         return Grid(even.columns, numbers, np.broadcast_to(np.int64(width), len(numbers)))
-    rows = [next(csv.reader([row], delimiter=separator)) for row in uneven.values()]
+    rows = [next(csv.reader([row], delimiter=separator)) for row in in_steps([*uneven.values()])]
     others = Grid.of(rows, np.fromiter(uneven, np.int64), width)
     widths = np.full(len(numbers), width)
     widths[others.lines - 1] = others.widths
@@ -208,7 +212,7 @@ def _with_true_lines(grid: Grid, text: bytes, line_ends: int) -> Grid:
 def _require_closed_quotes(text: bytes, starts: Places, breaks: Places, separator: str) -> None:
     """A stray quotation mark would swallow the rows below it."""
     lines = text.splitlines(keepends=True)
-    for start, count in zip(starts.tolist(), breaks.tolist(), strict=True):
+    for start, count in in_steps(np.column_stack([starts, breaks]).tolist()):
         parts = [line.decode() for line in lines[start - 1 : start + count]]
         try:
             cells = next(csv.reader(["".join(parts).rstrip()], delimiter=separator, strict=True))

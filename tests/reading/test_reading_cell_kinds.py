@@ -341,3 +341,28 @@ def test_a_year_of_dates_in_any_language(language):
     for way in ("long", "d MMM y", "LLLL y")[: 1 if language in ("ja", "ko", "zh") else 3]:
         table = rc.read_table(file_of([format_date(date, way, language) for date in days]))
         assert values(table) == [date.replace(day=1) if "L" in way else date for date in days]
+
+
+def read_for_model_of(fitted, cells, **options):
+    model = rc.load_model(rc.fit(read(fitted), "y", ["v"], errors="classical").model.to_json())
+    return rc.read_table(file_of(cells.split("|")), **model.reading(options, with_y=False))
+
+
+@pytest.mark.parametrize(
+    ("fitted", "cells", "wanted"),
+    [
+        ("2 h|3 h|5 h|6 h", "1h 30m|45 min", [1.5, 0.75]),
+        ("2 h|3 h|5 h|6 h", "1|2.5", [1, 2.5]),
+        ("1h 30m|2h|45m|3h 5m", "2 h|3 h", [120, 180]),
+        ("1 day|2 days|5 days|6 days", "12 hours|36 hours", [0.5, 1.5]),
+    ],
+)
+def test_a_model_reads_times_in_the_unit_that_it_was_fitted_in(fitted, cells, wanted):
+    assert values(read_for_model_of(fitted, cells)) == wanted
+
+
+def test_any_other_change_of_unit_is_a_question():
+    files = "2 kg|3 kg|5 kg|6 kg", "500 g|900 g"
+    assert [question.key for question in read_for_model_of(*files).questions] == ["v:units"]
+    assert values(read_for_model_of(*files, answers={"v:units": "same"})) == [500, 900]
+    assert values(read_for_model_of(*files, answers={"v:units": "different"})) == [None, None]

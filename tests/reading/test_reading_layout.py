@@ -333,3 +333,22 @@ def test_a_gap_and_then_a_word_among_labelled_rows_start_no_table(more):
     table = read("x,site" + (more and ",won") + "".join(f"\n{line}{more}" for line in lines))
     assert cells(table)["x"] == [5, None, None, *range(30), 7]
     assert not table.questions
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("year month t\n2020 Jan 15\n2020 Feb 16\n2020 Mar 19", [15, 16, 19]),
+        ("day month t\n1 Jan 15\n2 Jan 16\n3 Jan 19", [15, 16, 19]),
+        ("month,t\nJan, 2015\nFeb, 1916\nMar, 1219", [2015, 1916, 1219]),
+        ("day t\n01-Jan-2020 10.25\n02-Jan-2020 11.30", [10.25, 11.3]),
+    ],
+)
+def test_a_row_that_looks_like_a_date_has_a_cell_for_each_name(text, wanted):
+    assert cells(read(text))["t"] == wanted
+
+
+def test_a_lone_column_of_dates_keeps_its_name():
+    assert list(read("sold on\nJan 2020\nFeb 2020", types={"sold on": "date"}).frame) == ["sold on"]
+    assert list(read("sold on\n2020-01-05 10:00\n2020-01-06 11:00").frame) == ["sold on"]
+    assert list(read("month of sale\nJan 2020\nFeb 2020").frame) == ["month of sale"]

@@ -68,6 +68,11 @@ def test_a_total_raises_no_question_about_its_own_spelling():
     assert (cells(table)["y"], keys(table)) == ([500, 700], [])
 
 
+def test_a_name_with_a_ditto_mark_under_it_is_no_summary():
+    table = read('site,x,y\nMax,7,9\n",2,9\nAnn,7,1\n",3,4')
+    assert (len(table.frame), keys(table)) == (4, [])
+
+
 def test_a_rating_called_average_is_a_category():
     rows = ["Good,1", "Poor,3", "Average,2", "Good,5", "Average,9", "Poor,1", "Average,7"]
     table = read("\n".join(["rating,y", *rows]))
@@ -178,6 +183,11 @@ def test_a_long_cell_is_read_whole(cell):
         "Station,12\nLat,50.1\n\ndate,temp,rain",
         "x,y\nTotal,0",
         "| x | y |\n|---|---|",
+        "My experiment\ndose response",
+        "Report of 2024\ndose response",
+        "Title\nland 2019 2020",
+        "Results of the first trial\n\ndose response weight",
+        "Trial\ndose   response\nSource: lab",
     ],
 )
 def test_names_with_no_rows_are_refused(text):
@@ -186,7 +196,7 @@ def test_names_with_no_rows_are_refused(text):
 
 
 @pytest.mark.parametrize("text", ["\n", "x y\n1 2\n"])
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", " \n", ",\n", '"";\t\n'])
 def test_millions_of_empty_lines_are_refused(text, end):
     with pytest.raises(RegressionError, match="empty lines"):
         read(text + end * 2_000_000)
@@ -234,3 +244,41 @@ def test_columns_can_be_named_and_are_then_known_by_those_names():
 def test_rows_can_be_chosen_in_a_format_that_has_no_lines():
     table = read('[{"x": 1}, {"x": 5}, {"x": 2}, {"x": 7}]', first_row=2, last_row=3)
     assert cells(table) == {"x": [5, 2]}
+
+
+def test_a_remark_after_two_labels_keeps_its_row():
+    table = read("x,site,who\n1,a,Al\n2,b,Bo,check this\n3,Paris, Texas,Cy\n4,a,Di\n5,b,Ed")
+    assert cells(table)["x"] == [1, 2, 4, 5]
+    assert cells(table)["column 4"] == [None, "check this", None, None]
+    assert ["line 3" in table.notices[0], "line 4" in table.notices[1]] == [True, True]
+
+
+def test_a_row_of_words_among_labelled_rows_is_a_header_or_data_as_the_user_says():
+    text = "name,x,y\nA,1,2\nB,2,4\nC,3,5\ncity,pop,area\nP,10,20\nQ,20,41"
+    assert read(text).questions[0].choices == ("1", "2", "all")
+    assert cells(read(text, answers={"table": "2"}))["area"] == [20, 41]
+    assert cells(read(text, answers={"table": "all"}))["x"] == [1, 2, 3, None, 10, 20]
+    assert not read(text.replace("pop,area", "<1,<5")).questions
+
+
+def test_a_wider_header_starts_a_table_with_no_gap():
+    text = "x,y\n1,2\n2,4\n3,5\n4,4\na,b,c\n10,20,1\n20,41,2"
+    assert cells(read(text, answers={"table": "2"})) == {"a": [10, 20], "b": [20, 41], "c": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("rows", "wanted"),
+    [
+        ("A,1,5\nB,4,2\nC,9,7\nИтого,14,14", "ABC"),
+        ("A,1,5\nB,4,2\nNorth,5,7\nC,9,7\nD,2,2\nE,1,1\nSouth,12,10", "ABCDE"),
+        ("A,1,5\nB,4,2\nNorth,5,7\nC,9,7\nD,2,2\nSouth,11,9\nWorld,16,16", "ABCD"),
+    ],
+)
+def test_sums_that_close_each_run_of_rows_are_a_question_whatever_their_names(rows, wanted):
+    assert keys(read(HEADER + rows)) == ["last-row"]
+    assert cells(read(HEADER + rows, answers={"last-row": "total"}))["shop"] == list(wanted)
+
+
+@pytest.mark.parametrize("count", range(3, 13))
+def test_a_straight_line_holds_no_sums(count):
+    assert not read(HEADER + "".join(f"s{i},{i},{2 * i}\n" for i in range(1, count + 1))).questions

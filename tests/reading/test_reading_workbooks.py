@@ -1,6 +1,7 @@
 """Which sheet is opened, and what a sheet shows that its stored cells do not."""
 
 import io
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -100,3 +101,51 @@ def test_a_formula_that_comes_to_zero_keeps_its_value():
 def test_a_sheet_of_nothing_but_such_formulas_says_so():
     with pytest.raises(RegressionError, match="no saved value"):
         read_table(workbook(data=[["x", "y"], ["=1", "=2"]]))
+
+
+def ods(*rows):
+    """Two sheets, with these rows on the second. Each cell is its text, then its attributes."""
+
+    def cell(text, attributes=""):
+        kind = f'"float" office:value="{text}"' if text.isdigit() else '"string"'
+        held = f"office:value-type={kind}><text:p>{text}</text:p>" if text else ">"
+        return f"<table:table-cell {attributes} {held}</table:table-cell>"
+
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    sheets = {"other": [("", [("a", 'table:number-rows-spanned="9"')])], "data": rows}
+    tables = "".join(
+        f'<table:table table:name="{name}">'
+        + "".join(
+            f"<table:table-row {own}>{''.join(cell(*c) for c in cells)}</table:table-row>"
+            for own, cells in lines
+        )
+        + "</table:table>"
+        for name, lines in sheets.items()
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>{tables}"
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return file.getvalue()
+
+
+def test_merged_cells_and_hidden_rows_are_seen_in_ods_too():
+    gap = ("", 'table:number-columns-repeated="2"')
+    raw = ods(
+        ('table:number-rows-repeated="2"', [gap]),
+        ("", [gap, ("site",), ("y",)]),
+        ("", [gap, ("North", 'table:number-rows-spanned="2"'), ("1",)]),
+        ("", [gap, ("",), ("5",)]),
+        ('table:visibility="filter"', [gap, ("South",), ("2",)]),
+        ("", [gap, ("",), ("4",)]),
+    )
+    assert [question.key for question in read_table(raw).questions] == ["hidden"]
+    frame = read_table(raw, answers={"hidden": "visible"}).frame.fillna("")
+    assert frame.to_dict("list") == {"site": ["North", "North", ""], "y": [1, 5, 4]}

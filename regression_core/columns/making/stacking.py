@@ -77,9 +77,12 @@ def stacked(table: Table, step: Stacked, names: pd.Series) -> Table:
     lines = table.lines[table.frame.index][places] if len(table.lines) else table.lines
     typed = frame.set_axis(lines) if len(lines) else frame
     decision = f"You stacked {listed(step.columns, 4)} into “{step.names}” and “{step.values}”."
-    notice = f"Stacking turned {counted(rows)} into {len(frame):,}: {times:,} from each."
+    notices = [f"Stacking turned {counted(rows)} into {len(frame):,}: {times:,} from each."]
+    units = {table.options.answers.get(f"{name}:unit", "") for name in step.columns} - {""}
+    if len(units) > 1:
+        notices.append(f"“{step.values}” mixes {listed(sorted(units))}. Convert the columns first.")
     made = replace(table, frame=frame, lines=lines, strays=strays, typed=typed.copy)
-    return after(made, step, decision, (notice,))
+    return after(made, step, decision, tuple(notices))
 
 
 def spanned(data: Data, names: Iterable[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """What adding and stacking share: the Table that they start from, and its free names."""
 
 from dataclasses import replace
-from inspect import signature
 
 import numpy as np
 
@@ -29,7 +28,7 @@ def as_table(data: Data | Source) -> Table:
         style=Style(),
         sheets=(),
         typed=source.frame.copy,
-        options=Options.checked(**dict.fromkeys(signature(Options).parameters)),
+        options=Options.checked(),
     )
 
 

@@ -14,7 +14,7 @@ from pages.parts import (
     takeaway,
     widgets,
 )
-from pages.parts.text import aside, guarded, lead, plain, say
+from pages.parts.text import MARKS, aside, guarded, lead, plain, say
 from regression_core.figures import importance
 from regression_core.figures.lines import effect
 from regression_core.figures.style import SHORT
@@ -37,10 +37,13 @@ show, is_flexible = describer_of(fit), fit.spec.method == "flexible"
 names = ranked_x(fit)
 name = state.chosen("shown x", names[0], names)
 says, *says_too = show.meaning(fit, name)
+caveats = show.caveats(fit)
+# Where there is a table of terms, the caveats about them stand under it.
+on_terms = [] if is_flexible or fit.terms.empty else caveats[:-1]
 lead(says)
 with st.container(horizontal=True, vertical_alignment="center"):
     if notices := [*state.set_aside(), *fit.notices]:
-        notice = f"{widgets.MARKS['info']} :small[{plain(' '.join(notices))}]"
+        notice = f"{MARKS['info']} :small[{plain(' '.join(notices))}]"
         st.markdown(notice, width="stretch", wrap=True)
     model_choice.textbook_switch(fit)
     leaving_out.bring_back()
@@ -55,7 +58,7 @@ with words:
         plots.chart(importance.columns_that_matter(fit, 4), "first columns")
     if says_too:
         say(*says_too)
-    aside([" ".join(show.caveats(fit))])
+    aside([" ".join(caveats[len(on_terms) :])])
 with picture:
     with st.container(horizontal=True, key="chart-choices"):
         widgets.which_x(names, "Show the effect of")
@@ -74,6 +77,7 @@ with words:
 def terms() -> None:
     model_choice.reference_levels(fit)
     widgets.table(show.terms(fit), "terms", explained=True)
+    aside(on_terms)
     if len(whole_columns := tables.column_tests(fit)):
         widgets.table(whole_columns, "column tests")
 

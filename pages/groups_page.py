@@ -13,11 +13,13 @@ from regression_core.columns.choices import Column
 from regression_core.figures.groups import picture
 from regression_core.groups import choosing
 from regression_core.groups.cells import Cells
+from regression_core.groups.nesting import clustered
 from regression_core.groups.pairs import Pairs, pairs_of
 from regression_core.groups.t_tests import TTest
 from regression_core.groups.variance import Anova
 from regression_core.phrases import listed
 from regression_core.wording import groups as words
+from regression_core.wording.messages import Message
 
 GROUPS, PAIRED, VALUE = "groups", "paired", "value"
 WAYS = {GROUPS: "Between groups", PAIRED: "With another column", VALUE: "With a value"}
@@ -124,6 +126,22 @@ def unpaired() -> list[str]:
     ]
 
 
+def offer_clustering() -> None:
+    work = partial(clustered, state.dataset().table, state.columns(), question)
+    # The cache takes None for no result.
+    (spec,) = state.remember("nested subjects", question, lambda: (work(),))
+    if spec is None:
+        return
+
+    def go_to_fit() -> None:
+        state.set_spec(spec, f"The model now counts each {spec.cluster} once")
+        state.session().next_page = "Fit"
+
+    why = f"Each {spec.cluster} has several rows, which this test takes to be unrelated."
+    text.alert(Message("warn", why, "It may be too sure."))
+    st.button(text.plain(f"Count each {spec.cluster} once, on Fit"), on_click=go_to_fit, wrap=True)
+
+
 def pairs_by(anova: Anova, factor: str | None) -> Pairs:
     slot, alpha = f"group pairs {factor}", question.alpha
     return state.remember(slot, question, lambda: pairs_of(anova, factor, alpha), "Comparing pairs")
@@ -187,6 +205,7 @@ with right:
         clearest = pairs_by(result, choosing.opening_factor(result, question.alpha))
         tabs["Pairs"] = partial(pairs_tab, result)
     text.alert(words.verdict(result, clearest, question.alpha))
+    offer_clustering()
     widgets.stats(words.panel(result), narrowest=110)
     text.aside([*words.reasons(result), *unpaired()])
     if len(result.cells.counts) == 2 and result.cells.counts.min() > 1:

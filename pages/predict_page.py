@@ -35,6 +35,8 @@ def predict() -> None:
         forecasting.ask(model)
         given = fields.for_each_x(model, names)
         models.about(model)
+        if model.spec.curve and can_solve(model):
+            solving.way_in(model)
     with answer:
         found = model.predict(given).iloc[0]
         caution = words.caution(model, given, found["status"])
@@ -57,6 +59,9 @@ def predict() -> None:
                 plots.chart(chart, "prediction")
         elif caution:
             alert(caution)
+    if periods and fit:
+        with inputs:
+            forecasting.offer_remedy()
 
 
 if solving.is_open() and can_solve(model):
@@ -69,7 +74,7 @@ with top:
     takeaway.menu(model)
 contents = {
     **({"Next periods": lambda: forecasting.table(model, periods)} if periods else {}),
-    "Score a file": lambda: batches.score_a_file(model),
+    batches.TAB: lambda: batches.score_a_file(model),
     **(
         {solving.TAB: lambda: solving.many_readings(model, fit, weight)} if can_solve(model) else {}
     ),

@@ -69,7 +69,13 @@ def first_line(picture: DeltaGenerator, words: DeltaGenerator) -> None:
         plots.chart(state.remember("first line", (state.spec(), fit.alpha), draw), "first line")
     with words:
         lead(f"{fit.spec.y} against {name}")
-        aside(["You can choose other columns next."])
+
+
+def each_column() -> None:
+    label = "Summary and correlations"
+    if (detail := st.expander(label, key="each column", on_change="rerun", type="compact")).open:
+        with detail:
+            widgets.tabs("upload", {"Columns": columns, "Correlations": correlation})
 
 
 def what_was_read() -> None:
@@ -84,13 +90,22 @@ def what_was_read() -> None:
     reading.receipt(*file, filters.choose_rows)
     aside([*state.dataset().table.notices, *state.dataset().set_aside(state.project())])
     reading.questions(*file)
+    if years := making.periods_side_by_side():
+        making.offer_stacking(
+            f"{years[0]} to {years[-1]} stand side by side. To follow them over time, stack them."
+        )
     picture, beside = st.columns([2, 1], gap="medium", vertical_alignment="center")
     with beside:
-        words = st.container(gap="xsmall")
+        words = st.container()
         widgets.way_on("Fit", "Fit a line")
+        making.openers([making.ADD] if years else [making.ADD, making.STACK])
     first_line(picture, words)
-    widgets.tabs("upload", {"Preview": preview, "Columns": columns, "Correlations": correlation})
-    making.controls()
+    making.form(making.ADD)
+    if not years:
+        making.form(making.STACK)
+    making.made()
+    each_column()
+    preview()
 
 
 if state.has_data():

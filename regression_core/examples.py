@@ -48,7 +48,7 @@ def _turnover() -> pd.DataFrame:
 EXAMPLES = [
     Example(
         "Poverty and murder",
-        "US states in 2009: one row pulls on the line.",
+        "One stray state.",
         "US Statistical Abstract.",
         "statecrime.csv",
         "murder",
@@ -57,7 +57,7 @@ EXAMPLES = [
     ),
     Example(
         "Income and food",
-        "Scatter that widens as income grows.",
+        "Widening scatter.",
         "Ernst Engel (1857).",
         "engel.csv",
         "foodexp",
@@ -66,7 +66,7 @@ EXAMPLES = [
     ),
     Example(
         "Carbon dioxide",
-        "A trend, tested on its latest years.",
+        "A long trend.",
         "Keeling and Whorf (2004).",
         "co2.csv",
         "co2",
@@ -75,7 +75,7 @@ EXAMPLES = [
     ),
     Example(
         "Monthly sales",
-        "Electrical equipment, with a season to forecast.",
+        "A season to forecast.",
         "Eurostat.",
         "turnover.csv",
         "turnover",
@@ -84,8 +84,8 @@ EXAMPLES = [
     ),
     Example(
         "A standard curve",
-        "An assay that no straight line fits.",
-        "Made up, with an EC50 of 6.",
+        "No line fits.",
+        "Made up.",
         "standards.csv",
         "signal",
         ("dose",),
@@ -93,7 +93,7 @@ EXAMPLES = [
     ),
     Example(
         "Iris species",
-        "Which of three kinds is this flower?",
+        "Three classes.",
         "Anderson, in Fisher (1936).",
         "iris.csv",
         "species",

@@ -28,7 +28,7 @@ def drawn(figure, name, place=0):
 
 
 def titles(figure):
-    return figure.layout.xaxis.title.text, figure.layout.yaxis.title.text
+    return tuple(figure.layout[axis].title.text.replace("<br>", "") for axis in ("xaxis", "yaxis"))
 
 
 def numbers_in(text):

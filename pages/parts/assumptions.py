@@ -6,7 +6,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import leaving_out, plots, state, widgets
-from pages.parts.text import guarded, plain, say
+from pages.parts.text import MARKS, guarded, plain, say
 from regression_core.figures.residuals import of_check
 from regression_core.presenting import tables
 
@@ -19,7 +19,7 @@ def in_a_line(fit: rc.Fit) -> None:
     is_quick = len(fit.rows) * fit.solution.coefficients.size <= MOST_CELLS_UNASKED
     if is_quick or state.chosen("checked", None) == state.spec():
         summary = state.diagnosis().summary()
-        st.markdown(f"{widgets.MARKS[summary.tone]} {plain(summary)}", wrap=True)
+        st.markdown(f"{MARKS[summary.tone]} {plain(summary)}", wrap=True)
     else:
         ask = partial(state.choose, {"checked": state.spec()})
         st.button("Check the assumptions", type="tertiary", icon=":material/rule:", on_click=ask)
@@ -32,7 +32,7 @@ def checks() -> None:
         return
     for check in diagnosis.applicable:
         outcome = check.outcome()
-        title = f"{widgets.MARKS[outcome.tone]} **{check.title}**: {outcome.title.lower()}."
+        title = f"{MARKS[outcome.tone]} **{check.title}**: {outcome.title.lower()}."
         st.markdown(f"{title} {plain(outcome.text)}", help=check.harm)
     offered = {check.name: check.title for check in diagnosis.applicable}
     offered["classic"] = "Classic statistics"

@@ -14,6 +14,8 @@ from regression_core.project.value import Purpose
 from regression_core.reading.origin import Origin
 from regression_core.wording.numbers import formatted
 
+TAB = "Score a file"
+
 
 def batch(
     purpose: Purpose, label: str, model: rc.Model, with_y: bool

@@ -6,7 +6,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
-from pages.parts.text import aside, guarded, plain, say
+from pages.parts.text import MARKS, aside, guarded, plain, say
 from regression_core.presenting import tables
 from regression_core.project.pins import side_by_side
 from regression_core.wording.equation import describe
@@ -65,5 +65,5 @@ def _pin(place: int, pin: rc.Spec, refusal: str | None) -> None:
         is_idle = pin == state.spec() or not set(pin.columns) <= set(state.dataset().table.frame)
         st.button("Use", f"use {name}", on_click=use, disabled=is_idle)
         st.button("Unpin", f"unpin {name}", on_click=partial(state.unpin, pin))
-        why = f"  \n{widgets.MARKS['warn']} Not compared. {plain(refusal)}" if refusal else ""
+        why = f"  \n{MARKS['warn']} Not compared. {plain(refusal)}" if refusal else ""
         st.markdown(f"**{name}:** {plain(describe(pin, 40))}{why}", width="stretch")

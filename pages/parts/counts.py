@@ -6,7 +6,6 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
-from pages.parts.text import plain
 from regression_core.columns.choices import Column
 from regression_core.columns.source import Source
 from regression_core.modelling.counting import plainly_suited, with_size
@@ -18,10 +17,7 @@ def offer(fit: rc.Fit) -> None:
     suited = partial(plainly_suited, state.spec(), fit.source)
     is_line = isinstance(fit.mean, Line) and fit.spec.method == "least_squares"
     if is_line and (spec := state.remember("better suited", state.spec(), suited)):
-        why, label = better_suited(spec)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"{widgets.MARKS['warn']} :small[{plain(why)}]")
-            st.button(label, on_click=state.set_spec, args=(spec, "Changed the model"))
+        widgets.offer(*better_suited(spec), partial(state.set_spec, spec, "Changed the model"))
 
 
 def size(spec: rc.Spec, columns: dict[str, Column]) -> None:

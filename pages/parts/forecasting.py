@@ -1,5 +1,8 @@
 """The next periods, for a model of a number on a date or a year alone."""
 
+from contextlib import suppress
+from functools import partial
+
 import streamlit as st
 
 import regression_core as rc
@@ -24,6 +27,18 @@ def ask(model: rc.Model) -> None:
         time, spacing = model.encoding.timeline
         held = state.choice(f"periods of {time.name}", count)
         st.number_input(f"{period(spacing).capitalize()}s ahead", 1, MOST_PERIODS, **held)
+
+
+def offer_remedy() -> None:
+    """Whoever wants the next periods may skip Validate, where a missed season is found."""
+    with suppress(rc.RegressionError):
+        judged = state.judgement()
+        if (remedy := judged.remedy) and not remedy.is_question:
+            fault = judged.verdict.title if judged.verdict.tone in ("warn", "bad") else ""
+            change = partial(state.apply, remedy.label, remedy.spec)
+            widgets.offer(f"{fault} {judged.why}", remedy.label, change)
+    if state.last_trial():
+        st.button("Undo the change of model", icon=":material/undo:", on_click=state.undo)
 
 
 def table(model: rc.Model, count: int) -> None:

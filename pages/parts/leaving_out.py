@@ -24,12 +24,13 @@ def selectable_chart(fit: rc.Fit, name: str, figure: Figure, buttons: DeltaGener
         return
     clouds = lines.clouds(fit, name)
     key = f"scatter {_present()} {name}"
-    selection = plots.selectable(selecting.clickable(figure), key, selecting.tools(clouds))
-    if len(positions := selecting.selected(clouds, selection)):
-        with buttons:
-            _buttons(fit.source.frame.index[positions].tolist())
-    else:
-        aside(["Select points to leave them out."])
+    with st.container(key="selectable"):
+        selection = plots.selectable(selecting.clickable(figure), key, selecting.tools(clouds))
+        if len(positions := selecting.selected(clouds, selection)):
+            with buttons:
+                _buttons(fit.source.frame.index[positions].tolist())
+        else:
+            aside(["Select points to leave them out."])
 
 
 def _present() -> int:

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 import regression_core as rc
 from pages.parts import state
 from pages.parts.shell import unseen
-from pages.parts.text import alert, aside, plain
+from pages.parts.text import MARKS, alert, aside, plain
 from regression_core.columns.making import guessing
 from regression_core.columns.making.functions import FUNCTIONS
 from regression_core.columns.making.parsing import written
@@ -42,25 +42,30 @@ HOW = f"""Write it as in a spreadsheet, with columns by name. A name with a spac
 Functions: {", ".join(FUNCTIONS)}."""
 
 
-def controls() -> None:
-    """On Upload."""
+def openers(forms: Sequence[str]) -> None:
     with st.container(horizontal=True, gap="medium"):
-        _opener(ADD)
-        _opener(STACK)
-    if (form := state.chosen(FORM, None)) == ADD:
-        _add()
-    elif form == STACK:
-        _stack()
+        for name in forms:
+            _opener(name, "tertiary")
+
+
+def form(name: str) -> None:
+    """If it is open. It is scrolled to as it opens, and as its preview makes it grow."""
+    if state.chosen(FORM, None) == name:
+        unseen("scrolling").html(INTO_VIEW % name, unsafe_allow_javascript=True)
+        with st.container(border=True, key="making"):
+            {ADD: _add, STACK: _stack}[name]()
+
+
+def made() -> None:
     for place, step in enumerate(state.origin().steps):
         _listed(place, step)
 
 
 def offer_stacking(reason: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(reason), width="content")
-        _opener(STACK)
-    if state.chosen(FORM, None) == STACK:
-        _stack()
+        st.markdown(f"{MARKS['info']} {plain(reason)}", width="content", wrap=True)
+        _opener(STACK, "secondary")
+    form(STACK)
 
 
 def side_by_side() -> list[str]:
@@ -68,15 +73,17 @@ def side_by_side() -> list[str]:
     return state.remember("side by side", None, work)
 
 
-def _opener(form: str) -> None:
-    after = None if state.chosen(FORM, None) == form else form
-    st.button(form, type="tertiary", icon=ICONS[form], on_click=_open, args=(after,))
+def periods_side_by_side() -> list[str]:
+    """Columns that are named by years or dates, and so are hardly meant as each other's x."""
+    names = side_by_side()
+    work = partial(guessing.named, state.dataset().whole, names)
+    is_time = names[2:] and state.remember("periods", None, work).names.startswith(("year", "date"))
+    return names if is_time else []
 
 
-def _form(name: str) -> DeltaGenerator:
-    """Scrolled to as it opens, and as its preview makes it grow."""
-    unseen("scrolling").html(INTO_VIEW % name, unsafe_allow_javascript=True)
-    return st.container(border=True, key="making")
+def _opener(name: str, look: Literal["secondary", "tertiary"]) -> None:
+    after = None if state.chosen(FORM, None) == name else name
+    st.button(name, type=look, icon=ICONS[name], on_click=_open, args=(after,))
 
 
 def _open(form: str | None, step: Step | None = None) -> None:
@@ -127,18 +134,17 @@ def _add() -> None:
         return Added(state.chosen(NAME, "").strip() or free, formula) if formula else None
 
     numbers = [written(c.name) for c in state.columns() if c.kind == "number" and c.is_predictor]
-    with _form(ADD):
-        name, formula = st.columns([1, 3])
-        name.text_input("Name", placeholder=free, live=True, **state.choice(NAME, ""))
-        formula.text_input(
-            "Formula",
-            placeholder=f"Such as {numbers[0]} / {numbers[1]}" if numbers[1:] else None,
-            help=HOW,
-            autocomplete="off",
-            live=True,
-            **state.choice(FORMULA, ""),
-        )
-        _preview(table, step, "Add it")
+    name, formula = st.columns([1, 3])
+    name.text_input("Name", placeholder=free, live=True, **state.choice(NAME, ""))
+    formula.text_input(
+        "Formula",
+        placeholder=f"Such as {numbers[0]} / {numbers[1]}" if numbers[1:] else None,
+        help=HOW,
+        autocomplete="off",
+        live=True,
+        **state.choice(FORMULA, ""),
+    )
+    _preview(table, step, "Add it")
 
 
 def _stack() -> None:
@@ -156,25 +162,24 @@ def _stack() -> None:
         return own if own.columns[1:] else None
 
     usual = guessing.named(table, picked())
-    with _form(STACK):
-        columns, names, values = st.columns([3, 1, 1])
-        columns.multiselect(
-            "Columns to put one under another",
-            options,
-            placeholder="Choose two or more",
-            wrap=False,
-            **state.bound(COLUMNS, picked(), lambda new: state.choose({COLUMNS: new})),
-        )
-        names.text_input(
-            "Column for their names", placeholder=usual.names, live=True, **state.choice(NAMES, "")
-        )
-        values.text_input(
-            "Column for their values",
-            placeholder=usual.values,
-            live=True,
-            **state.choice(VALUES, ""),
-        )
-        _preview(table, step, "Stack them")
+    columns, names, values = st.columns([3, 1, 1])
+    columns.multiselect(
+        "Columns to put one under another",
+        options,
+        placeholder="Choose two or more",
+        wrap=False,
+        **state.bound(COLUMNS, picked(), lambda new: state.choose({COLUMNS: new})),
+    )
+    names.text_input(
+        "Column for their names", placeholder=usual.names, live=True, **state.choice(NAMES, "")
+    )
+    values.text_input(
+        "Column for their values",
+        placeholder=usual.values,
+        live=True,
+        **state.choice(VALUES, ""),
+    )
+    _preview(table, step, "Stack them")
 
 
 def _preview(table: rc.Table, typed: Callable[[], Step | None], verb: str) -> None:

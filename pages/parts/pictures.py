@@ -61,7 +61,7 @@ const TEMPLATE = {layout: {
 // Plotly reads tags, templates and mathematics in a title.
 const safe = text => text.replace(/[&<>$%]/g, sign => `&#${sign.charCodeAt(0)};`);
 const unsafe = (text = "") =>
-    new DOMParser().parseFromString(text.replaceAll("<br>", " "), "text/html").body.textContent;
+    new DOMParser().parseFromString(text.replaceAll("<br>", ""), "text/html").body.textContent;
 
 // Plotly wraps no text. A word that is wider than the picture is broken too.
 function wrapped(text, size, room) {

@@ -30,9 +30,7 @@ def one_reading(model: rc.Model, fit: rc.Fit | None) -> float:
         y = fields.measured(model)
         weight = model.weight_of(fields.weight(model))
         aside(["For many readings, paste a list or drop a file below."])
-        st.button(
-            plain(f"Predict {model.spec.y} instead"), on_click=_leave, icon=":material/swap_horiz:"
-        )
+        _swap(f"Predict {model.spec.y} instead", batches.TAB)
     with answer, guarded():
         if y is None:
             say(f"Type a reading of {model.spec.y}, to read {model.spec.x[0]} off the line.")
@@ -46,8 +44,13 @@ def one_reading(model: rc.Model, fit: rc.Fit | None) -> float:
     return weight
 
 
-def _leave() -> None:
-    st.session_state[TABS] = "Score a file"
+def way_in(model: rc.Model) -> None:
+    _swap(f"Find {model.spec.x[0]} from {model.spec.y}", TAB)
+
+
+def _swap(label: str, tab: str) -> None:
+    turn = partial(st.session_state.update, {TABS: tab})
+    st.button(plain(label), on_click=turn, icon=":material/swap_horiz:", wrap=True)
 
 
 def many_readings(model: rc.Model, fit: rc.Fit | None, weight: float) -> None:

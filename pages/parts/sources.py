@@ -10,14 +10,14 @@ import regression_core as rc
 from pages.parts import look, state, widgets
 from regression_core.examples import EXAMPLES, Example
 
-DROP = "Drop a file here"
+DROP = "Drop CSV, Excel, SPSS, Stata, SAS, JSON, Parquet or zip, or a saved project or model"
 BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
 def in_full(under_them: Callable[[], None]) -> None:
     file, cells = st.columns([3, 2], gap="medium")
     with file.container(key="first-file"):
-        widgets.drop_zone(f"{DROP}: CSV, text, Excel, or a saved project or model", state.take)
+        widgets.drop_zone(DROP, state.take, with_model=True)
     with cells:
         _paste_box()
     under_them()
@@ -42,16 +42,16 @@ def _picture(example: Example) -> str:
 
 def in_brief() -> None:
     with st.container(key="next-file", width="content"):
-        widgets.drop_zone(DROP, state.take, collapsed=True)
+        widgets.drop_zone(DROP, state.take, with_model=True)
     # A new key closes it once it has brought a new file.
     with st.popover("Paste or example", key=f"sources {state.origin().sha256}"):
-        _paste_box("Paste cells from a spreadsheet")
+        _paste_box("Paste cells")
         with st.container(gap="xsmall"):
             for example in EXAMPLES:
                 _example_button(example, width="stretch", help=f"{example.shows} {example.source}")
 
 
-def _paste_box(label: str = "Or paste cells from a spreadsheet") -> None:
+def _paste_box(label: str = "Or paste cells") -> None:
     def read() -> None:
         state.put_off(partial(_open, "pasted.csv", st.session_state["pasted"].encode()))
 

@@ -39,8 +39,8 @@ def controls() -> None:
         **state.bound("split", chosen, lambda new: state.update(split=new)),
     )
     held = state.bound("seed", state.project().seed, lambda new: state.update(seed=new))
-    is_ordered = chosen.way == "order"
-    seed.number_input("Seed", 0, 2**32 - 1, help=HELP["Seed"], disabled=is_ordered, **held)
+    if chosen.way != "order":
+        seed.number_input("Seed", 0, 2**32 - 1, help=HELP["Seed"], **held)
 
 
 def threshold(fit: rc.Fit) -> None:

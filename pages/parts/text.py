@@ -21,12 +21,13 @@ _PATTERNS = re.compile(r"(?i)(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[-
 _IN_A_NUMBER = re.compile(r"(?<=\de-)(?=\d)|(?<=\d{4}-)(?=\d\d-)|(?<=\d{4}-\d\d-)(?=\d)")
 _INTERVAL = re.compile(r"\([^()\[\]]*% interval[^()\[\]]*\)[.,;]?")
 LONGEST_LEAD = 150
-_ALERTS = {
-    "good": (st.success, ":material/check_circle:"),
-    "warn": (st.warning, ":material/warning:"),
-    "bad": (st.error, ":material/error:"),
-    "info": (st.info, ":material/info:"),
+_TONES = {
+    "good": (st.success, "green", ":material/check_circle:"),
+    "warn": (st.warning, "orange", ":material/warning:"),
+    "bad": (st.error, "red", ":material/error:"),
+    "info": (st.info, "blue", ":material/info:"),
 }
+MARKS = {tone: f":{colour}[{icon}]" for tone, (_, colour, icon) in _TONES.items()}
 
 
 def plain(text: object) -> str:
@@ -62,7 +63,7 @@ def notes(sentences: Sequence[str]) -> None:
 
 
 def alert(message: Message) -> None:
-    show, icon = _ALERTS[message.tone]
+    show, _, icon = _TONES[message.tone]
     title = f"**{plain(message.title)}** " if message.title else ""
     show(title + plain(message.text), icon=icon)
 

@@ -11,21 +11,18 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import state
 from pages.parts.shell import go_to, script_of
-from pages.parts.text import alert, guarded, plain
+from pages.parts.text import MARKS, alert, guarded, plain
+from regression_core.errors import RegressionError
 from regression_core.export.spreadsheets import to_csv
+from regression_core.phrases import listed
 from regression_core.reading.origin import Origin
+from regression_core.saving.model_file import MODEL_FILE
 from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import formatted
 
 LONGEST_PLAIN_TABLE = 25
 DATES = date(1, 1, 2), date(9999, 12, 30)
-MARKS = {
-    "good": ":green[:material/check_circle:]",
-    "warn": ":orange[:material/warning:]",
-    "bad": ":red[:material/error:]",
-    "info": ":blue[:material/info:]",
-}
 
 
 def heading(question: str) -> None:
@@ -39,6 +36,13 @@ def link(page: str, label: str) -> None:
 def way_on(page: str, label: str) -> None:
     if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
         go_to(page)
+
+
+def offer(why: str, label: str, action: Callable[[], None]) -> None:
+    """A fault in a line, and the click that mends it."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{MARKS['warn']} :small[{plain(why)}]", wrap=True)
+        st.button(plain(label), on_click=action, wrap=True)
 
 
 def need_data() -> None:
@@ -59,30 +63,38 @@ def needing_a_fit(otherwise: Callable[[], None] = lambda: None) -> Iterator[None
     st.stop()
 
 
-def drop_zone(label: str, take: Callable[[Origin], object], collapsed: bool = False) -> None:
-    """An uploader that hands over each file, and is then empty again."""
+def drop_zone(label: str, take: Callable[[Origin], object], with_model: bool = False) -> None:
+    """An uploader that hands over each file, and is then empty again.
+
+    `with_model` lets a saved model come along with the file, and hands it over after it.
+    """
     counter = f"uploads {label}"
     key = f"{counter} {st.session_state.get(counter, 0)}"
 
-    def hand_over(name: str, content: bytes) -> None:
-        with state.naming(name):
-            take(state.workspace().receive(name, content))
+    def hand_over(files: list[tuple[str, bytes]]) -> None:
+        models = [file for file in files if MODEL_FILE.is_at_the_start_of(file[1])]
+        others = [file for file in files if file not in models]
+        if models[1:] or others[1:]:
+            raise RegressionError(
+                f"{listed(name for name, _ in files)} came together. Drop one file at a time, or "
+                "one with its saved model."
+            )
+        for name, content in [*others, *models]:
+            with state.naming(name):
+                take(state.workspace().receive(name, content))
 
     def received() -> None:
-        if (file := st.session_state[key]) is None:
+        if not (sent := st.session_state[key]):
             return
-        state.put_off(partial(hand_over, file.name, file.getvalue()))
+        files = sent if with_model else [sent]
+        state.put_off(partial(hand_over, [(file.name, file.getvalue()) for file in files]))
         st.session_state[counter] = st.session_state.get(counter, 0) + 1
         # Streamlit would otherwise keep every file that a session has ever sent.
         if (run := get_script_run_ctx()) and hasattr(run.uploaded_file_mgr, "remove_file"):
-            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
+            for file in files:
+                run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
 
-    st.file_uploader(
-        label,
-        key=key,
-        on_change=received,
-        label_visibility="collapsed" if collapsed else "visible",
-    )
+    st.file_uploader(label, accept_multiple_files=with_model, key=key, on_change=received)
 
 
 def stats(items: Sequence[Stat], narrowest: int = 130, most: int = 6) -> None:

@@ -22,8 +22,6 @@ from regression_core.wording.numbers import confidence
 INNER = 0.5
 # Before a fan come this many times its periods, so that it is never a sliver.
 SHOWN_BEFORE, FEWEST_SHOWN = 6, 60
-# With room on the right, or the chart's tools would cover the fan.
-MARGIN = {"l": 10, "r": 45, "t": 30, "b": 10}
 
 
 def _fan(
@@ -57,7 +55,7 @@ def fitted_and_next(fit: Fit) -> Figure:
     ]
     title = fit.spec.y + ", other columns held fixed" * effects.is_adjusted(fit, time.name)
     about = f"{fit.spec.y} over {time.name}, with its forecast"
-    return figure(lines.behind(traces), axis(time.name, time), axis(title), about, margin=MARGIN)
+    return figure(lines.behind(traces), axis(time.name, time), axis(title), about)
 
 
 def next_periods(model: Model, periods: int, given: Mapping[str, Any], fit: Fit | None) -> Figure:
@@ -72,6 +70,4 @@ def next_periods(model: Model, periods: int, given: Mapping[str, Any], fit: Fit 
     at = [placed(time, model.held(given)[time.name])]
     traces.append(style.whiskers(at, y, lower, upper, "Your prediction", GREEN))
     about = f"The forecast of {model.spec.y} for the next periods"
-    return figure(
-        lines.behind(traces), axis(time.name, time), axis(model.spec.y), about, 340, margin=MARGIN
-    )
+    return figure(lines.behind(traces), axis(time.name, time), axis(model.spec.y), about, 340)

@@ -35,7 +35,9 @@ def split(validation: Validation) -> Figure:
             axis(fit.spec.y) | spanning(whole.y),
         )
     note = "" if x and fit.encoding.follows(x.name) else whole.thinning
-    return figure(traces, across, up, "Training and test rows, with the training fit", 380, note)
+    return figure(
+        traces, across, up, "Training and test rows, with the training fit", legend_title=note
+    )
 
 
 @cached

@@ -1,6 +1,7 @@
 """One look for every chart, legible on light and dark and for colour-blind readers."""
 
 import html
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,14 @@ GREY, SLATE = "#8A8F98", "#6E7480"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY, "#8256D0", "#8C6D31"]
 RIM = {"color": "white", "width": 1}
 TALL, SHORT = 400, 300
-CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
+# The letters in a line of an axis's name that fit a narrow window, and a short chart.
+WIDEST_NAME, TALLEST_NAME = 60, 40
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "responsive": True,
+    "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"],
+}
 
 
 def safe(text: object) -> str:
@@ -101,10 +109,11 @@ def figure(
 ) -> go.Figure:
     """`about` describes the chart for screen readers, and captions it in a report."""
     layout = {
-        "xaxis": x,
-        "yaxis": y,
+        "xaxis": _wrapped(x, WIDEST_NAME),
+        "yaxis": _wrapped(y, TALLEST_NAME),
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        # The chart's tools stand in the right margin, clear of the legend and the rows.
+        "margin": {"l": 10, "r": 36, "t": 30, "b": 10},
         "legend": {
             "orientation": "h",
             "x": 0,
@@ -118,6 +127,13 @@ def figure(
         "meta": about,
     }
     return go.Figure(traces, layout | more)
+
+
+def _wrapped(axis: dict[str, Any], width: int) -> dict[str, Any]:
+    """Plotly would cut off a name that is longer than the chart."""
+    name = html.unescape(axis.get("title", {}).get("text", ""))
+    lines = textwrap.wrap(name, width, drop_whitespace=False, max_lines=4, placeholder="…")
+    return axis | {"title": {"text": "<br>".join(map(safe, lines))}}
 
 
 def line(

@@ -3,71 +3,11 @@ import os
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from browsing import download, go, metric, on_chart, on_fit, points, upload
 from playwright.sync_api import expect
 from samples import HOSTILE, as_file, hostile_rows, rows
 
-from benchmarks.driving import APP, CHROMIUM, chromium, running, serving, settle
-
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.getenv("CI"), reason="No chromium or google-chrome is on PATH."
-)
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as found:
-        yield found
-
-
-@pytest.fixture(scope="module")
-def url():
-    with serving(APP) as address:
-        yield address
-
-
-@pytest.fixture
-def visit(browser, url):
-    """Opens fresh browsers, none of which may ask anything of another host or show an exception."""
-    pages, requests = [], []
-
-    def new_page(path=""):
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(url + path)
-        pages.append(page)
-        return page
-
-    yield new_page
-    for page in pages:
-        expect(page.get_by_test_id("stException")).to_have_count(0)
-        page.close()
-    assert not [r for r in requests if not r.startswith((f"{url}/", "data:", "blob:", "file:"))]
-
-
-def upload(page, content, name="a.csv"):
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/csv", "buffer": content}
-    )
-    settle(page)
-
-
-def go(page, link):
-    page.get_by_role("link", name=link, exact=True).click()
-    settle(page)
-
-
-def metric(page, label):
-    return (
-        page.get_by_test_id("stMetric").filter(has_text=label).first.get_by_test_id("stMetricValue")
-    )
-
-
-def download(page, button, path):
-    with page.expect_download() as waiting:
-        page.get_by_role("button", name=button).click()
-    waiting.value.save_as(path)
-    return path
+from benchmarks.driving import running, settle
 
 
 def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path):
@@ -76,7 +16,7 @@ def test_from_a_file_to_a_prediction_a_saved_model_and_an_alarm(visit, tmp_path)
     upload(page, as_file(frame, sep=";", decimal=","))
     page.get_by_role("button", name="Fit a line").click()
     expect(metric(page, "R²")).to_have_text(f"{theirs.rsquared:.4g}")
-    expect(page.locator(".js-plotly-plot .scatterlayer .point")).to_have_count(120)
+    expect(points(page)).to_have_count(120)
 
     go(page, "Validate")
     expect(page.get_by_role("cell", name="24", exact=True).first).to_be_visible()
@@ -129,7 +69,7 @@ def test_a_point_picked_on_the_chart_leaves_the_fit_and_comes_back(visit):
     frame, page = rows(30)[["x", "y"]], visit()
     frame.loc[0, "y"] = 90.0
     on_fit(page, frame)
-    box = page.locator(".js-plotly-plot .scatterlayer .point").first.bounding_box()
+    box = points(page).first.bounding_box()
     page.mouse.move(box["x"], box["y"])
     page.locator("[data-title='Box Select']").click()
     settle(page)
@@ -143,27 +83,6 @@ def test_a_point_picked_on_the_chart_leaves_the_fit_and_comes_back(visit):
     expect(metric(page, "R²")).to_have_text(f"{smf.ols('y ~ x', frame[1:]).fit().rsquared:.4g}")
     page.get_by_role("button", name="Bring the rows back").click()
     expect(metric(page, "Rows used")).to_have_text("30")
-
-
-def on_chart(page, x, y):
-    """Where these values are in the window."""
-    return page.evaluate(
-        """([x, y]) => {
-            const chart = document.querySelector(".js-plotly-plot");
-            const {xaxis, yaxis} = chart._fullLayout, box = chart.getBoundingClientRect();
-            return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
-        }""",
-        [x, y],
-    )
-
-
-def on_fit(page, frame):
-    upload(page, as_file(frame))
-    go(page, "Fit")
-    expect(page.get_by_role("tab", name="Terms")).to_be_visible()
-    expect(page.locator(".js-plotly-plot .scatterlayer .point").first).to_be_visible()
-    settle(page)
-    return page
 
 
 def test_a_point_on_the_line_can_be_clicked(visit):

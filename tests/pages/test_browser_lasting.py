@@ -1,18 +1,13 @@
 import time
 
-import pytest
 import statsmodels.formula.api as smf
+from browsing import go, metric, upload
 from playwright.sync_api import expect
 from samples import as_file, rows
 from sklearn.model_selection import train_test_split
-from test_browser import browser, go, metric, pytestmark, upload, url  # noqa: F401
 
 from benchmarks.driving import settle
 
-# As after a long sleep, the server no longer knows the session that the page asks for.
-SOCKETS = """window.WebSocket = class extends WebSocket {
-    constructor(url, protocols) { super(url, protocols.slice(0, 2)); window.socket = this; }
-}"""
 FRAMES = """() => {
     const chart = document.querySelector(".js-plotly-plot");
     window.frames_seen = [];
@@ -24,24 +19,6 @@ FRAMES = """() => {
     };
     look();
 }"""
-
-
-@pytest.fixture
-def tab(browser, url):  # noqa: F811
-    """Opens tabs, in one browser unless another is named."""
-    contexts = {}
-
-    def new_tab(path="", whose="mine"):
-        if whose not in contexts:
-            contexts[whose] = browser.new_context(viewport={"width": 1366, "height": 768})
-            contexts[whose].add_init_script(SOCKETS)
-        page = contexts[whose].new_page()
-        page.goto(url + path)
-        return page
-
-    yield new_tab
-    for context in contexts.values():
-        context.close()
 
 
 def at_work(page, count=120):
@@ -60,16 +37,16 @@ def has_no_data(page):
     expect(page.get_by_text("There is no data yet")).to_be_visible()
 
 
-def test_a_reload_and_a_new_tab_find_the_work_and_a_stranger_does_not(tab):
-    first = at_work(tab())
+def test_a_reload_and_a_new_tab_find_the_work_and_a_stranger_does_not(visit):
+    first = at_work(visit())
     first.get_by_role("tab", name="Checks").click()
     settle(first)
     first.reload()
     has_test_rows(first, 60)
     expect(first.get_by_role("tab", name="Checks", selected=True)).to_be_visible()
-    has_no_data(tab("/validate", "a stranger's"))
+    has_no_data(visit("/validate"))
 
-    second = tab()
+    second = visit(beside=first)
     has_test_rows(second, 60)
     go(second, "Upload")
     at_work(second, 40)
@@ -79,8 +56,8 @@ def test_a_reload_and_a_new_tab_find_the_work_and_a_stranger_does_not(tab):
     has_test_rows(second, 20)
 
 
-def test_the_first_click_after_a_lost_connection_works(tab):
-    page = at_work(tab())
+def test_the_first_click_after_a_lost_connection_works(visit):
+    page = at_work(visit())
     page.evaluate("window.old = socket; socket.close()")
     page.wait_for_function("socket !== old && socket.readyState === 1")
     page.wait_for_timeout(1000)
@@ -89,8 +66,9 @@ def test_the_first_click_after_a_lost_connection_works(tab):
     expect(metric(page, "Predicted y")).to_be_visible()
 
 
-def test_forgetting_empties_every_tab_and_work_that_is_gone_is_said_to_be(tab):
-    first, second = at_work(tab()), tab("/validate")
+def test_forgetting_empties_every_tab_and_work_that_is_gone_is_said_to_be(visit):
+    first = at_work(visit())
+    second = visit("/validate", beside=first)
     has_test_rows(second, 60)
     name = second.evaluate("sessionStorage['regression tab']")
     go(first, "Upload")
@@ -104,8 +82,8 @@ def test_forgetting_empties_every_tab_and_work_that_is_gone_is_said_to_be(tab):
     has_no_data(second)
 
 
-def test_the_page_follows_a_drag_in_place_and_ends_on_its_value(tab):
-    frame, page = rows(1_000)[["x", "y"]], at_work(tab(), 1_000)
+def test_the_page_follows_a_drag_in_place_and_ends_on_its_value(visit):
+    frame, page = rows(1_000)[["x", "y"]], at_work(visit(), 1_000)
     slider = page.get_by_role("slider", name="Test share")
     settle(page)
     page.evaluate(FRAMES)
@@ -134,7 +112,7 @@ def test_the_page_follows_a_drag_in_place_and_ends_on_its_value(tab):
     assert slider.get_attribute("aria-valuetext") == f"{share}%"
 
 
-def test_a_host_that_is_not_allowed_is_told_why(browser, url):  # noqa: F811
+def test_a_host_that_is_not_allowed_is_told_why(browser, url):
     with browser.new_context() as context:
         answer = context.request.get(url, headers={"host": "stats.example", "accept": "text/html"})
         assert (answer.status, "ALLOWED_HOSTS" in answer.text()) == (421, True)

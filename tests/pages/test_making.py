@@ -112,3 +112,12 @@ def test_a_refit_on_monitor_keeps_the_made_column():
     visitor = with_ratio().go("monitor").upload(as_file(rows(seed=3)), "b.csv").click("Refit")
     assert (visitor.project.origin.name, visitor.project.spec.x) == ("b.csv", ("ratio",))
     assert visitor.project.origin.steps == (Added("ratio", "z / x"),)
+
+
+def test_upload_offers_to_stack_years_and_not_other_columns():
+    years = trial().set_axis(["country", "2018", "2019", "2020"], axis=1)
+    assert "side by side" not in Visitor().upload(as_file(trial())).text
+    visitor = Visitor().upload(as_file(years))
+    assert "2018 to 2020 stand side by side" in visitor.text
+    visitor.click("Stack columns").click("Stack them")
+    assert ("value against" in visitor.text, "side by side" in visitor.text) == (True, False)

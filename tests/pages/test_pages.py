@@ -19,7 +19,7 @@ def test_a_page_with_no_data_points_to_upload(page):
 def test_each_example_works_on_every_page(example):
     visitor = Visitor().click(example.title)
     for tab in ("Columns", "Correlations"):
-        visitor.open("tabs upload", tab)
+        assert not visitor.go("upload").open("each column").open("tabs upload", tab).app.error
     for page in PAGES[1:]:
         assert not visitor.go(page).app.error
     assert visitor.go("fit").widget("Predict (y)").value == example.y

@@ -2,26 +2,30 @@
 
 import io
 import re
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_range, xl_range_abs
+from xlsxwriter.utility import xl_range, xl_range_abs, xl_rowcol_to_cell
 
+from regression_core.export import ranges
 from regression_core.export.formula import cells_of, formulas, inputs_of
 from regression_core.modelling.means import Classes
 from regression_core.modelling.model import Model
-from regression_core.modelling.sheet import SERIAL_OF_1970
+from regression_core.modelling.sheet import SERIAL_OF_1970, Sheet
 from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.wording.equation import describe
+from regression_core.wording.numbers import limit_names
 
 ROWS = 20
 BEYOND = "Beyond the fitted range"
 HOW = (
-    "Type in the shaded cells on Predict. For more rows, copy one down. #N/A marks a row with a "
-    "blank cell, or a label that the model has not seen."
+    "Type in the shaded cells on Predict. For more rows, copy a whole row down. #N/A marks a row "
+    "with a blank cell, or a label that the model has not seen."
 )
+RANGE = "Lower and upper are the range for one new y. Hidden columns work them out."
 _INPUT = {"bg_color": "#FFF8E1", "border": 1, "border_color": "#D9D9D9"}
 _HEADING = {"bold": True, "bottom": 1, "text_wrap": True, "align": "right"}
 
@@ -45,6 +49,7 @@ def workbook(model: Model) -> bytes:
 def _inputs(book: Any, sheet: Any, about: Any, model: Model) -> None:
     """The first row holds typical values. About lists what each input has been."""
     notes = [f"Model: {describe(model.spec, 99)}. Fitted on {model.profile.rows:,} rows.", HOW]
+    notes += [RANGE] * ranges.has_range(model)
     notes += [*model.notices, "", "The labels, or the lowest and highest values, that were fitted:"]
     about.write_column(0, 0, notes)
     heading, top = book.add_format(_HEADING), len(notes) + 1
@@ -79,38 +84,75 @@ def _in_a_cell(x: Number, values: list[float]) -> list[float]:
 
 
 def _predictions(book: Any, sheet: Any, model: Model) -> None:
-    inputs, first = inputs_of(model), _typical_predictions(model)
-    names = [
-        name if isinstance(model.mean, Classes) else f"predicted {name}" for name in formulas(model)
+    """After the inputs: what is predicted, any range, the note, and the range's hidden working."""
+    start, saved = len(inputs_of(model)), _typical_predictions(model)
+    note, bold = start + len(saved), book.add_format({"bold": True})
+    sheet.write_row(0, start, [*saved, "note"], book.add_format(_HEADING))
+    sheet.set_column(start, note, 24)
+    for row in range(1, ROWS + 1):
+        is_empty = f"COUNTA({xl_range(row, 0, row, start - 1)})=0"
+        predicted = [f'IF({is_empty},"",{own[1:]})' for own in formulas(model, row + 1).values()]
+        limits, working = _range(model, row, start, note + 1)
+        # The saved value is what a preview or Excel's Protected View shows.
+        values = chain(saved.values() if row == 1 else (), repeat(""))
+        for place, own in enumerate([*predicted, *limits, _note(model, row), *working]):
+            style = bold if place < len(predicted) else None
+            sheet.write_formula(row, start + place, f"={_as_it_is(own)}", style, next(values))
+    if working:
+        sheet.set_column(note + 1, note + len(working), None, None, {"hidden": True})
+        _covariance(book, model)
+
+
+def _range(model: Model, row: int, predicted: int, free: int) -> tuple[list[str], list[str]]:
+    """The two limits, and the working that they need from the column `free` on."""
+    working: list[str] = []
+
+    def once_predicted(expression: str) -> str:
+        return f'IF(ISNUMBER({xl_rowcol_to_cell(row, predicted)}),{expression},"")'
+
+    def keep(expression: str) -> str:
+        working.append(once_predicted(expression))
+        return str(xl_rowcol_to_cell(row, free + len(working) - 1))
+
+    if not ranges.has_range(model):
+        return [], []
+    sheet = Sheet(cells_of(model, row + 1), model.recipe)
+    return list(map(once_predicted, ranges.limits(model, sheet, keep))), working
+
+
+def _covariance(book: Any, model: Model) -> None:
+    root, sheet = np.asarray(model.solution.covariance.root), book.add_worksheet("Covariance")
+    for row, values in enumerate(root):
+        sheet.write_row(row, 0, values)
+    book.define_name(ranges.ROOT, f"=Covariance!{xl_range_abs(0, 0, row, len(values) - 1)}")
+    sheet.hide()
+
+
+def _note(model: Model, row: int) -> str:
+    cells = cells_of(model, row + 1)
+    outside = [
+        "ISNUMBER({0})*(({0}<{1!r})+({0}>{2!r}))".format(
+            cells[x.name], *_in_a_cell(x, [x.low, x.high])
+        )
+        for x in inputs_of(model).values()
+        if isinstance(x, Number) and x not in model.mean.multipliers
     ]
-    sheet.write_row(0, len(inputs), [*names, "note"], book.add_format(_HEADING))
-    sheet.set_column(len(inputs), len(inputs) + len(names), 24)
-    bold, warning = book.add_format({"bold": True}), book.add_format({"align": "right"})
-    for line in range(1, ROWS + 1):
-        cells = cells_of(model, line + 1)
-        is_empty = f"COUNTA({xl_range(line, 0, line, len(inputs) - 1)})=0"
-        for place, formula in enumerate(formulas(model, line + 1).values()):
-            # The saved value is what a preview or Excel's Protected View shows.
-            saved = "" if line > 1 else "#N/A" if np.isnan(first[place]) else first[place]
-            whole = f'=IF({is_empty},"",{_as_it_is(formula[1:])})'
-            sheet.write_formula(line, len(inputs) + place, whole, bold, saved)
-        outside = [
-            "ISNUMBER({0})*(({0}<{1!r})+({0}>{2!r}))".format(
-                cells[x.name], *_in_a_cell(x, [x.low, x.high])
-            )
-            for x in inputs.values()
-            if isinstance(x, Number) and x not in model.mean.multipliers
-        ]
-        note = f'=IF({"+".join(outside) or 0}>0,"{BEYOND}","")'
-        sheet.write_formula(line, len(inputs) + len(names), note, warning, "")
+    return f'IF({"+".join(outside) or 0}>0,"{BEYOND}","")'
 
 
-def _typical_predictions(model: Model) -> list[float]:
+def _typical_predictions(model: Model) -> dict[str, float | str]:
+    """By their headings."""
     row = {name: x.shown(np.array([x.typical])) for name, x in inputs_of(model).items()}
-    found, mean = model.predict(pd.DataFrame(row)).iloc[0], model.mean
+    found, mean, names = model.predict(pd.DataFrame(row)).iloc[0], model.mean, formulas(model)
     if isinstance(mean, Classes):
-        return [found[mean.prediction_names[code]] for code in mean.reported]
-    return [found["predicted"]]
+        keys = dict(zip(names, (mean.prediction_names[i] for i in mean.reported), strict=True))
+    else:
+        keys = {f"predicted {name}": "predicted" for name in names}
+    if ranges.has_range(model):
+        keys |= {heading: end for end, heading in limit_names(model.alpha).items()}
+    return {
+        heading: "#N/A" if np.isnan(found[key]) else found[key] for heading, key in keys.items()
+    }
 
 
 def _as_it_is(formula: str) -> str:

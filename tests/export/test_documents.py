@@ -84,7 +84,8 @@ def test_the_workbook_predicts_from_its_input_cells(data, y, x, options):
     content, frame = workbook(model), getattr(data, "frame", data)
     book = openpyxl.load_workbook(io.BytesIO(content))
     names, first = list(book["Predict"].values)[:2]
-    places = [place for place, name in enumerate(names[:-1]) if name not in frame]
+    note = names.index("note")
+    places = [i for i, name in enumerate(names[:note]) if name not in frame and "95%" not in name]
     inputs = list(names[: places[0]])
 
     def ours(table):
@@ -96,8 +97,8 @@ def test_the_workbook_predicts_from_its_input_cells(data, y, x, options):
     saved = pd.read_excel(io.BytesIO(content), nrows=1, engine="openpyxl")
     assert saved.iloc[0, places].tolist() == pytest.approx(ours(saved[inputs])[0])
     formulas = [c for sheet in book for line in sheet.rows for c in line if c.data_type == "f"]
-    assert {cell.column - 1 for cell in formulas} == {*places, len(names) - 1}
-    assert len(formulas) == 20 * (len(places) + 1)
+    assert {cell.column - 1 for cell in formulas} == set(range(len(inputs), len(names)))
+    assert len(formulas) == 20 * (len(names) - len(inputs))
 
 
 def test_labels_that_look_like_excels_own_syntax_come_through_unchanged():

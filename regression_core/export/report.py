@@ -73,17 +73,7 @@ def report(origin: Origin | None, fit: Fit, validation: Validation | None) -> by
     pages = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
     )
-    helpers = {
-        "chart": chart,
-        "rows": rows,
-        "plotly": Markup(get_plotlyjs()),
-        "today": date.today(),
-    }
-    subjects = {
-        "origin": origin,
-        "fit": fit,
-        "validation": validation,
-        "show": show,
-        "about": about,
-    }
-    return pages.get_template("report.html").render(content | helpers | subjects).encode()
+    subjects = {"origin": origin, "fit": fit, "validation": validation, "today": date.today()}
+    helpers = {"chart": chart, "rows": rows, "show": show, "about": about}
+    page = pages.get_template("report.html")
+    return page.render(content | subjects | helpers, plotly=Markup(get_plotlyjs())).encode()

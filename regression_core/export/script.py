@@ -29,17 +29,10 @@ def script(origin: Origin | None, fit: Fit, validation: Validation | None) -> st
     lines.append("print(fit.terms)")
     if validation:
         split = validation.split
-        how: dict[str, Any] = {} if split.among is None else {"among": list(split.among)}
+        how: dict[str, Any] = {"test_share": validation.test_share, "seed": split.seed}
+        how |= {} if split.among is None else {"among": list(split.among)}
         how |= {"group": split.group} if split.group else {"order": split.order or False}
-        lines.append(
-            _call(
-                "validation = rc.validate",
-                "fit",
-                test_share=validation.test_share,
-                seed=split.seed,
-                **how,
-            )
-        )
+        lines.append(_call("validation = rc.validate", "fit", **how))
         lines.append("print(validation.test)")
     return "\n".join(lines) + "\n"
 
@@ -53,7 +46,6 @@ def _step(step: Step) -> str:
 
 def _call(head: str, *code: str, **values: Any) -> str:
     arguments = [*code, *(f"{name}={value!r}" for name, value in values.items())]
-    line = f"{head}({', '.join(arguments)})"
-    return (
-        line if len(line) <= 88 else f"{head}(\n" + "".join(f"    {a},\n" for a in arguments) + ")"
-    )
+    if len(line := f"{head}({', '.join(arguments)})") <= 88:
+        return line
+    return f"{head}(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"

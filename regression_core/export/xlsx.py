@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_col_to_name
 
 from regression_core.arrays import streamed
 from regression_core.errors import RegressionError
@@ -52,7 +54,7 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
     blocks.insert(0, (1, pd.DataFrame([frame.columns])))
     sink, empty = io.BytesIO(), _empty_workbook(frame)
     before, _, after = re.split(b"</?sheetData>", empty.read(_SHEET))
-    extent = f'<dimension ref="A1:{_letters(frame.shape[1] - 1)}{len(frame) + 1}"'.encode()
+    extent = f'<dimension ref="A1:{xl_col_to_name(frame.shape[1] - 1)}{len(frame) + 1}"'.encode()
     with ZipFile(sink, "w", ZIP_DEFLATED, compresslevel=1) as book:
         for name in filter(_SHEET.__ne__, empty.namelist()):
             book.writestr(name, empty.read(name))
@@ -64,8 +66,6 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
 
 
 def _empty_workbook(frame: pd.DataFrame) -> ZipFile:
-    from xlsxwriter import Workbook
-
     with Workbook(sink := io.BytesIO(), {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         for row, pattern in enumerate(_STYLES):
@@ -77,16 +77,10 @@ def _empty_workbook(frame: pd.DataFrame) -> ZipFile:
     return ZipFile(sink)
 
 
-def _letters(place: int) -> str:
-    from xlsxwriter.utility import xl_col_to_name
-
-    return str(xl_col_to_name(place))
-
-
 def _rows(first: int, rows: pd.DataFrame) -> bytes:
     lines = _spelled(np.arange(first, first + len(rows)))
     cells = [
-        _joined(f'<c r="{_letters(place)}', lines, '"', _cells(column), "</c>").fill_null("")
+        _joined(f'<c r="{xl_col_to_name(place)}', lines, '"', _cells(column), "</c>").fill_null("")
         for place, (_, column) in enumerate(rows.items())
     ]
     return "".join(_joined('<row r="', lines, '">', *cells, "</row>").to_pylist()).encode()

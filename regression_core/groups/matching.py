@@ -42,8 +42,8 @@ def complete_subjects(groups: Cells, identifier: str) -> Cells:
         raise RegressionError(
             f"“{labels.names[label]}” of “{identifier}” has "
             f"{np.sum((labels.codes == label) & (groups.cell == group))} rows in the group "
-            f"“{groups.names[group]}”, and a pair takes one from each group. Average them "
-            "first, or pair by another column."
+            f"“{groups.names[group]}”, and a pair takes one from each group. Average the "
+            "rows by it, or pair by another column."
         )
     rows = np.flatnonzero(np.append(labels.counts() == count, False)[labels.codes])
     if len(rows) < 2 * count:

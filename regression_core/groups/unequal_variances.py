@@ -22,9 +22,7 @@ def brown_forsythe(cells: Cells) -> float:
 
 def welch_errors(cells: Cells, first: Integers, second: Integers) -> tuple[Floats, Floats]:
     """For these pairs of means, the difference's error and Satterthwaite's degrees of freedom."""
-    errors, df = (
-        np.hypot(cells.standard_errors[first], cells.standard_errors[second]),
-        cells.counts - 1,
-    )
-    share = (cells.standard_errors[first] / errors) ** 2
+    own, df = cells.standard_errors, cells.counts - 1
+    errors = np.hypot(own[first], own[second])
+    share = (own[first] / errors) ** 2
     return errors, 1 / (share**2 / df[first] + (1 - share) ** 2 / df[second])

@@ -53,10 +53,8 @@ def validation_curve_of(points: Points) -> ValidationCurve:
     # Training rows reach both ends of x, so that a test error is never owed to extrapolation.
     ranks = np.linspace(0, count - 1, min(TRAINING_ROWS, count - FEWEST_TEST_ROWS)).round()
     training = np.argsort(points.x, kind="stable")[ranks.astype(int)]
-    source, tested = (
-        straight.source.take(training),
-        straight.rows[np.setdiff1d(range(count), training)],
-    )
+    source = straight.source.take(training)
+    tested = straight.rows[np.setdiff1d(range(count), training)]
     highest = min(MAX_DEGREE, len(set(points.x[training])) - 1, len(training) - 2)
     fits = [
         fit_spec(source, replace(straight.spec, degree={points.x_name: degree}))

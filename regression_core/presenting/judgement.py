@@ -28,7 +28,7 @@ class Judgement:
         step = self.advice
         if self.remedy and not self.remedy.is_question:
             step = f"Next step: {self.remedy.label}."
-        text = " ".join(filter(None, [self.verdict.text, step, self.why, self.this_split]))
+        text = " ".join(filter(None, [self.verdict.text, self.this_split, step, self.why]))
         return replace(self.verdict, text=text)
 
 

@@ -96,8 +96,7 @@ HELP = GLOSSARY | {
     "Model": (
         "A line is least squares. Flexible finds its own curves and pairs (a generalised additive "
         "model), and uses rows with gaps. Forecast follows a date's latest level, trend and "
-        "seasons (exponential smoothing). The lines that resist outliers "
-        "are Huber's and Tukey's. "
+        "seasons (exponential smoothing). The lines that resist outliers are Huber's and Tukey's. "
         "The named curves are nonlinear least squares: saturation is Michaelis-Menten, S-shaped "
         "growth is logistic, and dose-response is the four-parameter logistic (4PL). "
         "Counts are Poisson regression, and shares are binomial regression."

@@ -20,11 +20,9 @@ ANSCOMBE_CREDIT = "Data: F. J. Anscombe, “Graphs in Statistical Analysis”, 1
 
 
 def provenance(points: Points, has_data: bool) -> str:
+    if points.out_of is None and has_data:
+        return "Made-up rows, as the y and x chosen on Fit are not two numbers with enough values."
     if points.out_of is None:
-        if has_data:
-            return (
-                "Made-up rows, as the y and x chosen on Fit are not two numbers with enough values."
-            )
         return "Made-up rows. Upload a file to play with your own."
     rows = f"your {points.out_of:,} rows"
     if len(points.y) < points.out_of:
@@ -67,11 +65,8 @@ def of_descent(descent: Descent) -> Message:
     rule = (
         "Each step moves the line the way in which the loss, its mean squared error, falls fastest."
     )
-    steps, last, least = (
-        len(descent.losses) - 1,
-        number(descent.losses[-1]),
-        number(descent.least_loss),
-    )
+    steps = len(descent.losses) - 1
+    last, least = number(descent.losses[-1]), number(descent.least_loss)
     if descent.outcome == "diverged":
         text = (
             "Each step overshoots the lowest point by more than the one before, so the loss has "

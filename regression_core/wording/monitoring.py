@@ -9,7 +9,7 @@ from regression_core.modelling.model import Model
 from regression_core.phrases import counted, listed
 from regression_core.wording.equation import scale_note
 from regression_core.wording.glossary import HELP
-from regression_core.wording.messages import Message, Stat
+from regression_core.wording.messages import Message, Stat, Tone
 from regression_core.wording.numbers import confidence, number, percent
 from regression_core.wording.validation import SCORES, score_name
 
@@ -36,24 +36,23 @@ def verdict(seen: Monitoring) -> Message:
         if seen.drifted:
             return Message("warn", text, "The inputs have changed.")
         return Message("good", text, "The inputs look the same.")
-    text = _of_errors(seen.model, now)
+    tone, title, why = _judged(seen, now)
+    return Message(tone, " ".join(filter(None, [_of_errors(seen.model, now), why, inputs])), title)
+
+
+def _judged(seen: Monitoring, now: Performance) -> tuple[Tone, str, str]:
+    """With the title, and what explains any gap between the error and its promise."""
     if seen.worse:
-        title = "Refit." if seen.needs_refit else "Check the file before you refit."
-        return Message("bad", f"{text} {inputs}".strip(), title)
+        return "bad", "Refit." if seen.needs_refit else "Check the file before you refit.", ""
     if now.now <= SUSPECT_RATIO * now.promised or not now.promised:
-        if now.now > WORSE_RATIO * now.promised:
-            text += " That gap is within what luck and the line's own uncertainty allow."
-        return Message(
-            "warn" if seen.drifted else "good", f"{text} {inputs}".strip(), "Still good."
-        )
-    if len(now.far_misses):
-        names = listed(seen.source.row_names(now.far_misses[:3])) + ", …" * bool(
-            now.far_misses[3:].size
-        )
-        text += f" The gap comes from {counted(len(now.far_misses))} alone: {names}."
-        return Message("warn", f"{text} {inputs}".strip(), "A few rows miss by far.")
-    text += " On so few rows, old or new, that could still be luck."
-    return Message("warn", f"{text} {inputs}".strip(), "It may have got worse.")
+        luck = "That gap is within what luck and the line's own uncertainty allow."
+        has_gap = bool(now.now > WORSE_RATIO * now.promised)
+        return "warn" if seen.drifted else "good", "Still good.", luck * has_gap
+    if count := len(now.far_misses):
+        names = listed(seen.source.row_names(now.far_misses[:3])) + ", …" * (count > 3)
+        why = f"The gap comes from {counted(count)} alone: {names}."
+        return "warn", "A few rows miss by far.", why
+    return "warn", "It may have got worse.", "On so few rows, old or new, that could still be luck."
 
 
 def _of_inputs(seen: Monitoring) -> str:

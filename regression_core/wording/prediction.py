@@ -32,22 +32,25 @@ def of_a_number(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     about = f"The {centre} y that the model expects for these values."
     stats = [Stat(f"Predicted {label}", value, about)]
     told = [f"Here the {centre} value is about {value}."]
-    if predicted < lower:
+    if predicted < 0 <= lower:
         told = [f"The line has run below zero here, which {label} never does."]
     if math.isnan(lower):
         told.append("This method gives no range for a single new row.")
     else:
         stats.append(Stat(f"{level} range for one new y", of_one_y, HELP["Range for one new y"]))
-        told.append(f"A new one should be {of_one_y}, {level} of the time.")
+        told.append(f"A new row should be {of_one_y}, {level} of the time.")
     if not math.isnan(mean_lower):
         stats.append(Stat(f"{level} range for the line", of_the_line, HELP["Range for the line"]))
-    if upper - lower < mean_upper - mean_lower:
-        told.append(f"The line's own range is wider, as {_why_wider(model, lower <= 0)}.")
+    # For counts and shares, only rounding to whole numbers can make it so.
+    if upper - lower < mean_upper - mean_lower and mean.FAMILY == "linear":
+        told.append(
+            f"The line's own range is wider, as {_why_wider(model, mean_lower < 0 <= lower)}."
+        )
     return stats, " ".join(told)
 
 
-def _why_wider(model: Model, reaches_zero: bool) -> str:
-    if reaches_zero and model.solution.numeric.y.low >= 0:
+def _why_wider(model: Model, stops_at_zero: bool) -> str:
+    if stops_at_zero and model.solution.numeric.y.low >= 0:
         return f"it can run below zero and {model.spec.y} does not"
     if model.solution.covariance.kind == "serial":
         return "errors that carry over could have put the line elsewhere"

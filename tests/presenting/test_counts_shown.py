@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
@@ -60,3 +61,10 @@ def test_a_share_reads_as_odds_and_percent():
     stats, _ = linear.prediction(fit.model, fit.model.predict({"dose": 4}).iloc[0])
     share = 100 * theirs.predict(rows.assign(dose=4))[0]
     assert stated(stats)["Predicted dead as a share of total"] == rounded(share, 3)
+
+
+def test_a_counts_season_is_a_share_above_the_average():
+    day = pd.date_range("2015", periods=40, freq="QS")
+    rows = pd.DataFrame({"day": day, "calls": np.where(day.quarter == 3, 200, 100)})
+    fit = rc.fit(rows, "calls", "day", family="poisson", season="quarter")
+    assert "Q3 is highest, at 60% above the average" in " ".join(show.meaning(fit, "day"))

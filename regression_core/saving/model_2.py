@@ -204,9 +204,7 @@ class Empirical(Part):
     floor: float | None
 
 
-class Drifting(Part):
-    kind: Literal["drifting"]
-    inside: Empirical
+class Drift(Part):
     time: str
     ends: tuple[float, float]
     offsets: tuple[float, float]
@@ -214,11 +212,17 @@ class Drifting(Part):
     rate: Size
 
 
+class Drifting(Drift):
+    kind: Literal["drifting"]
+    inside: Empirical
+
+
 class Dispersed(Part):
     kind: Literal["gamma", "beta"]
     factor: Size
     excess: Size
     df: Positive | None
+    drift: Drift | None = None
 
 
 class Fanning(Part):

@@ -7,6 +7,7 @@ from pages.parts import (
     counts,
     leaving_out,
     model_choice,
+    model_options,
     plots,
     reading,
     state,
@@ -45,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if notices := [*state.set_aside(), *fit.notices]:
         notice = f"{MARKS['info']} :small[{plain(' '.join(notices))}]"
         st.markdown(notice, width="stretch", wrap=True)
-    model_choice.textbook_switch(fit)
+    model_options.textbook_switch(fit)
     leaving_out.bring_back()
 counts.offer(fit)
 picture, words = st.columns([3, 2], gap="medium")
@@ -62,7 +63,7 @@ with words:
 with picture:
     with st.container(horizontal=True, key="chart-choices"):
         widgets.which_x(names, "Show the effect of")
-        model_choice.predicted_class(fit)
+        model_options.predicted_class(fit)
         colour = colours.choice(fit, name)
     chart = effect(fit, name, colour) if colour else show.effect_chart(fit, name)
     leaving_out.selectable_chart(fit, name, chart, buttons=words)
@@ -75,7 +76,7 @@ with words:
 
 
 def terms() -> None:
-    model_choice.reference_levels(fit)
+    model_options.reference_levels(fit)
     widgets.table(show.terms(fit), "terms", explained=True)
     aside(on_terms)
     if len(whole_columns := tables.column_tests(fit)):
@@ -123,16 +124,18 @@ def summary_figures() -> None:
     aside(["All from the rows that were fitted. A dash marks what this method does not give."])
 
 
-offered = {
-    "Terms": len(fit.terms) > 0 and terms,
-    "Seasons": fit.terms.empty and bool(fit.encoding.seasons) and seasons,
-    "Curves": is_flexible and len(names) > 1 and curves,
-    "Pairs": is_flexible and bool(effects.pairs(fit)) and pairs,
-    "Which columns matter": len(names) > 1 and columns,
-    "Residuals": isinstance(fit.mean, Numeric) and residuals,
-    "Full summary": summary_figures,
-}
-widgets.tabs("fit", {label: content for label, content in offered.items() if content})
+widgets.tabs(
+    "fit",
+    {
+        "Terms": len(fit.terms) > 0 and terms,
+        "Seasons": fit.terms.empty and bool(fit.encoding.seasons) and seasons,
+        "Curves": is_flexible and len(names) > 1 and curves,
+        "Pairs": is_flexible and bool(effects.pairs(fit)) and pairs,
+        "Which columns matter": len(names) > 1 and columns,
+        "Residuals": isinstance(fit.mean, Numeric) and residuals,
+        "Full summary": summary_figures,
+    },
+)
 # Last, so that nothing waits for the checks.
 with checked.container(), guarded():
     assumptions.in_a_line(fit)

@@ -12,7 +12,7 @@ MOST_CHARTS = 6
 
 widgets.heading("Does it still work on new rows?")
 model = models.need_model()
-models.about(model)
+models.about(model, with_notices=False)
 label = "Newer rows with the same columns, with or without y"
 if not (found := batches.batch("monitoring", label, model, with_y=True)):
     st.stop()

@@ -1,3 +1,6 @@
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from pages.parts import (
@@ -30,38 +33,43 @@ periods = forecasting.periods(model)
 
 
 def predict() -> None:
-    inputs, answer = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
+    inputs, outputs = st.columns([1, 1.5] if len(model.spec.x) > 5 else [1, 3], gap="medium")
     with inputs:
         forecasting.ask(model)
         given = fields.for_each_x(model, names)
         models.about(model)
         if model.spec.curve and can_solve(model):
             solving.way_in(model)
-    with answer:
-        found = model.predict(given).iloc[0]
-        caution = words.caution(model, given, found["status"])
-        if found["status"] in PREDICTED:
-            stats, sentence = show.prediction(model, found)
-            widgets.answer(stats)
-            if caution:
-                alert(caution)
-            else:
-                say(sentence)
-            if reasons := why(model, given):
-                plots.chart(reasons, "why")
-            picture = st.container()
-            name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
-            with picture:
-                if periods:
-                    chart = next_periods(model, periods, given, fit)
-                else:
-                    chart = show.prediction_chart(model, name, given, fit)
-                plots.chart(chart, "prediction")
-        elif caution:
-            alert(caution)
+    with outputs:
+        answer(given)
     if periods and fit:
         with inputs:
             forecasting.offer_remedy()
+
+
+def answer(given: dict[str, Any]) -> None:
+    found = model.predict(given).iloc[0]
+    caution = words.caution(model, given, found["status"])
+    if found["status"] not in PREDICTED:
+        if caution:
+            alert(caution)
+        return
+    stats, sentence = show.prediction(model, found)
+    widgets.answer(stats)
+    if caution:
+        alert(caution)
+    else:
+        say(sentence)
+    if reasons := why(model, given):
+        plots.chart(reasons, "why")
+    picture = st.container()
+    name = widgets.which_x(names, "Chart along") if show.CHARTS_ALONG_X else names[0]
+    with picture:
+        if periods:
+            chart = next_periods(model, periods, given, fit)
+        else:
+            chart = show.prediction_chart(model, name, given, fit)
+        plots.chart(chart, "prediction")
 
 
 if solving.is_open() and can_solve(model):
@@ -72,12 +80,12 @@ else:
     predict()
 with top:
     takeaway.menu(model)
-contents = {
-    **({"Next periods": lambda: forecasting.table(model, periods)} if periods else {}),
-    batches.TAB: lambda: batches.score_a_file(model),
-    **(
-        {solving.TAB: lambda: solving.many_readings(model, fit, weight)} if can_solve(model) else {}
-    ),
-    "Load a saved model": models.loader,
-}
-widgets.tabs("predict", contents)
+widgets.tabs(
+    "predict",
+    {
+        "Next periods": periods > 0 and partial(forecasting.table, model, periods),
+        batches.TAB: partial(batches.score_a_file, model),
+        solving.TAB: can_solve(model) and (lambda: solving.many_readings(model, fit, weight)),
+        "Load a saved model": models.loader,
+    },
+)

@@ -23,6 +23,7 @@ def choose_rows() -> None:
         "By the column", names, **state.choice("filtered column", names[0], names)
     )
     keep, column = keeps.get(name, rc.Keep(name)), data.whole.frame[name]
+    kind = kind_of(column)
 
     def part(field: str, value: Any) -> dict[str, Any]:
         def store(new: Any) -> None:
@@ -31,25 +32,16 @@ def choose_rows() -> None:
             changed = keeps | {name: replace(keep, **{field: new})}
             state.keep_rows([k for k in changed.values() if k != rc.Keep(k.column)])
 
-        return state.bound(f"keep {field} {kind_of(column)}", value, store)
+        return state.bound(f"keep {field} {kind}", value, store)
 
-    with grid:
-        if kind_of(column) != "date":
-            labels = state.remember("labels", name, lambda: commonest_labels(column))
-        if kind_of(column) == "number":
-            for label, field in (("Keep from", "low"), ("Keep up to", "high")):
-                st.number_input(
-                    label,
-                    value=None,
-                    format="%g",
-                    placeholder="Any",
-                    **part(field, getattr(keep, field)),
-                )
-        elif kind_of(column) == "date":
-            for label, field in (("Keep from", "low"), ("Keep up to", "high")):
-                day = getattr(keep, field)
-                st.date_input(label, None, *DATES, **part(field, day and date.fromisoformat(day)))
-    if kind_of(column) != "date":
+    for label, field in (("Keep from", "low"), ("Keep up to", "high")):
+        end = getattr(keep, field)
+        if kind == "number":
+            grid.number_input(label, value=None, format="%g", placeholder="Any", **part(field, end))
+        elif kind == "date":
+            grid.date_input(label, None, *DATES, **part(field, end and date.fromisoformat(end)))
+    if kind != "date":
+        labels = state.remember("labels", name, lambda: commonest_labels(column))
         st.multiselect(
             "Leave out these values",
             list(dict.fromkeys([*labels, *keep.without])),

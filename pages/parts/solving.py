@@ -59,7 +59,8 @@ def many_readings(model: rc.Model, fit: rc.Fit | None, weight: float) -> None:
         if size := model.size:
             what = model.solution.numeric.predicted_label
             aside([f"Each reading is taken as {what}, where {size.name} is {weight:g}."])
-        _paste_box()
+        label = "Paste readings, one to a line"
+        widgets.paste_box("pasted readings", label, "Read them off", _take_pasted)
         _read_off(model, weight)
     if fit and len(table := state.remember("standards", fit.spec, partial(tables.standards, fit))):
         with known:
@@ -68,22 +69,13 @@ def many_readings(model: rc.Model, fit: rc.Fit | None, weight: float) -> None:
             aside(["Each standard's mean, read back off the line. Labs often accept 80 to 120%."])
 
 
-def _paste_box() -> None:
-    def take(text: str) -> None:
-        if "\n" not in text:  # a comma between digits is a decimal one, unless there are points
-            text = re.sub(r"[\s;,]+" if "." in text else r",?[\s;]+", "\n", text)
-        file = state.workspace().receive("pasted.txt", text.encode(), is_users_file=False)
-        state.table_of(file := file.with_options(separator="\t"), "readings")
-        state.update(batches=state.project().batches | {"readings": file})
-
-    with st.form("readings", border=False):
-        st.text_area("Paste readings, one to a line", key="pasted readings", height=100)
-        st.form_submit_button(
-            "Read them off",
-            on_click=lambda: state.put_off(
-                partial(take, st.session_state["pasted readings"].strip())
-            ),
-        )
+def _take_pasted(text: str) -> None:
+    if "\n" not in (text := text.strip()):
+        # A comma between digits is a decimal one, unless there are points.
+        text = re.sub(r"[\s;,]+" if "." in text else r",?[\s;]+", "\n", text)
+    file = state.workspace().receive("pasted.txt", text.encode(), is_users_file=False)
+    state.table_of(file := file.with_options(separator="\t"), "readings")
+    state.update(batches=state.project().batches | {"readings": file})
 
 
 def _read_off(model: rc.Model, weight: float) -> None:

@@ -1,7 +1,7 @@
 """The three ways in: a file, pasted cells, an example."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -19,7 +19,7 @@ def in_full(under_them: Callable[[], None]) -> None:
     with file.container(key="first-file"):
         widgets.drop_zone(DROP, state.take, with_model=True)
     with cells:
-        _paste_box()
+        _paste_box("Or paste cells")
     under_them()
     st.subheader("Or try an example", anchor=False)
     grid, pictures = st.grid(6, min_column_width=160), []
@@ -51,13 +51,11 @@ def in_brief() -> None:
                 _example_button(example, width="stretch", help=f"{example.shows} {example.source}")
 
 
-def _paste_box(label: str = "Or paste cells") -> None:
-    def read() -> None:
-        state.put_off(partial(_open, "pasted.csv", st.session_state["pasted"].encode()))
+def _paste_box(label: str) -> None:
+    def read(text: str) -> None:
+        _open("pasted.csv", text.encode())
 
-    with st.form("paste", border=False):
-        st.text_area(label, key="pasted", placeholder="dose\tresponse\n1\t2.3", height=100)
-        st.form_submit_button("Read these cells", on_click=read)
+    widgets.paste_box("pasted", label, "Read these cells", read, "dose\tresponse\n1\t2.3")
 
 
 def _example_button(example: Example, **style: Any) -> None:

@@ -1,6 +1,6 @@
 """The Export menu: everything that can be taken away."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import streamlit as st
@@ -40,9 +40,14 @@ def menu(model: rc.Model | None = None) -> None:
     with opener, guarded():
         model = model or _fitted_model()
         _files(model, has_rows)
-        excel: dict[str, Callable[[], None]] = {"Excel": partial(_excel, model)}
-        every = {"Table and text": _paper, **excel, "Python": _python}
-        widgets.tabs("export", every if has_rows else excel)
+        widgets.tabs(
+            "export",
+            {
+                "Table and text": has_rows and _paper,
+                "Excel": partial(_excel, model),
+                "Python": has_rows and _python,
+            },
+        )
 
 
 def _fitted_model() -> rc.Model:

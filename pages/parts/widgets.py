@@ -1,9 +1,10 @@
 """Widgets that several pages use."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
@@ -45,10 +46,14 @@ def offer(why: str, label: str, action: Callable[[], None]) -> None:
         st.button(plain(label), on_click=action, wrap=True)
 
 
+def to_upload(why: str) -> None:
+    alert(Message("info", why))
+    link("Upload", "Go to Upload")
+
+
 def need_data() -> None:
     if not state.has_data():
-        alert(Message("info", "There is no data yet. Upload a file, or try an example."))
-        link("Upload", "Go to Upload")
+        to_upload("There is no data yet. Upload a file, or try an example.")
         st.stop()
 
 
@@ -97,6 +102,17 @@ def drop_zone(label: str, take: Callable[[Origin], object], with_model: bool = F
     st.file_uploader(label, accept_multiple_files=with_model, key=key, on_change=received)
 
 
+def paste_box(
+    key: str, label: str, verb: str, take: Callable[[str], None], example: str | None = None
+) -> None:
+    def submitted() -> None:
+        state.put_off(partial(take, st.session_state[key]))
+
+    with st.form(f"form {key}", border=False):
+        st.text_area(label, key=key, placeholder=example, height=100)
+        st.form_submit_button(verb, on_click=submitted)
+
+
 def stats(items: Sequence[Stat], narrowest: int = 130, most: int = 6) -> None:
     grid = st.grid(min(len(items), most) or 1, min_column_width=narrowest)
     for item in items:
@@ -113,9 +129,9 @@ def stats(items: Sequence[Stat], narrowest: int = 130, most: int = 6) -> None:
 def answer(items: Sequence[Stat]) -> None:
     """The first figure large, and the others beside it."""
     row = st.container(horizontal=True, gap="medium")
-    for item, place in zip(
-        items, [row.container(key="answer", width="content"), *[row] * len(items)], strict=False
-    ):
+    first = row.container(key="answer", width="content")
+    for item in items:
+        place = first if item is items[0] else row
         place.metric(plain(item.label), plain(item.value), help=plain(item.help), width="content")
 
 
@@ -161,8 +177,9 @@ def download(label: str, name: str, content: Callable[[], bytes], quiet: bool = 
     )
 
 
-def tabs(key: str, contents: dict[str, Callable[[], None]]) -> None:
-    """Tabs of which only the open one costs anything."""
+def tabs(key: str, offered: Mapping[str, Callable[[], None] | Literal[False]]) -> None:
+    """Tabs of which only the open one costs anything. One that is False is left out."""
+    contents = {label: content for label, content in offered.items() if content}
     shown = st.tabs(list(contents), key=f"tabs {key}", on_change="rerun")
     for tab, content in zip(shown, contents.values(), strict=True):
         if tab.open:

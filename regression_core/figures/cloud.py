@@ -9,13 +9,12 @@ import numpy as np
 
 from regression_core.arrays import Flags, Floats, Integers, quietly
 from regression_core.columns.source import Source
-from regression_core.figures.style import BLUE, line, placed, safe, tint
+from regression_core.figures.style import BLUE, Trace, line, placed, safe, tint
 from regression_core.figures.thinning import DRAWN, MOST_POINTS, Drawn, drawn_of
 from regression_core.modelling.variables import Category, Decades, Variable
 
 MOST_JOINED = 10_000
 SHADES = 20
-Trace = dict[str, Any]
 
 
 class Mark(NamedTuple):

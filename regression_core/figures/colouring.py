@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from regression_core.columns.choices import Column
-from regression_core.figures.cloud import Cloud, Mark, Trace
-from regression_core.figures.style import GREY, PALETTE, shortened
+from regression_core.figures.cloud import Cloud, Mark
+from regression_core.figures.style import GREY, PALETTE, Trace, shortened
 
 
 def can_colour(columns: Iterable[Column], rows: int) -> list[str]:

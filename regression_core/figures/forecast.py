@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 
 from regression_core.figures import lines, style
 from regression_core.figures.cloud import Cloud
-from regression_core.figures.style import GREEN, ORANGE, axis, figure, placed
+from regression_core.figures.style import ORANGE, axis, figure, placed
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model
@@ -66,8 +66,6 @@ def next_periods(model: Model, periods: int, given: Mapping[str, Any], fit: Fit 
         rows = fit.rows.where(fit.rows.x[time.name] >= min(start, model.held(given)[time.name]))
         traces += Cloud(fit.source, rows.positions, rows.x[time.name], rows.y, time).joined()
     traces += _fan(model.solution, model.noise, periods, model.alpha, model.weight_of(given))
-    y, lower, upper = model.predict(given)[["predicted", "lower", "upper"]].to_numpy().T
-    at = [placed(time, model.held(given)[time.name])]
-    traces.append(style.whiskers(at, y, lower, upper, "Your prediction", GREEN))
+    traces.append(lines.predicted_point(model, time.name, given))
     about = f"The forecast of {model.spec.y} for the next periods"
     return figure(lines.behind(traces), axis(time.name, time), axis(model.spec.y), about, 340)

@@ -27,7 +27,7 @@ def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
         return _interaction(cells, alpha)
     everything = f"Each {cells.matching.identifier}" if cells.matching else "All rows"
     (along,) = cells.factors or [Category("", (everything,), typical=0)]
-    places, extent = np.arange(len(along.levels)), [-0.6, len(along.levels) - 0.4]
+    places, extent = np.arange(len(along.levels)), style.spanning(None, along)["range"]
     rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).trace(
         "Pairs" if cells.matching else "Rows"
     )

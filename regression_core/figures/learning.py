@@ -12,6 +12,7 @@ from regression_core.figures.style import (
     GREEN,
     GREY,
     ORANGE,
+    Trace,
     axis,
     figure,
     line,
@@ -25,7 +26,6 @@ from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 
 HEIGHT = 330
-Trace = dict[str, Any]
 
 
 def _dots(
@@ -49,22 +49,17 @@ def _strokes(x: Floats, y: Floats, colour: str, opacity: float = 0.5) -> Trace:
     }
 
 
-def _around(values: Floats, margin: float) -> Floats:
-    padding = margin * np.ptp(values)
-    return np.array([values.min() - padding, values.max() + padding])
-
-
 def _axes(points: Points) -> tuple[dict[str, Any], dict[str, Any]]:
     """Fixed to the points, so that only the line moves."""
-    across = axis(points.x_name) | {"range": _around(points.x, 0.05)}
-    return across, axis(points.y_name) | {"range": _around(points.y, 0.12)}
+    across = axis(points.x_name) | spanning(points.x)
+    return across, axis(points.y_name) | spanning(points.y, margin=0.12)
 
 
 def squares(points: Points, predicted: Floats, name: str, colour: str) -> Figure:
     """A line, and on each row's miss a true square: the two axes keep one ratio at any width."""
     x, y = points.x, points.y
     ratio = 0.42 * np.ptp(x) / np.ptp(y)
-    far = x + np.where(x > _around(x, 0).mean(), -1, 1) * np.abs(y - predicted) * ratio
+    far = x + np.where(x > (x.min() + x.max()) / 2, -1, 1) * np.abs(y - predicted) * ratio
     corners = np.column_stack([x, far, far, x, x]), np.column_stack([y, y, predicted, predicted, y])
     boxes = _strokes(*corners, colour) | {"fill": "toself", "fillcolor": tint(colour, 0.15)}
     ends = [x.argmin(), x.argmax()]
@@ -89,7 +84,8 @@ def squares_side_by_side(points: Points, predicted: Floats) -> list[Figure]:
 
 def descent_at(points: Points, run: Descent, step: int, steps: int) -> list[Figure]:
     """The line, its path over the loss, and the loss, after `step` of at most `steps` steps."""
-    surface, ends, so_far = loss_surface_of(run), _around(points.x, 0.05), slice(step + 1)
+    surface, so_far = loss_surface_of(run), slice(step + 1)
+    ends = np.array(spanning(points.x)["range"])
     lines, losses = run.path.to_numpy()[so_far] @ [np.ones(2), ends], run.losses[so_far]
     (slope, height), name = surface.best, "Gradient descent"
 

@@ -12,7 +12,7 @@ from regression_core.figures import style
 from regression_core.figures.cloud import Cloud, Mark
 from regression_core.figures.colouring import coloured
 from regression_core.figures.split import split as split
-from regression_core.figures.style import GREEN, GREY, ORANGE, axis, figure, placed
+from regression_core.figures.style import GREEN, GREY, ORANGE, Trace, axis, figure, placed
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import Solved
@@ -23,7 +23,7 @@ from regression_core.modelling.spec import Spec
 from regression_core.modelling.variables import Category, Variable
 from regression_core.wording.numbers import confidence, number
 
-Traces = list[dict[str, Any]]
+Traces = list[Trace]
 
 
 def _curve(
@@ -151,24 +151,24 @@ def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray, colour: s
     return [faint, style.line(x, unscaled(lines.mean(axis=0)), "Their average", colour)]
 
 
-def _diagonal(*values: np.ndarray) -> dict[str, Any]:
-    ends = [max(v.min() for v in values), min(v.max() for v in values)]
-    return style.guide(ends, ends)
-
-
 def predicted_against_actual(fit: Fit) -> Figure:
     traces = [Cloud(fit.source, fit.rows.positions, fit.expected, fit.rows.y).trace()]
+    ends = [max(fit.expected.min(), fit.rows.y.min()), min(fit.expected.max(), fit.rows.y.max())]
     axes = axis(f"Predicted {fit.spec.y}"), axis(f"Actual {fit.spec.y}")
     about = "Actual against predicted, on the fitted rows"
-    return figure([*traces, _diagonal(fit.expected, fit.rows.y)], *axes, about, style.SHORT)
+    return figure([*traces, style.guide(ends, ends)], *axes, about, style.SHORT)
+
+
+def predicted_point(model: Model, name: str, given: Mapping[str, Any]) -> Trace:
+    y, lower, upper = model.predict(given)[["predicted", "lower", "upper"]].to_numpy(float).T
+    x = placed(model.encoding.drawn(name), model.held(given)[name])
+    return style.whiskers([x], y, lower, upper, "Your prediction", GREEN)
 
 
 def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | None) -> Figure:
     """The point on the line along one x, with the other x as they were typed."""
-    x, held, found = model.encoding.drawn(name), model.held(given), model.predict(given)
-    y, lower, upper = (found[column].to_numpy() for column in ("predicted", "lower", "upper"))
-    point = style.whiskers([placed(x, held[name])], y, lower, upper, "Your prediction", GREEN)
-    rows = effects.along(model.encoding, name, held)
+    rows = effects.along(model.encoding, name, model.held(given))
+    point = predicted_point(model, name, given)
     return _on_the_line(model, name, rows, model.weight_of(given), point, fit)
 
 
@@ -187,7 +187,7 @@ def solved(model: Model, y: float, found: Solved, weight: float, fit: Fit | None
 
 
 def _on_the_line(
-    model: Model, name: str, rows: Rows, weight: float, point: dict[str, Any], fit: Fit | None
+    model: Model, name: str, rows: Rows, weight: float, point: Trace, fit: Fit | None
 ) -> Figure:
     x, mean = model.encoding.drawn(name), model.solution.numeric
     rows = mean.made_up(rows, weight)

@@ -6,8 +6,8 @@ from plotly.graph_objects import Figure
 from regression_core.arrays import thinned
 from regression_core.cache import cached
 from regression_core.figures import style
-from regression_core.figures.cloud import Cloud, Mark, Trace
-from regression_core.figures.style import GREEN, ORANGE, axis, figure, placed, spanning
+from regression_core.figures.cloud import Cloud, Mark
+from regression_core.figures.style import GREEN, ORANGE, Trace, axis, figure, placed, spanning
 from regression_core.judging.validation import Validation
 from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit

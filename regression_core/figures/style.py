@@ -20,6 +20,7 @@ BLUE, ORANGE, GREEN, PINK, AMBER, SKY = (
 )
 GREY, SLATE = "#8A8F98", "#6E7480"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, AMBER, SKY, "#8256D0", "#8C6D31"]
+Trace = dict[str, Any]
 RIM = {"color": "white", "width": 1}
 TALL, SHORT = 400, 300
 # The letters in a line of an axis's name that fit a narrow window, and a short chart.
@@ -138,7 +139,7 @@ def _wrapped(axis: dict[str, Any], width: int) -> dict[str, Any]:
 
 def line(
     x: Any, y: Any, name: str, colour: str = ORANGE, dash: str = "solid", **more: Any
-) -> dict[str, Any]:
+) -> Trace:
     return {
         "type": "scatter",
         "mode": "lines",
@@ -156,14 +157,14 @@ def line(
     }
 
 
-def guide(x: Any, y: Any) -> dict[str, Any]:
+def guide(x: Any, y: Any) -> Trace:
     """A faint line to compare with, such as zero or the diagonal."""
     return line(x, y, "", GREY, "dash", showlegend=False, hoverinfo="skip", hovertemplate=None)
 
 
 def band(
     x: Any, lower: Any, upper: Any, name: str, colour: str, opacity: float, **more: Any
-) -> dict[str, Any]:
+) -> Trace:
     return {
         "type": "scatter",
         "mode": "none",
@@ -179,7 +180,7 @@ def band(
 
 def whiskers(
     x: Any, y: Any, lower: Any, upper: Any, name: str, colour: str = ORANGE, **more: Any
-) -> dict[str, Any]:
+) -> Trace:
     """Estimates as diamonds, each with its interval."""
     return {
         "type": "scatter",
@@ -194,7 +195,7 @@ def whiskers(
     }
 
 
-def bars(x: Any, y: Any, name: str = "", colour: str = BLUE, **more: Any) -> dict[str, Any]:
+def bars(x: Any, y: Any, name: str = "", colour: str = BLUE, **more: Any) -> Trace:
     return {
         "type": "bar",
         "x": x,

@@ -26,7 +26,7 @@ def _hits(found: Suggestion, name: str, expected: Floats, colour: str) -> Figure
     fit, tested = found.validation.fit, found.validation.tested
     shown = np.concatenate([tested.rows.y, tested.expected, found.expected])
     ends = np.array([shown.min(), shown.max()])
-    reach = {"range": ends + np.ptp(ends) * np.array([-0.04, 0.04])}
+    reach = style.spanning(ends, margin=0.04)
     cloud = Cloud(fit.source, tested.rows.positions, tested.rows.y, expected)
     return figure(
         [style.guide(ends, ends), cloud.trace(name, colour)],

@@ -78,9 +78,7 @@ def test_the_keyboards_place_has_a_ring(visit):
 
 
 def test_a_long_name_is_whole_and_the_tools_are_clear_of_the_legend(visit):
-    name = (
-        "Price paid at the last recorded wholesale auction, in dollars of 2008 and before tax"
-    )
+    name = "Price paid at the last recorded wholesale auction, in dollars of 2008 and before tax"
     frame = rows().assign(kind=[f"The kind {i % 8}" for i in range(120)])
     page = on_fit(visit(), frame[["x", "kind", "y"]].rename(columns={"y": name}))
     page.get_by_role("combobox", name="Colour by").click()

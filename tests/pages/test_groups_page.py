@@ -111,3 +111,12 @@ def test_every_pair_is_listed():
     app = opened(harvest().assign(soil=[f"soil {row % 10}" for row in range(60)])[["soil", "crop"]])
     app.session_state["tabs groups"] = "Pairs"
     assert len(app.run().dataframe[0].value) == 45
+
+
+def test_a_subjects_rows_are_averaged_until_that_is_cleared():
+    frame = harvest().assign(plot=[f"p{row % 15}" for row in range(60)])[["soil", "plot", "crop"]]
+    app = opened(frame)
+    for rows in frame.groupby(["soil", "plot"], as_index=False).mean(), frame:
+        expected = stats.f_oneway(*(own["crop"] for _, own in rows.groupby("soil")))
+        assert f"{expected.pvalue:.2e}" in [metric.value.replace("\\", "") for metric in app.metric]
+        choose(app, "Average rows by", None)

@@ -16,13 +16,6 @@ def drop(*files):
     return visitor.run()
 
 
-def weighings(chicks):
-    random, chick = np.random.default_rng(0), np.repeat(np.arange(24), 5)
-    weight = chick % 3 + random.normal(size=24)[chick] + random.normal(size=120)
-    diet = np.take(["oats", "rice", "rye"], chick % 3)
-    return pd.DataFrame({"diet": diet, "chick": np.take(chicks, chick), "weight": weight})
-
-
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_model_and_its_data_can_be_dropped_together(order):
     model = rc.fit(rows(), "y", ["z", "site"]).model.to_json()
@@ -35,21 +28,6 @@ def test_two_tables_together_are_refused_by_name():
     visitor = drop(("a.csv", as_file(rows())), ("b.csv", as_file(rows(9))))
     assert "“a.csv” and “b.csv” came together" in visitor.text
     assert visitor.project.origin is None
-
-
-@pytest.mark.parametrize("chicks", [[f"c{i}" for i in range(24)], range(1, 25)])
-def test_groups_says_when_each_subject_has_several_rows(chicks):
-    frame = weighings(chicks)
-    visitor = Visitor().upload(as_file(frame)).go("groups")
-    assert "Each chick has several rows" in visitor.text
-    visitor.click("Count each chick once")
-    assert visitor.project.spec == rc.Spec("weight", ("diet",), cluster="chick")
-
-
-@pytest.mark.parametrize("chicks", [["a", "b", "c"] * 8, ["a", "b", "c", "d"] * 6])
-def test_a_label_that_renames_or_crosses_the_groups_is_no_subject(chicks):
-    visitor = Visitor().upload(as_file(weighings(chicks))).go("groups")
-    assert "several rows" not in visitor.set("Group by", "diet").text
 
 
 def test_predict_offers_the_season_that_a_line_misses():

@@ -41,7 +41,7 @@ def evidence(fit: Fit, name: str) -> list[str]:
         return []
     level = f"at the {fit.alpha:g} level" + ("" if is_in_the_panel else f" ({p_equals(p_value)})")
     if p_value >= fit.alpha:
-        return [f"But there is no clear evidence of an association with {name} {level}."]
+        return [f"There is no clear evidence of an association with {name} {level}."]
     # The test is of all its terms, so it can be clear where the effect just told is slight.
     others = _partners(fit, name) if changes is None else []
     also = f", counting its interaction with {joined(others, 3)}" * bool(others)

@@ -35,7 +35,8 @@ class Visitor:
         """In a new Streamlit session, as after a reload."""
         again = Visitor(session or self.app.session_state["session"].copy())
         now = self.app.session_state
-        again.open_tabs = {key: now[key] for key in self.open_tabs if key in now}
+        keys = {*self.open_tabs, *now["session"].open_tabs}
+        again.open_tabs = {key: now[key] for key in keys if key in now}
         return again.go(self.page)
 
     @property

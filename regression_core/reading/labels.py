@@ -77,8 +77,11 @@ def _markers_among(labels: Cells) -> list[str]:
 
 
 def _in_one_case(column: Column, labels: Cells, rows: Cells) -> Cells:
-    """Spellings that differ only in case become the most frequent of them."""
-    folded = pc.utf8_lower(labels).dictionary_encode(null_encoding="encode")
+    """Spellings that differ only in case, width or a last point become the most frequent."""
+    # Unicode's folding of every label would also make 102 of 10².
+    wide = matching(labels, ".*[！-～].*")
+    folded = pc.replace_with_mask(labels, wide, pc.utf8_normalize(labels.filter(wide), "NFKC"))
+    folded = pc.utf8_rtrim(pc.utf8_lower(folded), ".").dictionary_encode(null_encoding="encode")
     group = np.asarray(folded.indices)
     shared = (np.bincount(group)[group] > 1) & flags(labels.is_valid())
     if not shared.any():
@@ -92,12 +95,12 @@ def _in_one_case(column: Column, labels: Cells, rows: Cells) -> Cells:
         return labels
     if doubtful := next(filter(_case_may_matter, clashes), None):
         shown = quoted(doubtful)
-        text = f"In “{column.name}”, {shown} differ only in case. Are they the same label?"
+        text = f"In “{column.name}”, {shown} differ only in case or form. Are they the same label?"
         outcomes = {"same": f"{shown} are one label", "different": f"{shown} stay apart"}
         if column.log.ask("case", column.name, text, outcomes) != "same":
             return labels
     merged = "; ".join(quoted(spellings) for spellings in clashes[:5])
-    column.note(f"spellings that differ only in case are one label: {merged}")
+    column.note(f"spellings that differ only in case or form are one label: {merged}")
     usual = {key: max(found, key=found.__getitem__) for key, found in groups.items()}
     return pc.replace_with_mask(labels, shared, pa.array([usual[key] for key in group[shared]]))
 

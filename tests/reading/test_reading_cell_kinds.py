@@ -366,3 +366,7 @@ def test_any_other_change_of_unit_is_a_question():
     assert [question.key for question in read_for_model_of(*files).questions] == ["v:units"]
     assert values(read_for_model_of(*files, answers={"v:units": "same"})) == [500, 900]
     assert values(read_for_model_of(*files, answers={"v:units": "different"})) == [None, None]
+
+
+def test_labels_that_differ_in_width_or_a_last_point_are_one():
+    assert values(read("North|Ｎｏｒｔｈ|North.|North|10²|102")) == ["North"] * 4 + ["10²", "102"]

@@ -2,7 +2,7 @@
 
 import math
 
-from regression_core.judging.luck import score_limits
+from regression_core.judging.one_split import score_limits
 from regression_core.judging.validation import Validation
 from regression_core.wording.numbers import confidence, percent, span
 

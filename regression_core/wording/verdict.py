@@ -3,7 +3,7 @@
 import numpy as np
 
 from regression_core.arrays import Integers, quietly
-from regression_core.judging.luck import oddity
+from regression_core.judging.one_split import oddity
 from regression_core.judging.validation import Validation
 from regression_core.judging.verdict import FEWEST_TEST_ROWS, is_weak, term_count
 from regression_core.modelling.fit import Fit

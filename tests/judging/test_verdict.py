@@ -8,7 +8,7 @@ from statsmodels.datasets import engel
 
 import regression_core as rc
 from regression_core.judging import resampling
-from regression_core.judging.luck import score_limits
+from regression_core.judging.one_split import score_limits
 
 
 def findings(make, x, tries=40, **how):

@@ -55,7 +55,7 @@ def or_baseline(expected: Floats, baseline: Floats) -> Floats:
     return np.where(np.isfinite(expected), expected, baseline)
 
 
-def luck(losses: Floats, rival: Floats) -> float:
+def standard_error(losses: Floats, rival: Floats) -> float:
     """The standard error of the difference between two models' mean losses on the same rows."""
     return float(np.std(losses - rival) / math.sqrt(max(len(losses) - 1, 1)))
 
@@ -77,7 +77,7 @@ def winner(training: Training, split: Split) -> Candidate | None:
     best = min(lines, key=np.mean)
 
     def is_near(own: Floats, errors: float, over_rows: float) -> bool:
-        could_be_luck = own.mean() - best.mean() <= errors * luck(own, best)
+        could_be_luck = own.mean() - best.mean() <= errors * standard_error(own, best)
         return is_within(mean, own, best, NEAR + over_rows / len(own) if could_be_luck else CLOSE)
 
     better = [one for one in others if losses[one.recipe].mean() < losses["present"].mean()]

@@ -207,5 +207,7 @@ def _form(spec: Spec) -> tuple[object, ...]:
 def _does_worse(found: Suggestion) -> bool:
     mean, tested = found.validation.fit.mean, found.validation.tested
     own, present = (mean.losses(tested.rows.y, each) for each in (found.expected, tested.expected))
-    is_sure = len(own) >= DECISIVE_ROWS or np.mean(own - present) > 2 * contest.luck(own, present)
+    is_sure = len(own) >= DECISIVE_ROWS or np.mean(own - present) > 2 * contest.standard_error(
+        own, present
+    )
     return bool(is_sure) and not contest.is_within(mean, own, present, contest.CLOSE)

@@ -83,6 +83,16 @@ def test_hubers_line_agrees_with_statsmodels_and_borrows_nothing():
     assert np.isnan([fit.metrics["aic"], fit.model.predict(frame)["lower"][0]]).all()
 
 
+def test_hubers_line_has_t_tests_on_the_rows_left_over():
+    frame = rows()[:12]
+    fit = rc.fit(frame, "y", ["x", "z"], method="huber", errors="classical")
+    theirs = sm.RLM(frame["y"], sm.add_constant(frame[["x", "z"]])).fit(conv="coefs", tol=1e-12)
+    tested = theirs.t_test(np.eye(3), use_t=True)
+    assert tested.df_denom == 9
+    assert_allclose(fit.terms["p_value"], tested.pvalue, rtol=1e-3)
+    assert_allclose(fit.terms[["lower", "upper"]], tested.conf_int(), rtol=1e-3)
+
+
 def test_hubers_line_through_mostly_exact_rows_is_that_line():
     frame = pd.DataFrame({"x": range(20), "y": [50, *range(3, 41, 2)]})
     assert_allclose(rc.fit(frame, "y", ["x"], method="huber").terms["estimate"], [1, 2], atol=1e-6)

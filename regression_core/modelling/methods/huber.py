@@ -1,4 +1,4 @@
-"""Huber's line and its H1 covariance, as statsmodels' RLM defines them, on our own solver."""
+"""Huber's line and its H1 covariance, as statsmodels' RLM defines them, but with t on n − p."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ def solve(mean: Mean, sample: Sample, start: Solution | None) -> Solution:
         moved = (solution.coefficients - before) @ factor.whole[:, :-1].T
         if np.linalg.norm(moved) < 1e-6 * scale or scale == exact:
             root = _huber_sd(sizes, scale, factor) * factor.inverse()
-            return replace(solution, covariance=Covariance(root))
+            return replace(solution, covariance=Covariance(root, sample.residual_df))
     raise RegressionError(
         "Huber's line did not converge on these rows. Use least squares, or fewer terms."
     )

@@ -71,6 +71,16 @@ class Encoding:
         return self.terms[-1].fills_gaps
 
     @property
+    def for_distances(self) -> "Encoding":
+        """In whose design a row is near the data or far from it. Learned curves would hide that."""
+        return self._straight if self.fills_gaps else self
+
+    @cached_property
+    def _straight(self) -> "Encoding":
+        slopes = (Powers.of(number, 1, centred=True) for number in self.numbers)
+        return Encoding(self.x, (Intercept(), *slopes))
+
+    @property
     def levels(self) -> dict[str, Levels]:
         """The terms that have a reference level, by column."""
         return {term.column.name: term for term in self.terms if isinstance(term, Levels)}

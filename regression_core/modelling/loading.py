@@ -91,7 +91,7 @@ def _is_consistent(model: Model) -> bool:
             else len(covariance.root) == shape[0] * shape[1]
         )
         and (covariance.df or 0) < profile.rows
-        and profile.whitener.shape[1] == encoding.width
+        and profile.whitener.shape[1] == encoding.for_distances.width
     )
 
 

@@ -134,6 +134,8 @@ class Model:
             block, own = encoded[span], status[span]
             design = self.encoding.design(block)
             found = self.mean.predictions(self.solution, self.noise, block, design, self.alpha)
+            if self.encoding.for_distances is not self.encoding:
+                design = self.encoding.for_distances.design(block)
             far = squared_lengths(self.profile.whitener @ design) > self.profile.furthest
             own[far & (own == Status.OK)] = Status.EXTRAPOLATED
             own[~np.isfinite(found[0]) & (own < Status.MISSING)] = Status.INVALID

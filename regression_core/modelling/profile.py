@@ -6,12 +6,14 @@ import numpy as np
 
 from regression_core.arrays import Floats, Matrix, sweep
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.qr import Factor, merge, r_factor
 from regression_core.modelling.rows import Rows, Values, squared_lengths
 from regression_core.modelling.solution import Chosen, Solution
 from regression_core.modelling.variables import Category, Variable
 
 BINS = 20
+# With fewer complete rows than this for each column, most new rows would count as far away.
+ROWS_FOR_A_COLUMN = 5
 
 
 @dataclass(frozen=True)
@@ -65,21 +67,21 @@ class Profile:
         cls, solution: Solution, factor: Factor, rows: Rows, whole: Values, incomplete: int
     ) -> "Profile":
         encoding, mean, x = solution.encoding, solution.mean, solution.encoding.x
-        whitener: Floats
         if isinstance(solution, Chosen):
-            checked, whitener, furthest = solution.checked, np.zeros((1, encoding.width)), 0.0
+            checked = solution.checked
             losses = checked.weighted(checked.weighted(mean.losses(checked.y, solution.left_out)))
-            promised = float(losses.mean())
+            promised, whitener = float(losses.mean()), _whitener_of_chosen(encoding, checked)
         else:
             losses, whitener = solution.fitting_losses(rows), _whitener(encoding, factor)
             repeats = encoding.width - len(factor.kept)
             terms = (mean.width(encoding) - repeats) * len(solution.coefficients)
             promised = mean.loss_on_new_rows(float(losses.mean()), terms, len(rows))
-            distances = sweep(
-                lambda block: squared_lengths(whitener @ encoding.design(block)).max(),
-                encoding.blocks(rows),
-            )
-            furthest = float(max(distances))
+
+        def furthest_in(block: Rows) -> float:
+            distances = squared_lengths(whitener @ encoding.for_distances.design(block))
+            return float(distances.max(where=np.isfinite(distances), initial=0))
+
+        furthest = max(sweep(furthest_in, encoding.blocks(rows)))
         distributions = sweep(lambda variable: Distribution.of(variable, whole[variable.name]), x)
         return cls(
             rows=len(rows),
@@ -97,16 +99,25 @@ def typical_weight(rows: Rows) -> float:
     return 1.0 if rows.weights is None else float(np.median(rows.weights))
 
 
+def _whitener_of_chosen(encoding: Encoding, rows: Rows) -> Floats:
+    """For the flexible model, from the rows that have every number. A forecast has none."""
+    space = encoding.for_distances
+    if encoding.fills_gaps:
+        columns = space.design(rows).between([], [np.zeros(len(rows))]).lines
+        columns = columns[:, np.isfinite(columns).all(axis=0)]
+        if columns.shape[1] >= ROWS_FOR_A_COLUMN * space.width:
+            return _whitener(space, Factor.of(r_factor(columns)))
+    return np.zeros((1, space.width))
+
+
 def _whitener(encoding: Encoding, factor: Factor) -> Floats:
     """Mahalanobis distance among the number columns, from the centre of the row's own levels.
 
     Where a column was left out as a repeat, a row in which it is no repeat is far away too.
     """
     kept = set(factor.kept.tolist())
-    levels, numbers = (
-        [i for x in variables for i in encoding.first_order(x.name) if i in kept]
-        for variables in (encoding.categories, encoding.numbers)
-    )
+    levels = [i for x in encoding.categories for i in encoding.first_order(x.name) if i in kept]
+    numbers = [i for x in encoding.numbers for i in encoding.first_order(x.name) if i in kept]
     order = [*range(encoding.intercept), *levels, *numbers]
     distance = np.zeros((len(numbers), factor.width))
     inverse = np.linalg.inv(merge([factor.whole[:, order]]))

@@ -85,6 +85,18 @@ def test_a_gap_is_information_and_a_new_label_is_near_the_average():
     assert fit.model.predict(dict.fromkeys(X))["status"][0] == "missing"
 
 
+def test_a_combination_that_no_row_comes_near_is_flagged():
+    rng = np.random.default_rng(0)
+    area = rng.uniform(30, 300, 400)
+    frame = pd.DataFrame({"area": area, "rooms": area / 30 + rng.normal(0, 0.4, 400)})
+    frame["y"] = np.sqrt(area) + rng.normal(size=400)
+    frame.loc[:20, "rooms"] = np.nan
+    model = rc.load_model(flexible(frame, ["area", "rooms"]).model.to_json())
+    found = model.predict({"area": [270, 45, 45], "rooms": [9, 9, None]})
+    assert list(found["status"]) == ["ok", "extrapolated", "filled_in"]
+    assert set(model.predict(frame)["status"]) == {"ok", "filled_in"}
+
+
 def test_far_beyond_the_data_it_goes_flat_and_says_so(fit):
     found = fit.model.predict({"a": [30, 3e9], "b": 1, "c": 1, "noise": 0, "site": "east"})
     assert set(found["status"]) == {"extrapolated"}

@@ -9,11 +9,9 @@ import pandas as pd
 from regression_core.arrays import Floats, Integers
 from regression_core.columns.kinds import Labels, is_year, kind_of, values_of
 from regression_core.columns.source import Source
-from regression_core.modelling.rows import SCREENED, Rows, at_random
+from regression_core.modelling.rows import SCREENED, Rows, periods_of
 from regression_core.modelling.solution import Solution
 
-# Neighbouring dates are pooled beyond this, so that the work on them does not grow with the rows.
-MOST_PERIODS = 512
 LARGEST_UNDATED = 0.1
 MOST_COLUMNS = 100
 # With no date to vouch for the order, neighbours must be plainly alike: 1 in 1,000 by chance.
@@ -33,11 +31,7 @@ class Order:
         return Order(self.column, self.times[which])
 
     def periods(self) -> Integers:
-        """Each row's period, from 0 in order of time. Gaps are closed up."""
-        dates = np.unique(self.times[at_random(len(self.times))])
-        count = min(len(dates), MOST_PERIODS)
-        starts = dates[np.arange(1, count) * len(dates) // count]
-        return np.searchsorted(starts, self.times, side="right")
+        return periods_of(self.times)
 
 
 def orders_of(source: Source, solution: Solution, rows: Rows) -> Iterator[Order]:

@@ -16,6 +16,8 @@ ByRow = TypeVar("ByRow", bound=Any)
 Values = Mapping[str, NDArray[Any]]
 # Rows enough to judge the errors by: 125 in each tail of a 95% interval, in a few milliseconds.
 SCREENED = 5_000
+# Neighbouring dates are pooled beyond this, so that the work on them does not grow with the rows.
+MOST_PERIODS = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,3 +97,11 @@ def squared_lengths(columns: Floats) -> Floats:
 def at_random(rows: int, most: int = SCREENED) -> Integers:
     """Places of some rows, in order. A stride would see only one of two groups that take turns."""
     return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
+
+
+def periods_of(times: Floats) -> Integers:
+    """Each row's period, from 0 in order of time. Gaps are closed up."""
+    dates = np.unique(times[at_random(len(times))])
+    count = min(len(dates), MOST_PERIODS)
+    starts = dates[np.arange(1, count) * len(dates) // count]
+    return np.searchsorted(starts, times, side="right")

@@ -34,6 +34,7 @@ from regression_core.modelling.noises import (
     Normal,
     Unstated,
 )
+from regression_core.modelling.noises.drifting import Drift
 from regression_core.modelling.noises.empirical import stretch
 from regression_core.modelling.noises.learning import empirical_noise
 from regression_core.modelling.qr import FULL_LEVERAGE
@@ -68,6 +69,10 @@ class Uncertainty:
         return is_fitted and not self.tangent.is_exact
 
     @property
+    def _follows_the_data(self) -> bool:
+        return self.spec.errors != "classical" and self._has_residuals
+
+    @property
     @cached
     def _sandwich(self) -> Sandwich:
         return method_named(self.spec.method).sandwich(self.textbook, self.tangent, self.rows)
@@ -75,7 +80,7 @@ class Uncertainty:
     @property
     @cached
     def departures(self) -> Departures:
-        if self.spec.errors == "classical" or not self._has_residuals:
+        if not self._follows_the_data:
             return Departures()
         found, mean = Departures.of(self.source, self._sandwich), self.textbook.mean
         if isinstance(mean, Generalised):
@@ -133,35 +138,31 @@ class Uncertainty:
                 return self.textbook.noise or noise_of(self.textbook)
 
     def _noise_of_counts(self, mean: Count | Share) -> Noise:
-        if self.spec.errors == "classical" or not self._has_residuals:
-            return Dispersed(
-                mean.dispersion(self.tangent), 0, self.textbook.covariance.df, mean.SHAPE
-            )
+        if not self._follows_the_data:
+            df = self.textbook.covariance.df
+            return Dispersed(mean.dispersion(self.tangent), 0, df, mean.SHAPE)
         some = self.rows[at_random(len(self.rows))]
         residuals, room = self._sandwich.linearised(some)[1], 1 - self._sandwich.leverage(some)
         chance = mean.in_all(some, mean.variance(self.textbook.fitted(some)))
-        return Dispersed.of(residuals, room, chance, mean.is_counted, mean.SHAPE)
+        noise = Dispersed.of(residuals, room, chance, mean.is_counted, mean.SHAPE)
+        if not (time := self.textbook.encoding.time):
+            return noise
+        return replace(noise, drift=mean.drift(self.rows, time.name, self.textbook.expected))
 
     def _noise_of_a_number(self) -> Noise:
-        resists, found = method_named(self.spec.method).resists_outliers, self.departures
-        is_free = self.spec.errors != "classical" and self._has_residuals
-        if not (is_free and (found or resists) and (noise := self._empirical())):
-            return (
-                Unstated()
-                if resists
-                else Normal(self.tangent.residual_sd, self.tangent.residual_df)
-            )
-        if not (order := found.serial) or order.column not in self.spec.x:
+        resists = method_named(self.spec.method).resists_outliers
+        is_learned = self._follows_the_data and (self.departures or resists)
+        if not (is_learned and (noise := self._empirical())):
+            sd, df = self.tangent.residual_sd, self.tangent.residual_df
+            return Unstated() if resists else Normal(sd, df)
+        if not (order := self.departures.serial) or order.column not in self.spec.x:
             return noise
-        residuals = self.solution.residuals(self.rows)
-        return Drifting.of(noise, str(order.column), order.times, order.periods(), residuals)
+        drift = Drift.of(str(order.column), order.times, self.solution.residuals(self.rows))
+        return Drifting(**vars(drift), inside=noise)
 
     def _empirical(self) -> Empirical | None:
-        solution, sd, some = (
-            self.solution,
-            self.tangent.residual_sd,
-            self.rows[at_random(len(self.rows))],
-        )
+        solution, sd = self.solution, self.tangent.residual_sd
+        some = self.rows[at_random(len(self.rows))]
         leverage = self._sandwich.leverage(some)
         if len(some := some[leverage < FULL_LEVERAGE]) < FEWEST_ERRORS:
             return None

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,32 @@ def poisson(rows, formula="claims ~ age + zone", **how):
     return smf.glm(formula, rows, family=sm.families.Poisson(), exposure=rows["holders"]).fit(
         tol=1e-13, **how
     )
+
+
+def yearly(rng, wander, family):
+    link = rng.normal(0, wander, 21).cumsum()
+    y = (
+        rng.poisson(40 * np.exp(link))
+        if family == "poisson"
+        else rng.binomial(160, special.expit(link))
+    )
+    return pd.DataFrame({"year": np.arange(2000, 2021), "y": y, "total": 160})
+
+
+@pytest.mark.parametrize(
+    "options", [{"family": "poisson"}, {"family": "binomial", "trials": "total"}], ids=str
+)
+def test_ahead_of_a_short_series_the_range_allows_for_its_wandering(options):
+    rng, inside = np.random.default_rng(0), []
+    for _ in range(60):
+        rows = yearly(rng, 0.15, options["family"])
+        model = rc.fit(rows[:15], "y", ["year"], **options).model
+        found, y = model.predict(rows), rows["y"] / (160 if "trials" in options else 1)
+        inside.append(y.between(found["lower"], found["upper"])[15:].mean())
+    assert 0.9 < np.mean(inside) < 0.995
+    assert rc.load_model(model.to_json()).predict(rows).equals(found)
+    steady = replace(model, noise=replace(model.noise, drift=None))
+    assert steady.predict(rows[:15]).equals(found[:15])
 
 
 def binomial(rows, **how):

@@ -10,8 +10,8 @@ from regression_core import progress
 from regression_core.arrays import Floats, by_size, sweep
 from regression_core.modelling.covariances.sandwich import Sandwich
 from regression_core.modelling.estimate import Covariance
-from regression_core.modelling.order import MOST_PERIODS, Order
-from regression_core.modelling.rows import at_random
+from regression_core.modelling.order import Order
+from regression_core.modelling.rows import MOST_PERIODS, at_random
 
 # A variance a fifth too small makes a 95% interval a 92.6% one.
 INFLATION = 1.2

@@ -1,11 +1,13 @@
 """The flexible model's prediction interval, from its left-out errors."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regression_core.modelling.noises import Drifting, Empirical
+from regression_core.modelling.noises.drifting import Drift
 from regression_core.modelling.noises.empirical import stretch
 from regression_core.modelling.noises.learning import empirical_noise
-from regression_core.modelling.order import Order
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.solution import Chosen
 
@@ -25,5 +27,6 @@ def noise_of(solution: Chosen) -> Empirical | Drifting:
     at_one_time = {**rows.x, time.name: np.array([time.typical])}
     path = solution.fitted(rows) - solution.fitted(Rows.without_y(at_one_time))
     about_a_line = path - np.polynomial.Polynomial.fit(times, path, 1)(times)
-    periods = Order(time.name, times).periods()
-    return Drifting.of(noise, time.name, times, periods, about_a_line).from_the_line()
+    # The curve itself ends where the series left off.
+    drift = replace(Drift.of(time.name, times, about_a_line), offsets=(0.0, 0.0))
+    return Drifting(**vars(drift), inside=noise)

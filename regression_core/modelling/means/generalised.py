@@ -1,6 +1,7 @@
 """What counts and shares have in common: a generalised linear model with its canonical link."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Self
@@ -14,16 +15,22 @@ from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.means import newton
 from regression_core.modelling.means.numeric import Numeric
-from regression_core.modelling.noises import Noise
+from regression_core.modelling.noises import Dispersed, Noise
 from regression_core.modelling.noises.dispersed import Shape
+from regression_core.modelling.noises.drifting import Drift
 from regression_core.modelling.qr import merge
-from regression_core.modelling.rows import Rows
+from regression_core.modelling.rows import Rows, periods_of
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.spec import SIZE_OF
 from regression_core.modelling.variables import Number
 
 # Of more rows than this, every so many are fitted first, which leaves three steps for them all.
 MANY_ROWS, STRIDE = 100_000, 23
+# So few periods often hide that errors carry over. In more, the link's own variance allows for it.
+SHORT_SERIES = range(5, 60)
+# Of a line's drift, as the scatter of counts has taken up much of it. Chosen on series of the M3
+# competition.
+DRIFT_SHARE = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -214,17 +221,35 @@ class Generalised(Numeric):
             found |= {"likelihood_ratio": ratio, "likelihood_ratio_p_value": p_value}
         return {"n": n, **{name: float(value) for name, value in found.items()}}
 
+    def drift(self, rows: Rows, time: str, expected: Callable[[Rows], Floats]) -> Drift | None:
+        """From how the link misses each period's total, where the series is short."""
+        periods = periods_of(rows.x[time])
+        if (count := periods.max() + 1) not in SHORT_SERIES:
+            return None
+        sizes = np.bincount(periods, self.in_all(rows, np.ones(len(rows))))
+
+        def link_of_totals(y: Floats) -> Floats:
+            totals = Rows({}, np.bincount(periods, y), np.arange(count))
+            return self.target(totals.with_extra(SIZE_OF[self.FAMILY], sizes))
+
+        misses = link_of_totals(rows.y) - link_of_totals(expected(rows))
+        drift = Drift.of(time, rows.x[time], misses[periods])
+        # The last period's own miss is mostly chance, so the range stays about the line.
+        return replace(drift, offsets=(0.0, 0.0), rate=DRIFT_SHARE * drift.rate)
+
     def bias(self, rows: Rows, expected: Floats, residuals: Floats) -> float:
         return float(np.log(rows.y.sum() / expected.sum()))
 
     def predictions(
         self, estimate: Estimate, noise: Noise, rows: Rows, design: Design, alpha: float
     ) -> Floats:
-        link, covariance = self.fitted(estimate, design), estimate.covariance
-        variance = covariance.variance(design)
-        margin = covariance.critical_value(alpha) * np.sqrt(variance)
+        assert isinstance(noise, Dispersed)
+        link, variance = self.fitted(estimate, design), estimate.covariance.variance(design)
+        margin = estimate.covariance.critical_value(alpha) * np.sqrt(variance)
         sized = self.made_up(rows, self.size.typical) if self.size and rows.sizes is None else rows
         line = self.in_all(sized, self.unscaled(np.array([link, link - margin, link + margin])))
+        if noise.drift:
+            variance = variance + noise.drift.gained(rows)
         lower, upper = noise.prediction_interval(sized, line[0], variance, alpha)
         # A new y is no surer than the line, which its variance alone understates far out.
         inner = np.round(line[1:]) if self.is_counted else line[1:]

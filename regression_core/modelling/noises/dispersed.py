@@ -4,6 +4,7 @@ Where chance alone gives a variance v, y has `factor` · v + `excess` · v². Fo
 part is the quasi-Poisson model's and the second the negative binomial's.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +13,9 @@ from scipy import special
 
 from regression_core.arrays import Floats
 from regression_core.modelling.noises.base import BaseNoise
+from regression_core.modelling.noises.drifting import Drift
 from regression_core.modelling.rows import Rows
+from regression_core.modelling.variables import Variable
 
 # A whole number is spread evenly up to the next, which makes it continuous and adds these.
 HALF, TWELFTH = 0.5, 1 / 12
@@ -30,6 +33,8 @@ class Dispersed(BaseNoise):
     # Of the two above; None where they were not learned.
     df: float | None
     kind: Shape
+    # Of the link, beyond the dates of a short series.
+    drift: Drift | None = None
 
     @classmethod
     def of(
@@ -46,6 +51,9 @@ class Dispersed(BaseNoise):
         best = np.argmin((np.log(variances) + squares / variances) @ room)
         factor, excess = float(factors[best]), float(factors[best] * ratios[best])
         return cls(factor, excess, None if (factor, excess) == (1, 0) else max(df, 1), kind)
+
+    def is_sound(self, x: Mapping[str, Variable]) -> bool:
+        return not self.drift or self.drift.is_sound(x)
 
     def takes_check(self, name: str) -> bool:
         return name not in ("normality", "equal_variance")

@@ -1,16 +1,16 @@
 """Noise that carries over in time: beyond the fitted dates, y strays ever further."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from scipy import special
 
-from regression_core.arrays import Floats, Integers
+from regression_core.arrays import Floats
 from regression_core.modelling.noises.base import BaseNoise
 from regression_core.modelling.noises.empirical import Empirical
-from regression_core.modelling.rows import Rows
+from regression_core.modelling.rows import Rows, periods_of
 from regression_core.modelling.variables import Number, Variable
 
 # Changes over a tenth of the span show the drift; from one date to the next they are mostly noise.
@@ -21,8 +21,9 @@ GAIN, SLOPE_DOUBT = 1.5, 4
 
 
 @dataclass(frozen=True)
-class Drifting(BaseNoise):
-    inside: Empirical
+class Drift:
+    """A random walk from either end of the fitted dates, on the scale of the fit."""
+
     # The x that is time, its first and last value, the mean residual at each, and its usual step.
     time: str
     ends: tuple[float, float]
@@ -30,40 +31,44 @@ class Drifting(BaseNoise):
     step: float
     # The variance gained in a unit of time.
     rate: float
-    kind: Literal["drifting"] = "drifting"
 
-    @classmethod
-    def of(
-        cls, inside: Empirical, time: str, times: Floats, periods: Integers, residuals: Floats
-    ) -> "Drifting":
+    @staticmethod
+    def of(time: str, times: Floats, residuals: Floats) -> "Drift":
+        periods = periods_of(times)
         dates, means = (np.bincount(periods, v) / np.bincount(periods) for v in (times, residuals))
         lag = max(1, round(LAG * len(dates)))
         rate = np.sum((means[lag:] - means[:-lag]) ** 2) / np.sum(dates[lag:] - dates[:-lag])
-        ends, offsets = (
-            (float(times.min()), float(times.max())),
-            (float(means[0]), float(means[-1])),
-        )
-        return cls(
-            inside, time, ends, offsets, float(np.median(np.diff(dates))), GAIN * float(rate)
-        )
-
-    def from_the_line(self) -> "Drifting":
-        """For a mean that itself ends where the series left off."""
-        return replace(self, offsets=(0.0, 0.0))
+        ends = float(times.min()), float(times.max())
+        offsets = float(means[0]), float(means[-1])
+        return Drift(time, ends, offsets, float(np.median(np.diff(dates))), GAIN * float(rate))
 
     def is_sound(self, x: Mapping[str, Variable]) -> bool:
-        is_number = isinstance(x.get(self.time), Number)
-        return self.inside.is_sound(x) and is_number and self.ends[0] < self.ends[1]
+        return isinstance(x.get(self.time), Number) and self.ends[0] < self.ends[1]
+
+    def away(self, rows: Rows) -> Floats:
+        """How far each row is beyond the fitted dates."""
+        return np.asarray(np.abs(rows.x[self.time] - np.clip(rows.x[self.time], *self.ends)))
+
+    def gained(self, rows: Rows) -> Floats:
+        """The variance that it adds to each row."""
+        away, (first, last) = self.away(rows), self.ends
+        return np.asarray(self.rate * away * (1 + SLOPE_DOUBT * away / (last - first)))
+
+
+@dataclass(frozen=True)
+class Drifting(Drift, BaseNoise):
+    inside: Empirical
+    kind: Literal["drifting"] = "drifting"
+
+    def is_sound(self, x: Mapping[str, Variable]) -> bool:
+        return self.inside.is_sound(x) and super().is_sound(x)
 
     def prediction_interval(
         self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
     ) -> tuple[Floats, Floats]:
         error, below, above = self.inside.spread(rows, fitted, variance, alpha)
-        (first, last), times = self.ends, rows.x[self.time]
-        away = np.abs(times - np.clip(times, first, last))
-        sd = np.sqrt(self.rate * away * (1 + SLOPE_DOUBT * away / (last - first)))
         # Within a step, the interval's middle moves to where the series left off.
-        offset = np.where(times > last, self.offsets[1], self.offsets[0])
-        error += np.minimum(away / self.step, 1) * (offset - error)
-        margin = special.ndtri(alpha / 2) * sd
+        offset = np.where(rows.x[self.time] > self.ends[1], self.offsets[1], self.offsets[0])
+        error += np.minimum(self.away(rows) / self.step, 1) * (offset - error)
+        margin = special.ndtri(alpha / 2) * np.sqrt(self.gained(rows))
         return self.inside.limits(fitted, error, np.hypot(below, margin), np.hypot(above, margin))

@@ -41,10 +41,8 @@ class ChosenFit(Fit):
             misses = self.rows.weighted(self.rows.y - self.expected)
             rss = float(misses @ misses)
             found |= {"rss": rss, "mse": rss / count, "rmse": (rss / count) ** 0.5}
-            found |= {
-                "mae": np.abs(misses).mean(),
-                "r_squared": 1 - rss / self.sample.total_squares,
-            }
+            found["mae"] = np.abs(misses).mean()
+            found["r_squared"] = 1 - rss / self.sample.total_squares
         else:
             absent += ["likelihood_ratio", "likelihood_ratio_p_value"]
             alone = mean.scores(self.rows.y, mean.baseline(self.sample, self.rows))

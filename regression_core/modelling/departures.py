@@ -42,7 +42,7 @@ class Departures:
 
     def of_counts(self, tangent: Sample, is_counted: bool) -> "Departures":
         """Counts are never a bell, and small ones look uneven even where chance explains them."""
-        overdispersed = is_counted and is_overdispersed(tangent)
+        overdispersed = is_counted and _is_overdispersed(tangent)
         unequal = self.unequal_variance and (overdispersed or not is_counted)
         return Departures(unequal, False, self.serial, overdispersed)
 
@@ -60,7 +60,7 @@ class Departures:
         )
 
 
-def is_overdispersed(tangent: Sample) -> bool:
+def _is_overdispersed(tangent: Sample) -> bool:
     """Pearson's χ², at a lenient level: to allow for it needlessly costs little."""
     is_clear = special.chdtrc(tangent.residual_df, tangent.factor.rss) < DISPERSION_LEVEL
     return bool(is_clear and tangent.residual_sd**2 > SMALLEST_DISPERSION)

@@ -1,4 +1,8 @@
-"""A design matrix in which a category of many levels costs as little as one column."""
+"""A design matrix in which a category of many levels costs as little as one column.
+
+Matrices are held transposed throughout `modelling`, so that each column of the data is contiguous.
+"Row" always means a row of the data, and a matrix's "lines" are along its first axis.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

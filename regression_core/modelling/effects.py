@@ -112,9 +112,8 @@ def partial_residuals(fit: Fit, name: str) -> Floats:
     residuals = mean.scaled(mean.per_unit(rows, rows.y)) - fit.solution.fitted(rows)
     if isinstance(mean, Smeared) and mean.power < 1:
         # On a lower power of y, errors grow with the prediction, so they move with it.
-        residuals = residuals * np.where(fit.expected > 0, line / fit.expected, 1) ** (
-            1 - mean.power
-        )
+        ratios = np.where(fit.expected > 0, line / fit.expected, 1)
+        residuals = residuals * ratios ** (1 - mean.power)
     return mean.unscaled(line + residuals)
 
 
@@ -134,9 +133,7 @@ def change(fit: Fit, rows: Rows) -> Change:
     for season in fit.encoding.seasons:
         step[fit.encoding.spans[season]] = 0
     estimate = (fit.solution.coefficients @ step).item()
-    margin = (
-        covariance.critical_value(fit.alpha) * np.sqrt(covariance.variance(Design(step))).item()
-    )
+    margin = covariance.margin(Design(step), fit.alpha).item()
     return Change(estimate, estimate - margin, estimate + margin)
 
 

@@ -45,9 +45,9 @@ def variable_of(
     if isinstance(cells, Labels):
         return _category(column, Labels(cells.names, cells.codes[which]), spec)
     values = cells[which]
-    return _number(
-        column, values[np.isfinite(values)] if spec.method == "flexible" else values, spec
-    )
+    if spec.method == "flexible":  # which keeps the rows that have gaps
+        values = values[np.isfinite(values)]
+    return _number(column, values, spec)
 
 
 def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
@@ -145,7 +145,7 @@ def _of_classes(y: Category, spec: Spec) -> Mean:
         or spec.method not in ("least_squares", "flexible")
     ):
         raise RegressionError(
-            f"“{spec.y}” holds classes, and weights, robust errors, resistant lines and "
+            f"“{spec.y}” holds classes, and weights, robust errors, resistant equations and "
             "forecasts are for a y that is a number. Put those options back to their defaults."
         )
     return (Logit if len(y.levels) == 2 else Multinomial)(y, _reference(y, spec))
@@ -190,8 +190,8 @@ def _first_with_every_outcome(x: Category, mean: Mean, rows: Rows) -> int:
     return int(np.all(counts, axis=0).argmax())
 
 
-def _check_size(encoding: Encoding, lines: int, rows: int) -> None:
-    terms = encoding.width * lines
+def _check_size(encoding: Encoding, equations: int, rows: int) -> None:
+    terms = encoding.width * equations
     if terms > MAX_TERMS or terms * rows > MAX_CELLS:
         raise RegressionError(
             f"This model has {terms:,} terms on {counted(rows)}. The limits are {MAX_TERMS:,} "

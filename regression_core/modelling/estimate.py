@@ -38,6 +38,10 @@ class Covariance:
         tail = alpha / 2
         return -float(special.ndtri(tail) if self.df is None else special.stdtrit(self.df, tail))
 
+    def margin(self, jacobian: Design, alpha: float) -> Floats:
+        """Half the width of each fitted value's confidence interval."""
+        return np.asarray(self.critical_value(alpha) * np.sqrt(self.variance(jacobian)))
+
     def p_values(self, statistics: Floats) -> Floats:
         far = -np.abs(statistics)
         tails: Floats = special.ndtr(far) if self.df is None else special.stdtr(self.df, far)
@@ -57,10 +61,14 @@ class Estimate:
 
     def wald_test(self, columns: Sequence[int], less: Mapping[int, int] | None = None) -> Test:
         """That these columns' coefficients, each less another's if given, are all zero."""
-        (lines, width), root, df = self.coefficients.shape, self.covariance.root, self.covariance.df
+        (equations, width), root, df = (
+            self.coefficients.shape,
+            self.covariance.root,
+            self.covariance.df,
+        )
         if root is None or not columns or set(columns) & set(self.separating):
-            return np.nan, lines * len(columns), np.nan
-        both = np.column_stack([self.coefficients.ravel(), root]).reshape(lines, width, -1)
+            return np.nan, equations * len(columns), np.nan
+        both = np.column_stack([self.coefficients.ravel(), root]).reshape(equations, width, -1)
         tested = both[:, columns]
         for place, column in enumerate(columns):
             if less and column in less:

@@ -35,16 +35,16 @@ def permutation_importance(solution: Solution, rows: Rows) -> pd.Series:
 
 
 def contributions(
-    solution: Solution, given: Mapping[str, float], line: int = 0
+    solution: Solution, given: Mapping[str, float], code: int = 0
 ) -> tuple[float, pd.Series]:
     """The typical row's prediction, and what each x adds on the way to this row's.
 
     The x change one by one, in order and in reverse. For terms of up to two x, the mean of both is
-    the Shapley value. `line` is the class whose probability is meant.
+    the Shapley value. `code` is the class whose probability is meant.
     """
     x = solution.encoding.x
     changed = np.tri(len(x) + 1, len(x), -1, dtype=bool)
     changed = np.vstack([changed, ~changed])
     rows = {v.name: np.where(changed[:, i], given[v.name], v.typical) for i, v in enumerate(x)}
-    forth, back = np.atleast_2d(solution.expected(Rows.without_y(rows)))[line].reshape(2, -1)
+    forth, back = np.atleast_2d(solution.expected(Rows.without_y(rows)))[code].reshape(2, -1)
     return float(forth[0]), pd.Series((np.diff(forth) - np.diff(back)) / 2, list(rows))

@@ -18,13 +18,13 @@ def plain_columns(encoding: Encoding, factor: Factor) -> Floats:
 
 
 def term_table(solution: Solution, factor: Factor, alpha: float) -> pd.DataFrame:
-    kept, covariance, lines = factor.kept, solution.covariance, len(solution.coefficients)
+    kept, covariance, equations = factor.kept, solution.covariance, len(solution.coefficients)
     plain = plain_columns(solution.encoding, factor)
     estimates = np.linalg.solve(plain, solution.coefficients[:, kept].T).T
     estimates[0, 0] += solution.mean.offset
     errors = np.full_like(estimates, np.nan)
     if covariance.root is not None:
-        roots = np.linalg.solve(plain, np.array(np.vsplit(covariance.root, lines))[:, kept])
+        roots = np.linalg.solve(plain, np.array(np.vsplit(covariance.root, equations))[:, kept])
         errors = np.hypot.reduce(roots, axis=2, initial=0)
     errors[:, np.isin(kept, solution.separating)] = np.nan
     names = solution.mean.term_names([solution.encoding.names[i] for i in kept])

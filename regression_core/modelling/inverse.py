@@ -155,10 +155,8 @@ def _solve(model: Model, y: Floats, weight: float | None) -> tuple[pd.DataFrame,
         own = np.maximum(limit(side, roots), side * y[reading])
         lower[np.isnan(own)] = upper[np.isnan(own)] = np.nan
         of, edges, leaves = _crossings(partial(limit, side), own)
-        before, after = (
-            ~leaves & (edges <= roots[of] + ROUNDING),
-            leaves & (edges >= roots[of] - ROUNDING),
-        )
+        before = ~leaves & (edges <= roots[of] + ROUNDING)
+        after = leaves & (edges >= roots[of] - ROUNDING)
         np.maximum.at(lower, of[before], np.minimum(edges, roots[of])[before])
         np.minimum.at(upper, of[after], np.maximum(edges, roots[of])[after])
 

@@ -127,7 +127,7 @@ class Model:
         source = as_source(rows)
         encoded, status = self.encode(source)
         names, size = self.mean.prediction_names, self.encoding.block_size
-        lines = np.empty((len(names), len(encoded)))
+        predicted = np.empty((len(names), len(encoded)))
 
         def predict_block(start: int) -> None:
             span = slice(start, start + size)
@@ -140,12 +140,12 @@ class Model:
             own[far & (own == Status.OK)] = Status.EXTRAPOLATED
             own[~np.isfinite(found[0]) & (own < Status.MISSING)] = Status.INVALID
             found[:, own >= Status.MISSING] = np.nan
-            lines[:, span] = found
+            predicted[:, span] = found
 
         sweep(predict_block, range(0, len(encoded), size))
-        result = pd.DataFrame(lines.T, index=source.frame.index, columns=names, copy=False)
+        result = pd.DataFrame(predicted.T, index=source.frame.index, columns=names, copy=False)
         if isinstance(self.mean, Classes):
-            codes = np.where(status < Status.MISSING, self.mean.decided(lines), MISSING)
+            codes = np.where(status < Status.MISSING, self.mean.decided(predicted), MISSING)
             labels = pd.Series(self.mean.y.levels).reindex(codes)
             result.insert(0, "predicted", labels.set_axis(result.index))
         statuses = pd.Index([s.name.lower() for s in Status])

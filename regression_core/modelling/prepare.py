@@ -6,12 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regression_core.arrays import Flags, Floats
-from regression_core.columns.kinds import (
-    MISSING,
-    Labels,
-    kind_of,
-    values_of,
-)
+from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
 from regression_core.modelling.encoder import encoding_of, mean_of, variable_of
@@ -57,7 +52,7 @@ def prepare(source: Source, spec: Spec) -> Prepared:
         if role in extras and (zeros := int(np.sum(usable & (extras[role] == 0)))):
             notices.append(f"{counted(zeros)} left out, with {zero} in “{spec.extras[role]}”.")
             usable &= extras[role] != 0
-    fitted = usable & ~_left_out(source, spec)
+    fitted = usable & ~source.frame.index.isin(spec.leave_out) if spec.leave_out else usable
     if len(left_out := np.flatnonzero(usable & ~fitted)):
         notices.append(_left_out_notice(source, left_out))
     if (count := int(fitted.sum())) < 2:
@@ -141,14 +136,8 @@ def _encoded(variable: Variable, cells: Floats | Labels) -> np.ndarray:
 
 
 def _extra(role: Role, column: pd.Series) -> Floats | Labels:
-    match role:
-        case "weights" | "exposure" | "trials":
-            return _amounts(role, column)
-        case "cluster":
-            return Labels.of(column)
-
-
-def _amounts(role: Role, column: pd.Series) -> Floats:
+    if role == "cluster":
+        return Labels.of(column)
     if kind_of(column) != "number" or np.any((amounts := values_of(column)) < 0):
         raise RegressionError(
             f"The {role} in “{column.name}” must be numbers from zero up. Choose another column."
@@ -172,13 +161,6 @@ def complete_rows(cells: dict[str, Floats | Labels], rows: int) -> tuple[Flags, 
     where = ", ".join(gaps[:8]) + (" and other columns" if gaps[8:] else "")
     lost = counted(rows - int(complete.sum()))
     return complete, [f"{lost} of {rows:,} left out, for a missing or infinite cell in {where}."]
-
-
-def _left_out(source: Source, spec: Spec) -> Flags:
-    index = source.frame.index
-    if not spec.leave_out:
-        return np.zeros(len(index), dtype=bool)
-    return np.asarray(index.isin(spec.leave_out))
 
 
 def _left_out_notice(source: Source, positions: np.ndarray) -> str:

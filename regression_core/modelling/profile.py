@@ -29,9 +29,8 @@ class Distribution:
     @classmethod
     def of(cls, variable: Variable, values: np.ndarray) -> "Distribution":
         if isinstance(variable, Category):
-            return cls(
-                tuple(np.bincount(values[values >= 0], minlength=len(variable.levels)).tolist())
-            )
+            counts = np.bincount(values[values >= 0], minlength=len(variable.levels))
+            return cls(tuple(counts.tolist()))
         ordered = np.sort(values[np.isfinite(values)])
         cuts = ordered[np.arange(1, BINS) * len(ordered) // BINS]
         # A cut at the largest value would tell nothing; one just below it parts a 0/1 column.
@@ -122,6 +121,6 @@ def _whitener(encoding: Encoding, factor: Factor) -> Floats:
     distance = np.zeros((len(numbers), factor.width))
     inverse = np.linalg.inv(merge([factor.whole[:, order]]))
     distance[:, order] = inverse.T[len(order) - len(numbers) :] * abs(factor.whole[0, 0])
-    departures = np.eye(factor.width) - factor.spread(factor.recipes())
+    departures = np.eye(factor.width) - factor.padded(factor.recipes())
     repeats = np.delete(departures.T, factor.kept, axis=0)
     return np.ascontiguousarray(np.vstack([distance, 1e3 * repeats, np.zeros(factor.width)]))

@@ -56,13 +56,13 @@ class Factor:
         return len(self.whole) - 1
 
     def coefficients(self) -> Floats:
-        return self.spread(np.linalg.solve(self.r, self.projected_y))
+        return self.padded(np.linalg.solve(self.r, self.projected_y))
 
     def inverse(self) -> Floats:
         """W, for which design · W has orthonormal columns and W Wᵀ is (designᵀ design)⁻¹."""
-        return self.spread(np.linalg.inv(self.r))
+        return self.padded(np.linalg.inv(self.r))
 
-    def spread(self, by_kept_column: Floats) -> Floats:
+    def padded(self, by_kept_column: Floats) -> Floats:
         """The same lines, with zeros for the columns that were left out as repeats."""
         full = np.zeros((self.width, *by_kept_column.shape[1:]))
         full[self.kept] = by_kept_column

@@ -58,11 +58,6 @@ class Sample:
         """The last of these columns, on the others."""
         return Factor.of(r_of_all(sweep(lambda block: columns(block).reduced(), self.blocks)))
 
-    def counts(self, codes: Callable[[Rows], NDArray[Any]], levels: int) -> NDArray[Any]:
-        """How many rows have each code."""
-        found = [np.bincount(codes(block), minlength=levels) for block in self.blocks]
-        return np.asarray(np.sum(found, axis=0))
-
     @property
     def residual_df(self) -> int:
         return len(self) - len(self.factor.kept)

@@ -56,10 +56,8 @@ class Sheet:
         if type(x.levels[0]) in (int, float):
             return [f"ISNUMBER({cell})*({cell}={level!r})" for level in x.levels]
         # As in our predictions, padding and case are ignored unless they tell two levels apart.
-        labels, text = (
-            [re.sub(" +", " ", str(level).strip()) for level in x.levels],
-            f"TRIM({cell})",
-        )
+        labels = [re.sub(" +", " ", str(level).strip()) for level in x.levels]
+        text = f"TRIM({cell})"
         if not _are_distinct(labels):
             labels, text = list(map(str, x.levels)), cell
         equals = "({}={})" if _are_distinct([s.casefold() for s in labels]) else "EXACT({},{})"

@@ -118,24 +118,15 @@ class Spec:
     @property
     def _kind(self) -> tuple[str, tuple[str, ...]]:
         """What this kind of model does for itself, and which of the optional options it takes."""
+        of_a_line = *_SHAPE, "errors", "cluster"
         if role := SIZE_OF.get(self.family):
-            return "A model of counts or shares takes y as it is", (
-                *_SHAPE,
-                "errors",
-                "cluster",
-                role,
-            )
+            return "A model of counts or shares takes y as it is", (*of_a_line, role)
         if self.curve:
             own = "curve", "intercept", "errors", "weights", "cluster"
             return "A named curve has a shape of its own", own
         match self.method:
             case "least_squares":
-                return "A line is not for counts or shares", (
-                    *_SHAPE,
-                    "errors",
-                    "weights",
-                    "cluster",
-                )
+                return "A line is not for counts or shares", (*of_a_line, "weights")
             case "flexible":
                 return "The flexible model finds its own curves", ("method", "weights", "cluster")
             case "forecast":
@@ -171,9 +162,8 @@ class Spec:
         if curve:
             return replace(spec, categories=(), reference={}, intercept=True)
         if family in SIZE_OF:
-            log, codes = (
-                tuple(n for n in own if n != self.y) for own in (spec.log, spec.categories)
-            )
+            log = tuple(name for name in spec.log if name != self.y)
+            codes = tuple(name for name in spec.categories if name != self.y)
             return replace(spec, log=log, categories=codes)
         return spec
 

@@ -115,10 +115,8 @@ class Uncertainty:
             own = Covariance(self.tangent.residual_sd * own.root, df, "quasi")
         if not (found.unequal_variance or found.serial):
             return own
-        sandwich = self._sandwich
-        filling = (
-            hc3(sandwich, as_hc4=True) if found.unequal_variance else sandwich.textbook_filling
-        )
+        sandwich, is_unequal = self._sandwich, found.unequal_variance
+        filling = hc3(sandwich, as_hc4=True) if is_unequal else sandwich.textbook_filling
         if found.serial:
             return serial_covariance(sandwich, found.serial, filling)
         return sandwich.filled(filling, "hc4", df)
@@ -190,10 +188,7 @@ class Uncertainty:
             cause = "The errors do not form an even bell about the line"
         else:
             return ""
-        what = (
-            "p-values and ranges"
-            if kind in ("cluster", "serial", "hc4", "quasi")
-            else "ranges for one new y"
-        )
+        has_moved = kind in ("cluster", "serial", "hc4", "quasi")
+        what = "p-values and ranges" if has_moved else "ranges for one new y"
         whose = "the textbook's" if isinstance(self.textbook.mean, Generalised) else "Excel's"
         return f"{cause}. The {what} allow for that, so they differ from {whose}."

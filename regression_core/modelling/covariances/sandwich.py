@@ -37,9 +37,6 @@ class Sandwich:
         return self.linearised(block)[0].squared_lengths(self.inverse.T)
 
     def filled(self, filling: Floats, kind: CovarianceKind, df: float | None = None) -> Covariance:
-        return Covariance(self.bread @ root_of(filling), df or self.solution.covariance.df, kind)
-
-
-def root_of(square: Floats) -> Floats:
-    values, vectors = np.linalg.eigh(square)
-    return np.asarray(vectors * np.sqrt(values.clip(0)))
+        values, vectors = np.linalg.eigh(filling)
+        root = self.bread @ (vectors * np.sqrt(values.clip(0)))
+        return Covariance(root, df or self.solution.covariance.df, kind)

@@ -106,10 +106,8 @@ def _best_scale(
 def _steadiness(scores: Floats, residuals: Floats) -> Callable[[Floats], Floats]:
     """Weights by score, from a parabola through the residuals' size over the score's rank."""
     sizes, ranks = np.abs(residuals) + 1e-300, np.linspace(-0.5, 0.5, len(scores))
-    order, shapes = (
-        np.argsort(scores),
-        np.column_stack([np.ones(len(ranks)), ranks, ranks**2 - 1 / 12]),
-    )
+    order = np.argsort(scores)
+    shapes = np.column_stack([np.ones(len(ranks)), ranks, ranks**2 - 1 / 12])
     # The ridge is worth some 30 rows, and the floor keeps a few rows from taking all the weight.
     found = np.linalg.solve(shapes.T @ shapes + np.diag([0, 2, 0.3]), shapes.T @ sizes[order])
     weights = np.maximum(shapes @ found / sizes.mean(), 0.25) ** -SPREAD_POWER

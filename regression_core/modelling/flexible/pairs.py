@@ -25,12 +25,14 @@ def pairs_of(
     own = np.mean(residuals**2, axis=1) * weights
     noise, squares = own.mean() + 1e-300, coarse**2
     # Half of each row's noise is its own residual, so that one outlier does not make a pair.
-    spread = (squares.T * (weights * (1 + own / noise) / 2)) @ squares + 1e-12
-    signal = sum(((coarse.T * (weights * r)) @ coarse) ** 2 for r in residuals.T) / spread / noise
+    variances = (squares.T * (weights * (1 + own / noise) / 2)) @ squares + 1e-12
+    signal = (
+        sum(((coarse.T * (weights * r)) @ coarse) ** 2 for r in residuals.T) / variances / noise
+    )
     i, j = np.triu_indices(len(mains), 1)
 
     def log_bayes_factor(roughest: int, strength: int) -> Floats:
-        ratio = strength / len(weights) * order**-DECAY * spread * (order <= roughest)
+        ratio = strength / len(weights) * order**-DECAY * variances * (order <= roughest)
         cells = (signal / residuals.shape[1] * ratio / (1 + ratio) - np.log1p(ratio)) / 2
         return np.asarray(np.add.reduceat(np.add.reduceat(cells, starts, 0), starts, 1)[i, j])
 
@@ -49,9 +51,7 @@ def pairs_of(
 
 def _pair(first: Main, second: Main, roughest: int) -> Component:
     orders = np.kron(first.orders, second.orders)
-    shapes, orders = (
-        np.kron(first.coarse, second.coarse)[:, orders <= roughest],
-        orders[orders <= roughest],
-    )
+    shapes = np.kron(first.coarse, second.coarse)[:, orders <= roughest]
+    orders = orders[orders <= roughest]
     priors = {"product": 1.0 * (orders == 1), "surface": orders**-DECAY * (orders > 1)}
     return Component(first.axes + second.axes, shapes, {k: p for k, p in priors.items() if p.any()})

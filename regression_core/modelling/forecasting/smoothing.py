@@ -110,10 +110,8 @@ class Smoother:
         tried = np.unique(np.geomspace(1, far, 12).round().astype(int))
         seen = np.array([np.mean((self.weights @ self._errors(h)) ** 2) for h in tried])
         alpha = self.weights @ [view.alpha for view in self.views]
-        theory, trust = (
-            seen[0] * (1 + alpha**2 * (tried - 1)),
-            1 / (1 + ENOUGH_ERRORS * tried / count),
-        )
+        theory = seen[0] * (1 + alpha**2 * (tried - 1))
+        trust = 1 / (1 + ENOUGH_ERRORS * tried / count)
         gains = np.maximum.accumulate(seen**trust * theory ** (1 - trust)) - seen[0]
         gain = np.interp(steps, tried, gains) * np.maximum((steps - 1) / (far - 1), 1)
         own = (seen[0] + gain * (1 + SLOPE_DOUBT * steps / count)) * self.sizes[-1] ** 2

@@ -134,3 +134,15 @@ class BaseMean(ABC):
     @abstractmethod
     def formulas(self, sums: list[str]) -> dict[str, str]:
         """What a spreadsheet predicts, by name, from its sum of terms for each equation."""
+
+
+def information_criteria(
+    rows: int, log_likelihood: float, terms: int, of_null: float, null_terms: int
+) -> dict[str, float]:
+    """`of_null` is the log-likelihood of the model with no x."""
+    return {
+        "log_likelihood": log_likelihood,
+        "aic": 2 * terms - 2 * log_likelihood,
+        "bic": float(np.log(rows)) * terms - 2 * log_likelihood,
+        "null_bic": float(np.log(rows)) * null_terms - 2 * of_null,
+    }

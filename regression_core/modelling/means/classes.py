@@ -12,7 +12,7 @@ from regression_core.errors import RegressionError
 from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.means import newton
-from regression_core.modelling.means.base import BaseMean
+from regression_core.modelling.means.base import BaseMean, information_criteria
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.variables import Category
@@ -63,7 +63,8 @@ class Classes(BaseMean):
         return np.asarray(rows.y == np.arange(len(self.y.levels))[:, None])
 
     def _counts(self, sample: Sample) -> Integers:
-        return sample.counts(lambda block: block.y, len(self.y.levels))
+        by_block = [np.bincount(block.y, minlength=len(self.y.levels)) for block in sample.blocks]
+        return np.asarray(np.sum(by_block, axis=0))
 
     def estimate(self, sample: Sample, start: Estimate | None) -> Estimate:
         if len(absent := np.flatnonzero(self._counts(sample) == 0)):
@@ -86,10 +87,7 @@ class Classes(BaseMean):
         ratio = max(2 * (likelihood - null), 0)
         return {
             **found,
-            "log_likelihood": likelihood,
-            "aic": 2 * terms - 2 * likelihood,
-            "bic": float(np.log(n)) * terms - 2 * likelihood,
-            "null_bic": float(np.log(n)) * null_terms - 2 * null,
+            **information_criteria(n, likelihood, terms, null, null_terms),
             "pseudo_r_squared": 1 - likelihood / null,
             "likelihood_ratio": ratio,
             "likelihood_ratio_p_value": float(special.chdtrc(terms - null_terms, ratio)),
@@ -133,13 +131,8 @@ class Classes(BaseMean):
         chances, covariance = self.expected(estimate, design), estimate.covariance
         others = np.maximum(np.delete(chances, code, axis=0).sum(axis=0), 1e-300)
         slopes = [1 if other == code else -chances[other] / others for other in self.modelled]
-        variance = covariance.variance(
-            Design(np.vstack([own * np.asarray(design) for own in slopes]))
-        )
-        margin, log_odds = (
-            covariance.critical_value(alpha) * variance**0.5,
-            np.log(chances[code] / others),
-        )
+        jacobian = Design(np.vstack([own * np.asarray(design) for own in slopes]))
+        margin, log_odds = covariance.margin(jacobian, alpha), np.log(chances[code] / others)
         return np.asarray(special.expit([log_odds - margin, log_odds + margin]))
 
     def formulas(self, sums: list[str]) -> dict[str, str]:

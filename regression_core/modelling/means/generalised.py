@@ -14,6 +14,7 @@ from regression_core.errors import RegressionError
 from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.means import newton
+from regression_core.modelling.means.base import information_criteria
 from regression_core.modelling.means.numeric import Numeric
 from regression_core.modelling.noises import Dispersed, Noise
 from regression_core.modelling.noises.dispersed import Shape
@@ -163,7 +164,7 @@ class Generalised(Numeric):
 
     def _step(self, sample: Sample, coefficients: Floats, penalty: Floats) -> newton.Step:
         """Reweighted least squares, with a row more for each penalty."""
-        kept, at = sample.factor.kept, Estimate(sample.factor.spread(coefficients[0])[None])
+        kept, at = sample.factor.kept, Estimate(sample.factor.padded(coefficients[0])[None])
 
         def of_block(block: Rows) -> tuple[float, Design]:
             columns = sample.encoding.design(block, spare=1)
@@ -211,10 +212,9 @@ class Generalised(Numeric):
             "residual_sd": np.sqrt(pearson / (n - terms)),
             "rmse": np.sqrt(rss / n),
             "mae": absolute / n,
-            "log_likelihood": likelihood,
-            "aic": 2 * terms - 2 * likelihood,
-            "bic": np.log(n) * terms - 2 * likelihood,
-            "null_bic": np.log(n) * encoding.intercept - 2 * likelihood + ratio,
+            **information_criteria(
+                n, likelihood, terms, likelihood - ratio / 2, encoding.intercept
+            ),
         }
         if self.is_counted:
             p_value = special.chdtrc(terms - encoding.intercept, ratio)

@@ -29,8 +29,6 @@ RUNAWAY_RATIOS, STRIDE = (0.3, 0.45), 4
 # No step is longer than this or than the largest coefficient: overshooting takes many halvings.
 LONGEST_STEP = 5
 
-# The log-likelihood, its gradient and the information matrix.
-Derivatives = tuple[float, Floats, Floats]
 # The log-likelihood, a lower triangular root L of the penalised information, and L⁻¹ times the
 # penalised gradient. A Stepper gives it at some coefficients, under some penalty.
 Step = tuple[float, Floats, Floats]
@@ -48,12 +46,12 @@ def log_probabilities(log_odds: Floats, reference: int) -> Floats:
 
 
 def solve(sample: Sample, stepper: Stepper, start: Estimate) -> Estimate:
-    lines, factor, kept = len(start.coefficients), sample.factor, sample.factor.kept
+    equations, factor, kept = len(start.coefficients), sample.factor, sample.factor.kept
     # What separates all the rows separates any share of them, so a start keeps its penalties.
     penalised = np.isin(kept, start.separating)
     first = start.coefficients[:, kept]
     while True:
-        penalty = _penalty(sample, lines, penalised)
+        penalty = _penalty(sample, equations, penalised)
         coefficients, lower, is_running = _newton(stepper, first, penalty)
         if not (is_running & ~penalised).any():
             break
@@ -65,13 +63,13 @@ def solve(sample: Sample, stepper: Stepper, start: Estimate) -> Estimate:
         )
     root = np.linalg.inv(lower).T
     return Estimate(
-        factor.spread(coefficients.T).T,
-        Covariance(np.vstack([factor.spread(line) for line in np.vsplit(root, lines)])),
+        factor.padded(coefficients.T).T,
+        Covariance(np.vstack([factor.padded(equation) for equation in np.vsplit(root, equations)])),
         separating=tuple(kept[penalised].tolist()),
     )
 
 
-def _penalty(sample: Sample, lines: int, penalised: Flags) -> Floats:
+def _penalty(sample: Sample, equations: int, penalised: Flags) -> Floats:
     """A ridge for each SD of a number and each level as it is, the same for any reference class."""
     encoding, factor = sample.encoding, sample.factor
     sizes = np.zeros(len(penalised))
@@ -82,11 +80,11 @@ def _penalty(sample: Sample, lines: int, penalised: Flags) -> Floats:
         values = np.hstack([picked @ encoding.design(block[::step]) for block in sample.blocks])
         # The quartiles' idea of an SD where it is smaller, or a long tail would stiffen the ridge.
         sd, middle = values.std(axis=1), np.ptp(np.quantile(values, [0.25, 0.75], axis=1), axis=0)
-        spread = np.where((middle > 0) & (middle / 1.349 < sd), middle / 1.349, sd)
+        robust_sd = np.where((middle > 0) & (middle / 1.349 < sd), middle / 1.349, sd)
         of_levels = [all(isinstance(v, Category) for v in t.variables) for t in encoding.terms]
         is_level = np.repeat(of_levels, [term.width for term in encoding.terms])[columns]
-        sizes[places] = np.where(is_level | (sd == 0), 1, spread**2)
-    about_their_mean = np.eye(lines) - 1 / (lines + 1)
+        sizes[places] = np.where(is_level | (sd == 0), 1, robust_sd**2)
+    about_their_mean = np.eye(equations) - 1 / (equations + 1)
     return np.asarray(RIDGE * np.kron(about_their_mean, np.diag(sizes)), dtype=float)
 
 
@@ -120,38 +118,32 @@ def _newton(
 def step_of_classes(
     sample: Sample, classes: list[int], reference: int, coefficients: Floats, penalty: Floats
 ) -> Step:
-    likelihood, gradient, information = _derivatives(sample, classes, reference, coefficients)
-    information, gradient = information + penalty, gradient - penalty @ coefficients.ravel()
-    try:
-        # The nudge keeps directions that separation has flattened from rounding to below zero.
-        lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
-    except np.linalg.LinAlgError:
-        return likelihood, np.zeros_like(information), gradient
-    return likelihood, lower, _solved(lower, gradient, lower=True)
-
-
-def _derivatives(
-    sample: Sample, classes: list[int], reference: int, coefficients: Floats
-) -> Derivatives:
     modelled, factor = np.array(classes), sample.factor
-    spread, width = factor.spread(coefficients.T).T, factor.width
+    full, width = factor.padded(coefficients.T).T, factor.width
     kept = (width * np.arange(len(classes))[:, None] + factor.kept).ravel()
 
-    def of_block(block: Rows) -> Derivatives:
+    def of_block(block: Rows) -> tuple[float, Floats, Floats]:
+        """The log-likelihood, its gradient and the information matrix."""
         design = sample.encoding.design(block)
-        logs = log_probabilities(spread @ design, reference)
+        logs = log_probabilities(full @ design, reference)
         every = np.exp(logs)
         chances = every[modelled]
         gradient = design.totals((block.y == modelled[:, None]) - chances)
         information = -design.gram(chances) if classes[1:] else np.empty((width, width))
         # The other classes added up: 1 - p would be all rounding where p is nearly 1.
         others = (1 - np.eye(len(every)))[modelled] @ every
-        for line, root in enumerate(np.sqrt(chances * others)):
-            own = slice(line * width, (line + 1) * width)
+        for equation, root in enumerate(np.sqrt(chances * others)):
+            own = slice(equation * width, (equation + 1) * width)
             information[own, own] = design.gram(root[None])
         likelihood = np.take_along_axis(logs, block.y[None], axis=0).sum()
         return likelihood, gradient, information
 
     likelihoods, gradients, informations = zip(*sweep(of_block, sample.blocks), strict=True)
-    gradient, information = reduce(np.add, gradients), reduce(np.add, informations)
-    return sum(likelihoods), gradient.ravel()[kept], information[np.ix_(kept, kept)]
+    gradient = reduce(np.add, gradients).ravel()[kept] - penalty @ coefficients.ravel()
+    information = reduce(np.add, informations)[np.ix_(kept, kept)] + penalty
+    try:
+        # The nudge keeps directions that separation has flattened from rounding to below zero.
+        lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
+    except np.linalg.LinAlgError:
+        return sum(likelihoods), np.zeros_like(information), gradient
+    return sum(likelihoods), lower, _solved(lower, gradient, lower=True)

@@ -9,7 +9,7 @@ from regression_core.arrays import Floats, sweep
 from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.estimate import Covariance, Estimate, Test
-from regression_core.modelling.means.base import BaseMean
+from regression_core.modelling.means.base import BaseMean, information_criteria
 from regression_core.modelling.noises import Noise
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample, Tangent
@@ -150,7 +150,6 @@ class Numeric(BaseMean):
         def log_likelihood(squares: float) -> float:
             return float(log_weights - n * (np.log(2 * np.pi * squares / n) + 1)) / 2
 
-        likelihood = log_likelihood(rss)
         found = {
             "r_squared": 1 - rss / total,
             "adj_r_squared": 1 - rss / total * (n - intercept) / (n - terms),
@@ -159,10 +158,7 @@ class Numeric(BaseMean):
             "mae": absolute / n,
             "mse": rss / n,
             "rss": rss,
-            "log_likelihood": likelihood,
-            "aic": 2 * terms - 2 * likelihood,
-            "bic": np.log(n) * terms - 2 * likelihood,
-            "null_bic": np.log(n) * intercept - 2 * log_likelihood(total),
+            **information_criteria(n, log_likelihood(rss), terms, log_likelihood(total), intercept),
         }
         return {"n": n, **{name: float(value) for name, value in found.items()}}
 

@@ -64,9 +64,8 @@ class Share(Generalised):
         return self._and_the_rest(rows, rows.y)
 
     def deviances(self, rows: Rows, expected: Floats) -> Floats:
-        return np.asarray(
-            2 * special.rel_entr(self.outcomes(rows), self._and_the_rest(rows, expected)).sum(0)
-        )
+        by_outcome = special.rel_entr(self.outcomes(rows), self._and_the_rest(rows, expected))
+        return np.asarray(2 * by_outcome.sum(axis=0))
 
     def log_likelihoods(self, rows: Rows, expected: Floats) -> Floats:
         if rows.sizes is None:

@@ -43,7 +43,7 @@ def _reweighted(sample: Sample, sizes: Floats) -> Floats:
     shares = by_size(HUBER_T / np.maximum(sizes, HUBER_T), map(len, sample.blocks))
     blocks = [b.with_extra("weights", w) for b, w in zip(sample.blocks, shares, strict=True)]
     r = merge([r_of_all(sweep(sample.reduced, blocks))[:, [*sample.factor.kept, -1]]])
-    return sample.factor.spread(np.linalg.solve(r[:-1, :-1], r[:-1, -1]))[None]
+    return sample.factor.padded(np.linalg.solve(r[:-1, :-1], r[:-1, -1]))[None]
 
 
 def _huber_sd(sizes: Floats, scale: float, factor: Factor) -> float:

@@ -61,11 +61,8 @@ class Estimate:
 
     def wald_test(self, columns: Sequence[int], less: Mapping[int, int] | None = None) -> Test:
         """That these columns' coefficients, each less another's if given, are all zero."""
-        (equations, width), root, df = (
-            self.coefficients.shape,
-            self.covariance.root,
-            self.covariance.df,
-        )
+        equations, width = self.coefficients.shape
+        root, df = self.covariance.root, self.covariance.df
         if root is None or not columns or set(columns) & set(self.separating):
             return np.nan, equations * len(columns), np.nan
         both = np.column_stack([self.coefficients.ravel(), root]).reshape(equations, width, -1)

@@ -26,9 +26,8 @@ def pairs_of(
     noise, squares = own.mean() + 1e-300, coarse**2
     # Half of each row's noise is its own residual, so that one outlier does not make a pair.
     variances = (squares.T * (weights * (1 + own / noise) / 2)) @ squares + 1e-12
-    signal = (
-        sum(((coarse.T * (weights * r)) @ coarse) ** 2 for r in residuals.T) / variances / noise
-    )
+    products = sum(((coarse.T * (weights * r)) @ coarse) ** 2 for r in residuals.T)
+    signal = products / variances / noise
     i, j = np.triu_indices(len(mains), 1)
 
     def log_bayes_factor(roughest: int, strength: int) -> Floats:

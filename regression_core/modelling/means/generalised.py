@@ -204,6 +204,7 @@ class Generalised(Numeric):
         totals = np.sum(sweep(sums, sample.blocks), axis=0)
         deviance, null_deviance, likelihood, pearson, rss, absolute = totals
         ratio = max(null_deviance - deviance, 0)
+        of_null = likelihood - ratio / 2
         found = {
             "deviance": deviance,
             "null_deviance": null_deviance,
@@ -212,9 +213,7 @@ class Generalised(Numeric):
             "residual_sd": np.sqrt(pearson / (n - terms)),
             "rmse": np.sqrt(rss / n),
             "mae": absolute / n,
-            **information_criteria(
-                n, likelihood, terms, likelihood - ratio / 2, encoding.intercept
-            ),
+            **information_criteria(n, likelihood, terms, of_null, encoding.intercept),
         }
         if self.is_counted:
             p_value = special.chdtrc(terms - encoding.intercept, ratio)

@@ -22,4 +22,4 @@ def controls() -> None:
         save_button()
         st.caption("One file with your data and every choice. Drop it on Upload to carry on.")
         st.button("Forget my data", icon=":material/delete:", on_click=returning.forget)
-        st.caption(f"Until then, your work is held {returning.KEPT}.")
+        st.caption(f"Your work is held {returning.KEPT}.")

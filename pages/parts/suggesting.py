@@ -22,10 +22,13 @@ def button() -> None:
         with guarded():
             try:
                 found = _search()
-            except rc.RegressionError:
+            except rc.RegressionError as error:
                 _close()
-                raise
-            _window(found)
+                # After a stop, this button is itself the way to start again.
+                if not isinstance(error, state.StoppedError):
+                    raise
+            else:
+                _window(found)
 
 
 def _close() -> None:

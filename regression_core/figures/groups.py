@@ -28,9 +28,9 @@ def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
     everything = f"Each {cells.matching.identifier}" if cells.matching else "All rows"
     (along,) = cells.factors or [Category("", (everything,), typical=0)]
     places, extent = np.arange(len(along.levels)), style.spanning(None, along)["range"]
-    rows = Cloud(cells.source, cells.positions, cells.cell, cells.y, along).trace(
-        "Pairs" if cells.matching else "Rows"
-    )
+    each = f"Each {cells.averaged_by}" if cells.averaged_by else "Rows"
+    cloud = Cloud(cells.source, cells.positions, cells.cell, cells.y, along)
+    rows = cloud.trace("Pairs" if cells.matching else each)
     # Faint, so that the means stand out among them.
     traces = [
         rows | {"opacity": 0.6},

@@ -113,7 +113,7 @@ def figure(
         "xaxis": _wrapped(x, WIDEST_NAME),
         "yaxis": _wrapped(y, TALLEST_NAME),
         "height": height,
-        # The chart's tools stand in the right margin, clear of the legend and the rows.
+        # The chart's tools stand in the right margin, clear of the rows.
         "margin": {"l": 10, "r": 36, "t": 30, "b": 10},
         "legend": {
             "orientation": "h",

@@ -90,4 +90,4 @@ def test_a_long_name_is_whole_and_the_tools_are_clear_of_the_legend(visit):
         for part in (".js-plotly-plot", ".ytitle", ".legend", ".modebar-btn")
     )
     assert chart["y"] < title["y"] < title["y"] + title["height"] < chart["y"] + chart["height"]
-    assert legend["x"] + legend["width"] <= tools["x"]
+    assert legend["y"] + legend["height"] <= tools["y"]

@@ -19,7 +19,7 @@ NEW_ROWS = """id;x;site;status
 008;;north;-3,5
 009;4;south;@a
 010;oops;west;a
-011;5;west;b;c
+011;5;west;b;7
 012;14;EAST;é
 """
 

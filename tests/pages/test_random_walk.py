@@ -22,7 +22,7 @@ WIDGETS = (
     *("number_input", "date_input", "text_input", "text_area"),
 )
 TYPED = ["", "x * 2", "ln(x - 5)", "if(x > 4, site, 1)", "site", "1\n2.5", "y", "[", "a\tb\n1\t2"]
-PANELS = ["receipt", "export"]
+PANELS = ["receipt", "export", "each column"]
 
 
 def awkward_rows():

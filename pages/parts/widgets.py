@@ -11,6 +11,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import state
+from pages.parts.downloads import download as download
 from pages.parts.shell import go_to, script_of
 from pages.parts.text import MARKS, alert, guarded, plain
 from regression_core.errors import RegressionError
@@ -162,19 +163,6 @@ def table(
         download("CSV", f"{name}.csv", lambda: to_csv(whole), quiet=True)
         if terms:
             st.caption("What these mean", help=help_text, width="content")
-
-
-def download(label: str, name: str, content: Callable[[], bytes], quiet: bool = False) -> None:
-    """`content` runs on the click, on another thread, so it must not read session state."""
-    st.download_button(
-        label,
-        content,
-        name,
-        key=f"download {name}",
-        on_click="ignore",
-        icon=":material/download:",
-        type="tertiary" if quiet else "secondary",
-    )
 
 
 def tabs(key: str, offered: Mapping[str, Callable[[], None] | Literal[False]]) -> None:

@@ -9,7 +9,8 @@ import regression_core as rc
 
 
 def downloads(visitor):
-    return {button.label for button in visitor.app.get("download_button")} - {"CSV"}
+    buttons = visitor.app.button
+    return {button.label for button in buttons if str(button.key).startswith("download ")} - {"CSV"}
 
 
 def copies(visitor):

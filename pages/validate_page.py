@@ -13,7 +13,7 @@ from pages.parts import (
     state,
     widgets,
 )
-from pages.parts.text import alert, aside, guarded, plain, say
+from pages.parts.text import alert, aside, plain, say
 from regression_core.presenting import presenter_of, tables
 from regression_core.presenting.judgement import Judgement
 from regression_core.presenting.paper.paragraph import on_a_test_chart
@@ -23,17 +23,16 @@ from regression_core.wording.validation import how_split
 widgets.heading("Can I trust it?")
 widgets.need_data()
 with widgets.needing_a_fit():
-    fit = state.fit()
+    state.fit()
 splitting.controls()
-show = presenter_of(fit.mean)
 
 
 def headline() -> None:
-    validation = state.validation()
+    fit, validation = state.fit(), state.validation()
     top = st.container()
     picture, figures = st.columns([3, 2], gap="medium")
     with picture:
-        following.charts([show.split_chart(validation)], "split")
+        following.charts([presenter_of(fit.mean).split_chart(validation)], "split")
         pictures.note(*on_a_test_chart(validation))
     with figures:
         if fit.threshold:
@@ -72,20 +71,20 @@ def verdict(judged: Judgement) -> None:
 
 
 def about() -> None:
-    validation = state.validation()
+    fit, validation = state.fit(), state.validation()
     way = [how_split(validation)] * (state.test_rows().way != "random")
-    aside([f"{describe(fit.spec)}.", *show.verdict(validation)[1], *way])
+    aside([f"{describe(fit.spec)}.", *presenter_of(fit.mean).verdict(validation)[1], *way])
 
 
 def test_rows() -> None:
     validation = state.validation()
+    show = presenter_of(validation.fit.mean)
     plots.charts(show.test_charts(validation), "test")
     for table in show.test_tables(validation):
         widgets.table(table, "classes", explained=True)
 
 
-with guarded():
-    headline()
+following.live(headline)
 contents = {
     "This split": about,
     "Checks": assumptions.checks,

@@ -7,7 +7,7 @@ from threading import Thread
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import look, pictures, returning, sliders, state
+from pages.parts import look, pictures, returning, state
 from pages.parts.serving import free_memory
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
@@ -17,7 +17,7 @@ TO_THE_TOP = """<script>if (%d) {
     main.scrollTo(0, 0);
     main.focus();
 }</script>"""
-SLOW_IMPORTS = ["statsmodels.stats.stattools", "statsmodels.nonparametric.smoothers_lowess"]
+SLOW_IMPORTS = ["statsmodels.nonparametric.smoothers_lowess"]
 
 
 def script_of(page: str) -> str:
@@ -60,7 +60,6 @@ def run(page: st.Page) -> None:
     st.session_state["stopped"], held.stopped = held.stopped, []
     with guarded():
         page.run()
-    sliders.rest()
     if state.has_moved_on():
         free_memory()
     _warm_up()

@@ -8,6 +8,8 @@ import streamlit as st
 from pages.parts import state
 from pages.parts.text import plain
 
+# The fragment that is all that runs while a thumb is held.
+LIVE_PART = "live part"
 HTML = '<div class="live-slider"><input type="range"><output aria-hidden="true"></output></div>'
 CSS = """
 .live-slider {display: flex; align-items: center; gap: 0.75rem; height: 2.5rem}
@@ -17,39 +19,46 @@ CSS = """
     accent-color: var(--st-primary-color);
 }
 """
-# Each new value cancels the run before it, so one is sent only when the last has been drawn.
+# Each new value cancels the run before it, so one is sent only when the last has been answered.
 SCRIPT = """
-const LOST_AFTER = 1000;
+const LOST_AFTER = 1000, LOOK_EVERY = 15;
 const isRunning = () => document.querySelector("[data-test-script-state=running]");
 
 export default ({data, parentElement, setStateValue}) => {
     const input = parentElement.querySelector("input");
     const output = parentElement.querySelector("output");
-    const drag = Object.assign(input.drag ??= {}, {drawn: data.value});
+    const drag = input.drag ??= {is_held: false};
 
     const show = () => {
         output.textContent = input.ariaValueText = data.texts[input.value - data.first];
     };
+    const hasNews = () => drag.sent.to !== input.valueAsNumber || drag.sent.is_held > drag.is_held;
     const send = () => {
-        Object.assign(drag, {sent: input.valueAsNumber, at: Date.now()});
-        setStateValue("moved", {to: drag.sent, at: drag.at});
+        drag.sent = {to: input.valueAsNumber, is_held: drag.is_held, at: Date.now()};
+        setStateValue("moved", drag.sent);
     };
     const follow = () => {
-        const isOnItsWay = drag.sent !== drag.drawn && Date.now() - drag.at < LOST_AFTER;
-        if (!isRunning() && !isOnItsWay) {
-            if (input.valueAsNumber === drag.drawn) return drag.timer = null;
-            send();
+        clearTimeout(drag.timer);
+        const {at} = drag.sent;
+        if (!at || at === drag.answered || (!isRunning() && Date.now() - at > LOST_AFTER)) {
+            if (hasNews()) send();
+            else if (!drag.is_held) return drag.timer = null;
         }
-        drag.timer = input.isConnected && setTimeout(follow, 10);
+        drag.timer = input.isConnected && setTimeout(follow, LOOK_EVERY);
     };
 
     const last = data.first + data.texts.length - 1;
     Object.assign(input, {min: data.first, max: last, ariaLabel: data.label});
     output.style.minWidth = `${Math.max(...data.texts.map(text => text.length)) + 0.5}ch`;
-    if (!drag.timer) input.value = data.value;
+    if (!drag.timer) drag.sent = {to: input.value = data.value};
     show();
-    input.oninput = () => { show(); if (!drag.timer) follow(); };
-    input.onpointerup = () => { if (drag.timer && drag.sent !== input.valueAsNumber) send(); };
+    input.oninput = () => { show(); follow(); };
+    input.onpointerdown = () => { drag.is_held = true; follow(); };
+    input.onpointerup = input.onpointercancel = input.onblur = () => {
+        drag.is_held = false;
+        if (hasNews()) send();
+    };
+    input.onanswer = at => { drag.answered = at; if (drag.timer) follow(); };
 };
 """
 _mount = st.components.v2.component(
@@ -65,25 +74,22 @@ def slider(
     store: Callable[[int], object],
     help: str | None = None,
 ) -> None:
-    """Like a bound widget, it shows `value` and hands each new notch to `store`."""
+    """Like a bound widget, it shows `value` and hands each new notch to `store`.
+
+    The page must have a `following.live` part.
+    """
     key = "slider " + label.encode().hex()  # a component's key may not hold "__"
 
     def moved() -> None:
-        if (notch := st.session_state[key]["moved"]["to"]) in notches:
-            store(int(notch))
-            st.session_state["moved"] = True
+        move = st.session_state[key]["moved"]
+        if move["to"] in notches:
+            store(int(move["to"]))
+        st.session_state["move"] = move
+        if move["is_held"]:
+            st.rerun(LIVE_PART)
 
     texts = list(map(text_of, notches))
     data: dict[str, Any] = {"label": label, "first": notches[0], "value": value, "texts": texts}
     with st.container(gap="xxsmall"):
         st.markdown(f":small[{plain(label)}]", help=help)
         _mount(key=key, data=data, on_moved_change=state.attempt(moved))
-
-
-def has_moved() -> bool:
-    """Whether a slider started this run."""
-    return bool(st.session_state.get("moved"))
-
-
-def rest() -> None:
-    st.session_state["moved"] = False

@@ -14,6 +14,13 @@ _WAYS = {"random": "At random", "order": "The last by {}", "group": "Whole group
 
 
 def controls() -> None:
+    usable = [column for column in state.columns() if column.distinct > 1]
+    ways = [
+        Split(),
+        *(Split("order", column.name) for column in sorted(usable, key=lambda c: not c.is_time)),
+        *(Split("group", column.name) for column in usable),
+    ]
+    chosen = replace(state.test_rows(), is_chosen=True, among=None)
     share, way, seed = st.columns([6, 3, 1.6], gap="medium")
     with share:
         sliders.slider(
@@ -24,13 +31,6 @@ def controls() -> None:
             lambda new: state.update(test_percent=new),
             HELP["Test share"],
         )
-    usable = [column for column in state.columns() if column.distinct > 1]
-    ways = [
-        Split(),
-        *(Split("order", column.name) for column in sorted(usable, key=lambda c: not c.is_time)),
-        *(Split("group", column.name) for column in usable),
-    ]
-    chosen = replace(state.test_rows(), is_chosen=True, among=None)
     way.selectbox(
         "Test rows",
         ways if chosen in ways else [chosen, *ways],

@@ -1,5 +1,6 @@
 import time
 
+import pytest
 import statsmodels.formula.api as smf
 from browsing import go, metric, upload
 from playwright.sync_api import expect
@@ -19,6 +20,11 @@ FRAMES = """() => {
     };
     look();
 }"""
+
+PLACES = """points => points.map(point => {
+    const {xaxis} = point.closest(".js-plotly-plot")._fullLayout;
+    return xaxis.p2d(point.transform.baseVal[0].matrix.e);
+})"""
 
 
 def at_work(page, count=120):
@@ -110,6 +116,26 @@ def test_the_page_follows_a_drag_in_place_and_ends_on_its_value(visit):
     assert drawn[-1].startswith(f"{len(train)},{len(test)},")
     assert (len(set(drawn)) > 4, len(set(still))) == (True, 1)
     assert slider.get_attribute("aria-valuetext") == f"{share}%"
+
+
+def test_the_points_move_while_the_thumb_is_held_and_the_tabs_once_it_is_let_go(visit):
+    frame, page = rows(200)[["x", "y"]], at_work(visit(), 200)
+    page.get_by_role("tab", name="Test errors").click()
+    errors = page.get_by_role("tabpanel").locator(".js-plotly-plot .trace").first.locator(".point")
+    expect(errors).to_have_count(100)
+    slider = page.get_by_role("slider", name="Test share")
+    tested = page.locator(".st-key-following .scatterlayer .trace").nth(1).locator(".point")
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 8, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    for part in (0.7, 0.5, 0.2):
+        page.mouse.move(box["x"] + part * box["width"], box["y"] + box["height"] / 2)
+        count = 2 * int(slider.input_value())
+        expect(tested).to_have_count(count)
+    _, test = train_test_split(frame, test_size=count, random_state=0)
+    assert sorted(tested.evaluate_all(PLACES)) == pytest.approx(sorted(test["x"]), abs=0.01)
+    page.mouse.up()
+    expect(errors).to_have_count(count)
 
 
 def test_a_host_that_is_not_allowed_is_told_why(browser, url):

@@ -8,7 +8,7 @@ import sys, time
 from pathlib import Path
 sys.path.insert(0, {root!r})
 import streamlit as st
-from pages.parts import shell, state
+from pages.parts import following, shell, state
 from regression_core import progress
 
 def work():
@@ -21,7 +21,7 @@ def work():
         Path(__file__).with_name("ended").touch()
 
 def page():
-    state.remember("endless", None, work, "Counting")
+    following.live(lambda: state.remember("endless", None, work, "Counting"))
 
 shell.run(st.navigation([st.Page(page, title="Fit")]))
 """

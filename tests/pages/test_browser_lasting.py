@@ -130,12 +130,11 @@ def test_the_points_move_while_the_thumb_is_held_and_the_tabs_once_it_is_let_go(
     page.mouse.down()
     for part in (0.7, 0.5, 0.2):
         page.mouse.move(box["x"] + part * box["width"], box["y"] + box["height"] / 2)
-        count = 2 * int(slider.input_value())
-        expect(tested).to_have_count(count)
-    _, test = train_test_split(frame, test_size=count, random_state=0)
+        _, test = train_test_split(frame, test_size=int(slider.input_value()) / 100, random_state=0)
+        expect(tested).to_have_count(len(test))
     assert sorted(tested.evaluate_all(PLACES)) == pytest.approx(sorted(test["x"]), abs=0.01)
     page.mouse.up()
-    expect(errors).to_have_count(count)
+    expect(errors).to_have_count(len(test))
 
 
 def test_a_host_that_is_not_allowed_is_told_why(browser, url):

@@ -69,7 +69,11 @@ class Visitor:
     def slide(self, label, text):
         # AppTest knows no components, so this sends what the browser would.
         part, data = self.sliders[label]
-        moved = {"to": data["first"] + data["texts"].index(text), "is_held": False, "at": time.time()}
+        moved = {
+            "to": data["first"] + data["texts"].index(text),
+            "is_held": False,
+            "at": time.time(),
+        }
         widgets = self.app._tree.get_widget_states()
         widgets.widgets.add(id=part, json_value=json.dumps({"moved": moved}))
         return self.run(widgets)

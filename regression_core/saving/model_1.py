@@ -92,11 +92,11 @@ class Model(Part):
         profile = self.profile.model_dump(exclude={"reach"})
         return {
             "spec": self.spec.model_dump(exclude={"alpha"})
-            | dict.fromkeys(["cluster", "exposure", "trials"])
+            | dict.fromkeys(["cluster", "exposure", "trials", "curve"])
             | {"season": []},
             "alpha": self.spec.alpha,
             "notices": self.notices,
-            "conventions": {"missing": [], "answers": {}},
+            "conventions": {"missing": [], "answers": {}, "recipe": {"steps": [], "inputs": []}},
             "x": list(map(_column, encoding.x)),
             "terms": [*[{"kind": "intercept"}] * encoding.intercept, *terms.values(), *pairs],
             "mean": self._mean(),
@@ -126,7 +126,8 @@ _OF_A_TERM = {"centre", "scale", "degree", "reference", "complete"}
 
 
 def _column(variable: Number | Category) -> dict[str, Any]:
-    return variable.model_dump(exclude=_OF_A_TERM)
+    column = variable.model_dump(exclude=_OF_A_TERM)
+    return column | {"spacing": None} if isinstance(variable, Number) else column
 
 
 def _term(variable: Number | Category) -> dict[str, Any]:

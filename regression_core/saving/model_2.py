@@ -1,4 +1,4 @@
-"""Version 2 of the model file, which is the one that is written."""
+"""Version 2 of the model file, which is the one that is written. Its schema never changes."""
 
 from typing import Annotated, Literal
 
@@ -9,11 +9,12 @@ from regression_core.saving.schema import Count, Label, Matrix, Part, Positive, 
 CurveName = Literal["exponential", "power", "saturation", "plateau", "growth", "dose_response"]
 
 
-class Spec(Part):
+class Choices(Part):
+    """What its spec has in common with that of project file 1."""
+
     y: str
     x: list[str]
-    family: Literal["linear", "logistic", "poisson", "binomial"]
-    degree: dict[str, int]
+    degree: dict[str, Annotated[int, Field(ge=1, le=10)]]
     log: list[str]
     interactions: list[tuple[str, str]]
     season: list[Literal["quarter", "month", "weekday", "hour"]]
@@ -26,7 +27,11 @@ class Spec(Part):
     intercept: bool
     errors: Literal["auto", "classical", "hc3", "hac"]
     method: Literal["least_squares", "flexible", "forecast", "huber", "median_median"]
-    curve: CurveName | None = None
+    curve: CurveName | None
+
+
+class Spec(Choices):
+    family: Literal["linear", "logistic", "poisson", "binomial"]
     leave_out: tuple[()]
 
 
@@ -46,7 +51,7 @@ class Number(Part):
     high: float
     typical: float
     log: bool
-    spacing: Spacing | None = None
+    spacing: Spacing | None
 
 
 class Category(Part):
@@ -75,7 +80,7 @@ class Recipe(Part):
 class Conventions(Part):
     missing: list[str]
     answers: dict[str, str]
-    recipe: Recipe = Field(default_factory=lambda: Recipe(steps=[], inputs=[]))
+    recipe: Recipe
 
 
 class Intercept(Part):
@@ -222,7 +227,7 @@ class Dispersed(Part):
     factor: Size
     excess: Size
     df: Positive | None
-    drift: Drift | None = None
+    drift: Drift | None
 
 
 class Fanning(Part):

@@ -1,4 +1,4 @@
-"""Version 1 of the choices in a project file, which is the one that is written."""
+"""Version 1 of the project file, which is the one that is written. Its schema never changes."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -55,12 +55,11 @@ class Origin(Part):
     steps: list[Added | Stacked]
 
 
-class Spec(model_2.Spec):
+class Spec(model_2.Choices):
     """As it was asked for, where a model's is as it was fitted. It may not be fit to use."""
 
-    degree: dict[str, Annotated[int, Field(ge=1, le=10)]]
-    family: Literal["auto", "linear", "logistic", "poisson", "binomial"]  # type: ignore[assignment]
-    leave_out: list[Count]  # type: ignore[assignment]
+    family: Literal["auto", "linear", "logistic", "poisson", "binomial"]
+    leave_out: list[Count]
 
 
 class Split(Part):

@@ -66,18 +66,19 @@ class Keeper:
                     continue
                 kept.closed_at = now if kept.closed_at is None else kept.closed_at
                 closed.append((now - kept.closed_at, key))
-            files, choices = dict[int, int](), 0
+            files, total = set[int](), 0
             # The latest first, so that the longest closed make room.
             for age, key in sorted(closed):
                 kept = self._kept[key]
                 # Copies share their files.
                 own = {id(file): len(file) for file in kept.session.workspace.contents.values()}
-                size = sum((files | own).values()) + choices + CHOICES_BYTES
+                size = total + CHOICES_BYTES + sum(own[file] for file in own.keys() - files)
                 is_away = age >= RESULTS_SECONDS
                 if size > self.most_bytes or (is_away and (not own or age > self.seconds)):
                     self._drop(key)
                 else:
-                    files, choices = files | own, choices + CHOICES_BYTES
+                    files.update(own)
+                    total = size
                     if is_away:
                         kept.session.workspace.cache.keep_only(())
                         self._disconnect(kept)

@@ -109,8 +109,7 @@ def refit(file: Origin, model: rc.Model) -> None:
     """Start afresh on newer rows, with a model's spec, level and threshold, and go to Fit."""
 
     def change() -> None:
-        new = restoring.as_it_was_read(project().afresh(file), model)
-        _start(restoring.with_choices_of(new, model))
+        _start(restoring.with_choices_of(project().afresh(file), model))
         session().next_page = "Fit"
 
     put_off(change)

@@ -219,7 +219,7 @@ class Drift(Part):
 
 class Drifting(Drift):
     kind: Literal["drifting"]
-    inside: Empirical
+    inside: Normal | Empirical
 
 
 class Dispersed(Part):

@@ -6,12 +6,12 @@ from datetime import date
 
 import numpy as np
 import pytest
-import streamlit as st
 from samples import as_file, hostile_rows, rows
 from test_every_kind import KINDS, world
 from visitor import PAGES, Visitor, session_on
 
 import regression_core as rc
+from pages.parts import widgets as parts
 from pages.parts.state.tab import Session
 from regression_core.project import archive
 from regression_core.project.workspace import Workspace
@@ -42,13 +42,13 @@ FILES = [
 @pytest.fixture
 def downloads(monkeypatch):
     """By file name, what each download button on the last page would give."""
-    offered, button = {}, st.download_button
+    offered, button = {}, parts.download
 
-    def noted(label, content, name, **more):
+    def noted(label, name, content, **more):
         offered[name] = content
-        return button(label, content, name, **more)
+        return button(label, name, content, **more)
 
-    monkeypatch.setattr(st, "download_button", noted)
+    monkeypatch.setattr(parts, "download", noted)
     return offered
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import StopException, add_script_run_ctx
+from streamlit.runtime.scriptrunner import StopException, add_script_run_ctx, get_script_run_ctx
 
 from pages.parts.state.tab import Job, Session
 from regression_core import progress
@@ -59,11 +59,13 @@ def _watched(held: Session, job: Job, work: Callable[[], Result]) -> Result:
 @contextmanager
 def _shown(held: Session, job: Job) -> Iterator[None]:
     """From another thread, as drawing ends a run that a click has replaced, and its work too."""
-    is_done = threading.Event()
+    is_done, run = threading.Event(), get_script_run_ctx()
 
     def draw() -> None:
         if is_done.wait(SHOWN_AFTER):
             return
+        # Attached from here it is in no fragment, whose Stop would wait for the work to end.
+        add_script_run_ctx(ctx=run)
         place = st.bottom.empty()
         row = place.container(horizontal=True, vertical_alignment="center", gap="medium")
         bar = row.progress(0, f"{job.doing}…")
@@ -72,7 +74,7 @@ def _shown(held: Session, job: Job) -> Iterator[None]:
             bar.progress(held.jobs.get(job.slot, job).done, f"{job.doing}…")
         place.empty()
 
-    drawing = add_script_run_ctx(threading.Thread(target=draw))
+    drawing = threading.Thread(target=draw)
     drawing.start()
     _thread.is_waiting = True
     try:

@@ -29,24 +29,32 @@ def has_range(model: Model) -> bool:
 
 def limits(model: Model, sheet: Sheet, keep: Keep) -> list[str]:
     """Expressions for the lower and the upper limit. A weighted row has the median weight."""
-    mean, noise, scatter = model.mean, model.noise, 1 / model.profile.typical_weight
+    mean = model.mean
+    noise = model.noise.inside if isinstance(model.noise, Drifting) else model.noise
     design = [keep(own or "1") for term in model.encoding.terms for own in term.expressions(sheet)]
     fitted = keep(mean.expression(model.solution.coefficients[0].tolist(), design))
     variance = keep(f"SUMPRODUCT(MMULT({design[0]}:{design[-1]},{ROOT})^2)")
-    if isinstance(noise, Normal):
-        t = -float(special.stdtrit(noise.df, model.alpha / 2))
-        margin = keep(f"{t}*SQRT({variance}+{noise.sd**2 * scatter})")
-        ends = f"{fitted}-{margin}", f"{fitted}+{margin}"
+    if isinstance(noise, Empirical):
+        error, below, above = _spread(noise, model, sheet, keep, fitted, variance)
+        floor = "" if noise.floor is None else f",{noise.floor}"
     else:
-        ends = _following_the_data(model, sheet, keep, fitted, variance)
+        assert isinstance(noise, Normal)
+        t = -float(special.stdtrit(noise.df, model.alpha / 2))
+        below = above = keep(f"{t}*SQRT({variance}+{noise.sd**2 / model.profile.typical_weight})")
+        error, floor = "0", ""
+    if isinstance(model.noise, Drifting):
+        time = keep(_as_held(model, sheet, model.noise.time))
+        error, drift = _drift(model.noise, time, error, model.alpha)
+        below, above = (f"SQRT(({own})^2+{drift})" for own in (below, above))
+    centre = keep(f"MAX({fitted}+{error}{floor})")
+    ends = f"MAX(MIN({centre}-{below},{fitted}){floor})", f"MAX({centre}+{above},{fitted})"
     return [own for end in ends for own in mean.formulas([f"({end})"]).values()]
 
 
-def _following_the_data(
-    model: Model, sheet: Sheet, keep: Keep, fitted: str, variance: str
-) -> tuple[str, str]:
-    noise = model.noise.inside if isinstance(model.noise, Drifting) else model.noise
-    assert isinstance(noise, Empirical)
+def _spread(
+    noise: Empirical, model: Model, sheet: Sheet, keep: Keep, fitted: str, variance: str
+) -> tuple[str, str, str]:
+    """The median error, and how far the range runs below and above it."""
     logs = [_piecewise(noise.log_scale, fitted)]
     for name, curve in noise.by_number.items():
         logs.append(_piecewise(curve, keep(_as_held(model, sheet, name))))
@@ -60,14 +68,7 @@ def _following_the_data(
     unit = replace(noise, centre=flat, log_scale=flat, by_number={}, by_level={})
     sizes = unit.spread(Rows.without_y({"": zero}), zero, zero, model.alpha)
     middle, below, above = (f"{size.item()}*{scale}" for size in sizes)
-    error = keep(f"{_piecewise(noise.centre, fitted)}+{middle}")
-    if isinstance(model.noise, Drifting):
-        time = keep(_as_held(model, sheet, model.noise.time))
-        error, drift = _drift(model.noise, time, error, model.alpha)
-        below, above = (f"SQRT(({own})^2+{drift})" for own in (below, above))
-    floor = "" if noise.floor is None else f",{noise.floor}"
-    centre = keep(f"MAX({fitted}+{error}{floor})")
-    return f"MAX(MIN({centre}-{below},{fitted}){floor})", f"MAX({centre}+{above},{fitted})"
+    return keep(f"{_piecewise(noise.centre, fitted)}+{middle}"), below, above
 
 
 def _drift(noise: Drifting, time: str, error: str, alpha: float) -> tuple[str, str]:

@@ -53,9 +53,10 @@ export default ({data, parentElement, setStateValue}) => {
     if (!drag.timer) drag.sent = {to: input.value = data.value};
     show();
     input.oninput = () => { show(); follow(); };
-    input.onpointerdown = () => { drag.is_held = true; follow(); };
+    const hold = isHeld => document.body.classList.toggle("dragging", drag.is_held = isHeld);
+    input.onpointerdown = ({button}) => { hold(!button); follow(); };
     input.onpointerup = input.onpointercancel = input.onblur = () => {
-        drag.is_held = false;
+        hold(false);
         if (hasNews()) send();
     };
     input.onanswer = at => { drag.answered = at; if (drag.timer) follow(); };

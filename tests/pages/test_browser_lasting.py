@@ -133,7 +133,9 @@ def test_the_points_move_while_the_thumb_is_held_and_the_tabs_once_it_is_let_go(
         _, test = train_test_split(frame, test_size=int(slider.input_value()) / 100, random_state=0)
         expect(tested).to_have_count(len(test))
     assert sorted(tested.evaluate_all(PLACES)) == pytest.approx(sorted(test["x"]), abs=0.01)
+    expect(page.get_by_role("tabpanel")).to_have_css("opacity", "0.33")
     page.mouse.up()
+    expect(page.get_by_role("tabpanel")).to_have_css("opacity", "1")
     expect(errors).to_have_count(len(test))
 
 

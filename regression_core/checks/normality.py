@@ -7,7 +7,7 @@ from typing import Self
 from regression_core.checks.base import Check, Remedy, logarithm, resistant_line
 from regression_core.checks.residuals import classic_tests
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.noises import Drifting, Empirical
+from regression_core.modelling.noises import Empirical
 from regression_core.wording.numbers import number, p_equals
 
 SKEW, EXCESS_KURTOSIS = 0.5, 1
@@ -29,7 +29,7 @@ class Normality(Check):
         tests = classic_tests(fit)
         skew, heavy = tests["skew"], tests["kurtosis"] - 3 > EXCESS_KURTOSIS
         allowance = "The robust line does not rest on this." * fit.method.resists_outliers
-        if isinstance(fit.noise, Empirical | Drifting):
+        if isinstance(getattr(fit.noise, "inside", fit.noise), Empirical):
             allowance = "The range for one new y follows the errors as they are."
         check = cls.judged(abs(skew) > SKEW or heavy, skew, tests["omnibus_p_value"], allowance)
         return replace(check, heavy_tails=heavy)

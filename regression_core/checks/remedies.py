@@ -15,7 +15,7 @@ from regression_core.checks.influence import Influence
 from regression_core.checks.residuals import FEWEST_ROWS
 from regression_core.errors import RegressionError
 from regression_core.judging.resampling import gain, resample
-from regression_core.judging.splits import Split, arrangement
+from regression_core.judging.splits import Splitter, arrangement
 from regression_core.judging.validation import Validation
 from regression_core.judging.verdict import extreme_rows
 from regression_core.modelling.fit import Fit
@@ -77,7 +77,7 @@ def _simpler(spec: Spec) -> Iterator[Remedy]:
 
 
 @quietly
-def _best(fit: Fit, split: Split, share: float, offers: list[NextStep]) -> NextStep | None:
+def _best(fit: Fit, split: Splitter, share: float, offers: list[NextStep]) -> NextStep | None:
     """Every model is resampled within the training rows, on the same splits."""
     arranged = arrangement(fit, split)
     training = arranged.rows.positions[arranged.test_size(share) :]

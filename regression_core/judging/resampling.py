@@ -12,7 +12,7 @@ from regression_core import progress
 from regression_core.arrays import Flags, Floats, Integers, quietly
 from regression_core.errors import RegressionError
 from regression_core.judging.holdout import score, train
-from regression_core.judging.splits import Arrangement, Split, arrangement
+from regression_core.judging.splits import Arrangement, Splitter, arrangement
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Numeric
 
@@ -58,7 +58,7 @@ def gain(losses: Floats, rival: Floats, alpha: float) -> tuple[float, float]:
 
 
 @quietly
-def resample(fit: Fit, split: Split, most: int = MOST_SPLITS) -> Resampled:
+def resample(fit: Fit, split: Splitter, most: int = MOST_SPLITS) -> Resampled:
     """Split in this way, whatever its seed. A split that cannot be fitted is passed over."""
     mean, size = fit.mean, len(fit.source.frame)
     wanted = min(math.ceil(ENOUGH_TEST_ROWS * FOLDS / len(fit.usable)), most)
@@ -89,7 +89,7 @@ def resample(fit: Fit, split: Split, most: int = MOST_SPLITS) -> Resampled:
     return Resampled(positions, losses, baseline, len(by_split), own, trained, bias / whole, rival)
 
 
-def _stretches(fit: Fit, split: Split) -> Iterator[tuple[Arrangement, int, int]]:
+def _stretches(fit: Fit, split: Splitter) -> Iterator[tuple[Arrangement, int, int]]:
     if split.order:
         arranged = arrangement(fit, split)
         edges = {

@@ -11,14 +11,15 @@ import pandas as pd
 from regression_core.arrays import Flags, Floats, Integers, thinned
 from regression_core.cache import cached
 from regression_core.columns.association import cells_of, present
-from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
+from regression_core.columns.kinds import MISSING, Label, Labels, kind_of, values_of
+from regression_core.columns.ordering import natural_order
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError, require
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import check_share
-from regression_core.modelling.variables import Category, Variable
+from regression_core.modelling.variables import Variable
 from regression_core.phrases import counted, listed
 
 Order = str | Literal[False] | None
@@ -27,8 +28,8 @@ FEWEST_TIMES = 8
 
 
 @dataclass(frozen=True)
-class Split:
-    """By a column's order, by whole groups, or with neither, at random."""
+class Splitter:
+    """A way to make splits: by a column's order, by whole groups, or with neither, at random."""
 
     seed: int = 0
     order: str | None = None
@@ -37,7 +38,7 @@ class Split:
     among: tuple[str, ...] | None = None
 
     @classmethod
-    def of(cls, fit: Fit, seed: int, order: Order, group: str | None) -> "Split":
+    def of(cls, fit: Fit, seed: int, order: Order, group: str | None) -> "Splitter":
         require(fit, Fit, "the first argument")
         if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**32:
             raise RegressionError("The seed must be a whole number from 0 to 4,294,967,295.")
@@ -76,7 +77,7 @@ def runs_on(times: Floats) -> bool:
 class Arrangement:
     """The usable rows with the test rows first. `cuts` are where ties or groups allow a cut."""
 
-    split: Split
+    split: Splitter
     rows: Rows
     cuts: Integers | None
     # At random, which of the shuffled rows are usable.
@@ -146,13 +147,18 @@ def _without(rows: Rows, positions: Integers) -> Rows:
 
 
 @cached
-def arrangement(fit: Fit, split: Split) -> Arrangement:
+def arrangement(fit: Fit, split: Splitter) -> Arrangement:
     """The fit's rows in this split's order, kept for the next share and for the folds."""
     return arrange(fit.source, fit.encoding, fit.mean.y, fit.usable, fit.left_out.positions, split)
 
 
 def arrange(
-    source: Source, encoding: Encoding, y: Variable, usable: Rows, left_out: Integers, split: Split
+    source: Source,
+    encoding: Encoding,
+    y: Variable,
+    usable: Rows,
+    left_out: Integers,
+    split: Splitter,
 ) -> Arrangement:
     order: Integers
     cuts, drawn, notices = None, None, []
@@ -161,14 +167,15 @@ def arrange(
         cells = source.column(column).iloc[usable.positions]
         if getattr(cells.dtype, "ordered", False):
             cells = cells.cat.codes.where(cells.notna())
-        if split.order and kind_of(cells) == "text":
-            notices.append(f"“{column}” is text, so its last rows are the last in the alphabet.")
         keys = _keys(cells, split, random)
         placed = int(np.isfinite(keys).sum())
         order = np.argsort(np.where(np.isfinite(keys), keys, np.inf), kind="stable")[:placed]
         cuts = np.flatnonzero(np.diff(keys[order])) + 1
         if not len(cuts):
             raise RegressionError(f"“{column}” has too few values to split by. Choose another.")
+        if split.order and kind_of(cells) == "text":
+            last = cells.iloc[order[0]]
+            notices.append(f"“{column}” is text, and is taken in an order that ends with “{last}”.")
         if len(cuts) + 1 < FEWEST_TIMES:
             notices.append(
                 f"“{column}” has only {len(cuts) + 1} values, so the test share moves in big steps."
@@ -192,17 +199,20 @@ def _shuffled(
     random: np.random.RandomState,
 ) -> tuple[Integers, Flags]:
     """An order of the usable rows, and which of the rows that were shuffled are usable."""
-    places, values = np.arange(len(usable)), usable.y
+    places, codes, labels = np.arange(len(usable)), usable.y, getattr(y, "levels", None)
     others = places[:0]
     if among is not None:
-        places, values = np.full(len(source.frame), -1), y.read(source.column(y.name))
+        # Nothing of this model has a say, such as a logarithm of y, so that all get the same draw.
+        cells = [cells_of(source.column(name)) for name in (y.name, *among)]
+        pool = np.all([present(own) for own in cells], axis=0)
+        places = np.full(len(source.frame), -1)
         places[usable.positions] = np.arange(len(usable))
-        pool = y.admits(values) | (places >= 0)
-        for name in among:
-            pool &= present(cells_of(source.column(name)))
-        places, values, others = places[pool], values[pool], places[~pool & (places >= 0)]
+        places, others = places[pool], places[~pool & (places >= 0)]
+        if labels:
+            classes = Labels.of(source.column(y.name))
+            codes, labels = classes.codes[pool], classes.names
     order = random.permutation(len(places))
-    order = places[order[_in_proportion(values[order], y)] if isinstance(y, Category) else order]
+    order = places[order[_in_proportion(codes[order], y.name, labels)] if labels else order]
     return np.concatenate([order[order >= 0], others]), order >= 0
 
 
@@ -212,24 +222,26 @@ def needed_by(fit: Fit) -> tuple[str, ...]:
     return (*x, *fit.spec.extras.values())
 
 
-def _keys(column: pd.Series, split: Split, random: np.random.RandomState) -> Floats:
+def _keys(column: pd.Series, split: Splitter, random: np.random.RandomState) -> Floats:
     """What the rows are sorted by: the latest first, or the groups in a random order."""
     if split.order and kind_of(column) != "text":
         return -values_of(column)
     labels = Labels.of(column)
     count = len(labels.names)
-    rank = -np.arange(count) if split.order else np.argsort(random.permutation(count))
+    rank = np.argsort(
+        natural_order(labels.names)[::-1] if split.order else random.permutation(count)
+    )
     return np.where(labels.codes == MISSING, np.nan, np.append(rank, 0)[labels.codes])
 
 
-def _in_proportion(codes: Integers, classes: Category) -> Integers:
+def _in_proportion(codes: Integers, y: str, classes: tuple[Label, ...]) -> Integers:
     """An order in which every stretch holds each class in its own share."""
     progress = np.zeros(len(codes))
     for code in np.flatnonzero(np.bincount(codes + 2)) - 2:
         members = np.flatnonzero(codes == code)
         if len(members) < 2 and code >= 0:
             raise RegressionError(
-                f"The class {listed([classes.levels[code]])} of “{classes.name}” has one row, too "
+                f"The class {listed([classes[code]])} of “{y}” has one row, too "
                 "few rows to split. Add rows of it, or leave that class out."
             )
         progress[members] = (np.arange(len(members)) + 0.5) / len(members)

@@ -12,7 +12,7 @@ from regression_core.cache import Cache, cached
 from regression_core.defaults import TEST_SHARE, THRESHOLD
 from regression_core.errors import RegressionError
 from regression_core.judging.holdout import Scored, score, train
-from regression_core.judging.splits import Arrangement, Order, Split, arrangement
+from regression_core.judging.splits import Arrangement, Order, Splitter, arrangement
 from regression_core.judging.verdict import Finding, Verdict, verdict_of
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Mean
@@ -42,7 +42,7 @@ class Validation:
     """
 
     fit: Fit
-    split: Split
+    split: Splitter
     test_share: float
     notices: tuple[str, ...]
     sample: Sample
@@ -167,7 +167,7 @@ def validate(
     >>> found.test["n"], found.test["rmse"] < found.baseline["rmse"]
     (61, True)
     """
-    split = Split.of(fit, seed, order, group)
+    split = Splitter.of(fit, seed, order, group)
     arranged = arrangement(fit, replace(split, among=None if among is None else tuple(among)))
     size = arranged.test_size(test_share)
     training = fit.sample.of(arranged.training(0, size))
@@ -211,7 +211,7 @@ def cross_validate(
     >>> rc.cross_validate(fit, folds=4)["n"].tolist()
     [61, 61, 61, 61]
     """
-    arranged = arrangement(fit, Split.of(fit, seed, order, group))
+    arranged = arrangement(fit, Splitter.of(fit, seed, order, group))
     stretches, scores = arranged.folds(folds), dict[int, dict[str, float]]()
     for fold, stretch in enumerate(progress.steps(stretches), 1):
         try:

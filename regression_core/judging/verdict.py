@@ -13,7 +13,7 @@ from regression_core.cache import cached
 from regression_core.errors import RegressionError
 from regression_core.judging.resampling import Resampled, gain, resample
 from regression_core.judging.seasons import MissedSeason, missed_season
-from regression_core.judging.splits import Split
+from regression_core.judging.splits import Splitter
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.fitting import fit_spec
 
@@ -49,12 +49,12 @@ class Verdict:
     season: MissedSeason | None = None
 
 
-def verdict_of(fit: Fit, split: Split) -> Verdict:
+def verdict_of(fit: Fit, split: Splitter) -> Verdict:
     return _verdict(fit, replace(split, seed=0, among=None), fit.alpha)
 
 
 @cached
-def _verdict(fit: Fit, split: Split, _alpha: float) -> Verdict:
+def _verdict(fit: Fit, split: Splitter, _alpha: float) -> Verdict:
     every = _resampled(fit, split)
     kept = every.without(fit.left_out.positions)
     finding, nobody = _finding(fit, split, kept), every.positions[:0]
@@ -81,16 +81,16 @@ def _verdict(fit: Fit, split: Split, _alpha: float) -> Verdict:
     return Verdict(finding, every if holds_well(kept) else kept, nobody, season)
 
 
-def _resampled(fit: Fit, split: Split) -> Resampled:
+def _resampled(fit: Fit, split: Splitter) -> Resampled:
     """Kept for another significance level. Random splits have a slot of their own."""
-    return fit.cache.get((resample, split == Split()), split, partial(resample, fit, split))
+    return fit.cache.get((resample, split == Splitter()), split, partial(resample, fit, split))
 
 
 def is_weak(tested: Resampled) -> bool:
     return bool(tested.losses.sum() > (1 - CLEAR_GAIN) * tested.baseline.sum())
 
 
-def _finding(fit: Fit, split: Split, tested: Resampled) -> Finding:
+def _finding(fit: Fit, split: Splitter, tested: Resampled) -> Finding:
     if len(tested) < FEWEST_TEST_ROWS:
         return "too_few"
     saved, margin = gain(tested.losses, tested.baseline, fit.alpha)
@@ -102,7 +102,7 @@ def _finding(fit: Fit, split: Split, tested: Resampled) -> Finding:
         elif _falls_off(fit, tested):
             is_wiggly = fit.spec.degree.get(split.order or "", 1) >= WIGGLY_DEGREE
             with suppress(RegressionError):  # a class of one row cannot be split at random
-                if is_wiggly or (_has_room(fit) and _overfits(fit, _resampled(fit, Split()))):
+                if is_wiggly or (_has_room(fit) and _overfits(fit, _resampled(fit, Splitter()))):
                     return "overfits"
             return "changed" if split.order else "groups_differ"
     if saved >= SMALLEST_GAIN and saved > margin:

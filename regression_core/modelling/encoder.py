@@ -12,6 +12,7 @@ from regression_core.columns.kinds import (
     is_year,
     kind_of,
 )
+from regression_core.columns.ordering import natural_order
 from regression_core.errors import RegressionError
 from regression_core.modelling.curves.choosing import curve_encoding, curve_of
 from regression_core.modelling.encoding import Encoding
@@ -79,7 +80,7 @@ def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
 
 def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
     name, counts = str(column.name), labels.counts()
-    levels = tuple(labels.names[i] for i in np.flatnonzero(counts))
+    levels = np.flatnonzero(counts)
     # To the flexible model a gap is a level too, so "yes or blank" is a column that varies.
     has_gaps = spec.method == "flexible" and counts.sum() < len(labels.codes)
     if len(levels) + has_gaps < 2:
@@ -95,8 +96,7 @@ def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
             "learned from it. Take it out of x."
         )
     if len(levels) > MAX_LEVELS and spec.method == "flexible":
-        counts[np.argsort(-counts, kind="stable")[MAX_LEVELS:]] = 0
-        levels = tuple(labels.names[i] for i in np.flatnonzero(counts))
+        levels = np.sort(np.argsort(-counts, kind="stable")[:MAX_LEVELS])
     if len(levels) > MAX_LEVELS:
         raise RegressionError(
             f"“{name}” has {len(levels):,} levels, and the limit is {MAX_LEVELS}. Merge the rare "
@@ -104,11 +104,13 @@ def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
         )
     if name in spec.log or name in spec.degree:
         raise RegressionError(f"“{name}” holds categories, which take no logarithm and no curve.")
-    return Category(name, levels, typical=int(counts[counts > 0].argmax()))
+    if name != spec.y:
+        levels = levels[natural_order([labels.names[i] for i in levels])]
+    return Category(name, tuple(labels.names[i] for i in levels), int(counts[levels].argmax()))
 
 
 def _reference(column: Category, spec: Spec) -> int:
-    (reference,) = places((spec.reference.get(column.name, column.levels[0]),), column.levels)
+    (reference,) = places((spec.reference.get(column.name, min(column.levels)),), column.levels)
     if reference == UNKNOWN:
         raise RegressionError(
             f"“{column.name}” has no level “{spec.reference[column.name]}” in the rows used. "
@@ -168,12 +170,13 @@ def encoding_of(
             continue
         reference = _reference(variable, spec)
         is_free = spec.intercept and name not in spec.reference
-        if is_free and (reference := _first_with_every_outcome(variable, mean, rows)):
+        if is_free and (other := _first_with_every_outcome(variable, mean, rows)) != reference:
             lack = "lacks a class of" if isinstance(mean.y, Category) else "is at a limit of"
             notices.append(
-                f"The reference level of “{name}” is “{variable.levels[reference]}”, "
-                f"as “{variable.levels[0]}” {lack} “{spec.y}”."
+                f"The reference level of “{name}” is “{variable.levels[other]}”, "
+                f"as “{variable.levels[reference]}” {lack} “{spec.y}”."
             )
+            reference = other
         is_first = not any(isinstance(term, Levels) for term in main.values())
         main[name] = Levels(variable, reference, complete=is_first and not spec.intercept)
     pairs = (sorted(pair, key=spec.x.index) for pair in spec.interactions)
@@ -187,7 +190,7 @@ def encoding_of(
 def _first_with_every_outcome(x: Category, mean: Mean, rows: Rows) -> int:
     """Against a level that lacks a class or any event, every other level's term is infinite."""
     counts = [np.bincount(rows.x[x.name], seen, len(x.levels)) for seen in mean.outcomes_seen(rows)]
-    return int(np.all(counts, axis=0).argmax())
+    return max(x.sorted_codes, key=lambda code: all(own[code] for own in counts))
 
 
 def _check_size(encoding: Encoding, equations: int, rows: int) -> None:

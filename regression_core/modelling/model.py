@@ -24,10 +24,13 @@ from regression_core.modelling.records import record_of
 from regression_core.modelling.rows import Rows, squared_lengths
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec
-from regression_core.modelling.variables import Category, Number
+from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.phrases import listed
 from regression_core.reading import Table
 from regression_core.saving.model_file import MODEL_FILE
+
+# How far past the last date is no extrapolation, as a share of the span of the dates.
+AHEAD = 0.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,6 +77,18 @@ class Model:
     def size(self) -> Number | None:
         """The exposure of a count, or the trials of a share."""
         return self.mean.size if isinstance(self.mean, Generalised) else None
+
+    @property
+    def covered(self) -> tuple[Variable, ...]:
+        """The x, each with the range that is no extrapolation. Time is there to be carried on, so
+        its range runs ahead, unless the model is free to bend away or its ranges allow for nothing.
+        """
+        time, spec = self.encoding.time, self.spec
+        is_free = spec.method == "flexible" or spec.curve or (time and time.name in spec.degree)
+        if not time or is_free or spec.errors == "classical" or isinstance(self.mean, Classes):
+            return self.encoding.x
+        ahead = replace(time, high=time.high + AHEAD * (time.high - time.low))
+        return tuple(ahead if x is time else x for x in self.encoding.x)
 
     def with_threshold(self, threshold: float) -> "Model":
         """With two classes: predict the modelled one where its probability is over this."""
@@ -134,7 +149,10 @@ class Model:
             block, own = encoded[span], status[span]
             design = self.encoding.design(block)
             found = self.mean.predictions(self.solution, self.noise, block, design, self.alpha)
-            if self.encoding.for_distances is not self.encoding:
+            if time := self.encoding.time:  # later dates were judged by themselves
+                times = block.x[time.name].clip(max=time.high)
+                block = replace(block, x={**block.x, time.name: times})
+            if time or self.encoding.for_distances is not self.encoding:
                 design = self.encoding.for_distances.design(block)
             far = squared_lengths(self.profile.whitener @ design) > self.profile.furthest
             own[far & (own == Status.OK)] = Status.EXTRAPOLATED
@@ -186,7 +204,7 @@ class Model:
         needed = (*self.encoding.x, *self.mean.multipliers)
         if absent := [column.name for column in needed if source.find(column.name) is None]:
             raise self._lacking(absent, source)
-        read = sweep(lambda x: read_cells(source, x, self.conventions), self.encoding.x)
+        read = sweep(lambda x: read_cells(source, x, self.conventions), self.covered)
         values, statuses = zip(*read, strict=True)
         rows = Rows.without_y(dict(zip(self.spec.x, values, strict=True)))
         if self.spec.weights:

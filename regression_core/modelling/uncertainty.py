@@ -34,7 +34,7 @@ from regression_core.modelling.noises import (
     Normal,
     Unstated,
 )
-from regression_core.modelling.noises.drifting import Drift
+from regression_core.modelling.noises.drifting import Drift, is_short
 from regression_core.modelling.noises.empirical import stretch
 from regression_core.modelling.noises.learning import empirical_noise
 from regression_core.modelling.qr import FULL_LEVERAGE
@@ -143,20 +143,32 @@ class Uncertainty:
         residuals, room = self._sandwich.linearised(some)[1], 1 - self._sandwich.leverage(some)
         chance = mean.in_all(some, mean.variance(self.textbook.fitted(some)))
         noise = Dispersed.of(residuals, room, chance, mean.is_counted, mean.SHAPE)
-        if not (time := self.textbook.encoding.time):
-            return noise
-        return replace(noise, drift=mean.drift(self.rows, time.name, self.textbook.expected))
+        return replace(noise, drift=self._drift)
 
     def _noise_of_a_number(self) -> Noise:
         resists = method_named(self.spec.method).resists_outliers
         is_learned = self._follows_the_data and (self.departures or resists)
-        if not (is_learned and (noise := self._empirical())):
-            sd, df = self.tangent.residual_sd, self.tangent.residual_df
-            return Unstated() if resists else Normal(sd, df)
-        if not (order := self.departures.serial) or order.column not in self.spec.x:
-            return noise
-        drift = Drift.of(str(order.column), order.times, self.solution.residuals(self.rows))
-        return Drifting(**vars(drift), inside=noise)
+        noise: Empirical | Normal | None = self._empirical() if is_learned else None
+        if not noise and resists:
+            return Unstated()
+        noise = noise or Normal(self.tangent.residual_sd, self.tangent.residual_df)
+        return Drifting(**vars(self._drift), inside=noise) if self._drift else noise
+
+    @property
+    @cached
+    def _drift(self) -> Drift | None:
+        """Along an x: the one in which errors carry over, or a time too short to tell."""
+        solution, rows, time = self.textbook, self.rows, self.textbook.encoding.time
+        if not self._follows_the_data:
+            return None
+        order, mean = self.departures.serial, solution.mean
+        if order and order.column in self.spec.x and not isinstance(mean, Generalised):
+            return Drift.of(str(order.column), order.times, solution.residuals(rows))
+        if not (time and is_short(times := rows.x[time.name])):
+            return None
+        if isinstance(mean, Generalised):
+            return Drift.hidden(time.name, times, mean.link_misses(rows, times, solution.expected))
+        return Drift.hidden(time.name, times, solution.residuals(rows))
 
     def _empirical(self) -> Empirical | None:
         solution, sd = self.solution, self.tangent.residual_sd
@@ -174,6 +186,8 @@ class Uncertainty:
     def notice(self) -> str:
         """Why some figures are not the textbook's."""
         found, kind = self.departures, self.solution.covariance.kind
+        has_moved = kind in ("cluster", "serial", "hc4", "quasi")
+        what = "p-values and ranges" if has_moved else "ranges for one new y"
         if kind == "cluster":
             cause = f"Rows of the same “{self.spec.cluster}” belong together"
         elif order := found.serial:
@@ -186,9 +200,10 @@ class Uncertainty:
             cause = "The scatter is wider in some places than in others"
         elif found.misshapen:
             cause = "The errors do not form an even bell about the line"
+        elif drift := self._drift:
+            cause = f"So few values of “{drift.time}” could hide a drift"
+            what = "ranges beyond them"
         else:
             return ""
-        has_moved = kind in ("cluster", "serial", "hc4", "quasi")
-        what = "p-values and ranges" if has_moved else "ranges for one new y"
         whose = "the textbook's" if isinstance(self.textbook.mean, Generalised) else "Excel's"
         return f"{cause}. The {what} allow for that, so they differ from {whose}."

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -80,12 +81,18 @@ class Decades(Number):
 
 @dataclass(frozen=True)
 class Category:
-    """Labels, held as places in `levels`."""
+    """Labels, held as places in `levels`, which are in the order that they are shown in."""
 
     name: str
     levels: tuple[Label, ...]
     typical: int
     kind: Literal["category"] = "category"
+
+    @cached_property
+    def sorted_codes(self) -> list[int]:
+        """The order of R's factors, which the terms follow so that the two agree."""
+        keys = [(isinstance(level, str), level) for level in self.levels]
+        return sorted(range(len(keys)), key=keys.__getitem__)
 
     def read(self, column: pd.Series) -> Integers:
         return self.recode(Labels.of(column))

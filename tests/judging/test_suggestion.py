@@ -10,6 +10,7 @@ from sklearn.model_selection import train_test_split
 
 import regression_core as rc
 from regression_core.figures.suggestion import side_by_side
+from regression_core.judging.suggestion import contest
 from regression_core.judging.suggestion.stepwise import forward
 from regression_core.judging.suggestion.training import training_of
 from regression_core.presenting.suggestion import headline, warnings
@@ -31,7 +32,7 @@ def test_it_finds_the_true_columns_and_curve_and_points_out_leaks():
     assert (set(found.spec.x), found.spec.degree) == ({"x", "z", "site"}, {"z": 2})
     assert found.leaks == ("copy", "grown")
     assert found.fit.metrics["n"] == 600
-    assert "p-values flatter" in found.fit.notices[0]
+    assert "p-values look too good" in found.fit.notices[0]
 
 
 def test_both_models_are_scored_drawn_and_told_on_the_same_unseen_rows():
@@ -167,3 +168,27 @@ def test_a_line_with_a_bend_is_never_called_right():
     bent = rc.fit(numbers().assign(y=lambda r: r["x"] ** 2), "y", ["x"])
     kept = replace(rc.suggest(bent), finding="keep")
     assert headline(kept).title == "Keep your model."
+
+
+def test_one_stray_among_many_rows_does_not_choose_the_model(monkeypatch):
+    training, _ = training_of(validation := rc.validate(rc.fit(numbers(), "y", ["w"])))
+
+    def held_out(_training, _split, recipes):
+        by_recipe = {"present": 9, "flexible": 1, "lean flexible": 1}
+        losses = np.outer([9, *(by_recipe.get(name, 1.5) for name in recipes)], np.ones(1_000))
+        losses[:, 0] = np.where(losses[:, 0] == 1, 3_000, 100)
+        return losses
+
+    monkeypatch.setattr(contest, "_held_out_losses", held_out)
+    assert contest.winner(training, validation.split).spec.method == "flexible"
+
+
+def test_who_was_measured_again_and_again_is_no_predictor():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"day": np.tile(range(8), 30), "chick": np.repeat(range(30), 8)})
+    frame["y"] = frame["day"] + random.normal(0, 3, 30)[frame["chick"]] + random.normal(size=240)
+    frame["chick"] = "c" + frame["chick"].astype(str)
+    found = rc.suggest(rc.fit(frame, "y", ["day"]))
+    assert (found.spec.x, found.passed_over) == (("day",), {"chick": "subject"})
+    unplanned = frame.assign(day=frame["day"] + random.random(240))
+    assert "chick" in rc.suggest(rc.fit(unplanned, "y", ["day"])).spec.x

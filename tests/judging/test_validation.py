@@ -9,6 +9,7 @@ from samples import rows
 from sklearn.model_selection import KFold, train_test_split
 
 import regression_core as rc
+from regression_core.judging.splits import needed_by
 
 
 def rmse(formula, train, test):
@@ -118,11 +119,11 @@ def test_a_hopeless_split_is_refused(how, named):
         rc.validate(rc.fit(rows(), "y", ["x"]), **how)
 
 
-def test_ordered_labels_keep_their_order_and_other_text_says_that_it_is_alphabetical():
+def test_ordered_labels_keep_their_order_and_other_text_says_where_it_ends():
     months = pd.Categorical(["Jan", "Feb", "Mar", "Apr"] * 30, ["Jan", "Feb", "Mar", "Apr"], True)
     fit = rc.fit(rows().assign(month=months), "y", ["x"])
     assert set(months[rc.validate(fit, 0.25, order="month").test_rows]) == {"Apr"}
-    assert "alphabet" in rc.validate(fit, order="site").notices[0]
+    assert "ends with “west”" in rc.validate(fit, order="site").notices[0]
 
 
 def test_a_year_of_few_values_is_no_time_line_and_says_so_when_it_is_chosen():
@@ -170,3 +171,13 @@ def test_a_refusal_of_the_training_rows_is_not_blamed_on_the_file():
     fit = rc.fit(sales, "sold", ["year"], method="forecast")
     with pytest.raises(rc.RegressionError, match=r"4 training rows cannot be fitted\. Lower the"):
         rc.validate(fit, 0.5)
+
+
+@pytest.mark.parametrize("y", ["y", "grade"])
+def test_among_the_same_columns_a_logarithm_or_a_lost_class_moves_no_test_row(y):
+    frame = rows(200).assign(y=lambda r: r["y"].abs() + 1)
+    frame.loc[:9, ["z", "y", "grade"]] = np.nan, 0, "A+"
+    before = rc.fit(frame, y, ["x"])
+    after = rc.fit(frame, y, ["x", "z"], log=["y"] if y == "y" else [])
+    kept = rc.validate(after, among=needed_by(before)).test_rows
+    assert list(kept) == [row for row in rc.validate(before).test_rows if row > 9]

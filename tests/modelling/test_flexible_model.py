@@ -172,3 +172,11 @@ def test_the_moves_are_shapley_values_and_add_up_to_the_prediction():
 def test_options_that_it_chooses_itself_are_refused():
     with pytest.raises(rc.RegressionError, match="its own curves"):
         flexible(hills(50), degree={"a": 2})
+
+
+def test_a_stray_far_past_the_other_rows_is_not_carried_along_their_line():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"area": np.append(random.normal(size=1_000), [8, 12])})
+    frame["y"] = frame["area"].clip(upper=4.5) + random.normal(size=len(frame))
+    found = flexible(frame, ["area"]).model.predict({"area": [2, 20]})["predicted"]
+    assert list(found) == [pytest.approx(2, abs=0.3), pytest.approx(4.5, abs=2.5)]

@@ -12,7 +12,7 @@ from samples import rows
 from scipy.signal import lfilter
 
 import regression_core as rc
-from regression_core.presenting import presenter_of
+from regression_core.presenting import describer_of
 
 
 def fan(count, seed):
@@ -186,7 +186,7 @@ def test_clustered_errors_of_two_classes_agree_with_statsmodels():
     theirs = smf.logit("y ~ x + z", frame).fit(cov_type="cluster", cov_kwds=groups, disp=False)
     fit = rc.fit(frame, "y", ["x", "z"], cluster="school")
     assert_allclose(fit.terms["std_error"], theirs.bse, rtol=1e-5)
-    assert presenter_of(fit.mean).panel(fit)[0].label == "p-value (Wald test)"
+    assert describer_of(fit).panel(fit)[0].label == "p-value (Wald test)"
 
 
 def test_a_term_of_the_groups_own_is_not_called_certain():
@@ -213,7 +213,7 @@ def test_the_check_finds_the_groups_and_its_remedy_allows_for_them():
 def test_the_panel_sets_the_textbooks_p_value_under_ours_and_a_notice_says_why():
     frame = fan(100, 3)
     fit, theirs = rc.fit(frame, "y", ["x"]), smf.ols("y ~ x", frame).fit()
-    assert presenter_of(fit.mean).panel(fit)[0].note == f"Textbook: {theirs.f_pvalue:.2e}"
+    assert describer_of(fit).panel(fit)[0].note == f"Textbook: {theirs.f_pvalue:.2e}"
     assert "scatter is wider" in fit.notices[-1]
     assert not rc.fit(frame, "y", ["x"], errors="classical").notices
 
@@ -227,7 +227,7 @@ def test_many_groups_slopes_are_all_drawn_and_told_by_their_average():
     slopes = frame.groupby("who").apply(lambda own: np.polyfit(own["days"], own["y"], 1)[0])
     lower, upper = sm.stats.DescrStatsW(slopes).tconfint_mean()
     fit = rc.fit(frame, "y", ["days", "who"], interactions=[("days", "who")])
-    show = presenter_of(fit.mean)
+    show = describer_of(fit)
     told = (
         f"a rise of {slopes.mean():.4g} in y (95% interval {lower:.4g} to {upper:.4g}), on average"
     )
@@ -237,3 +237,53 @@ def test_many_groups_slopes_are_all_drawn_and_told_by_their_average():
     assert np.polyfit(traces["Their average"].x, traces["Their average"].y, 1)[0] == pytest.approx(
         slopes.mean()
     )
+
+
+def dated(y):
+    return pd.DataFrame({"month": pd.date_range("2020-01-01", periods=len(y), freq="MS"), "y": y})
+
+
+@pytest.mark.parametrize("count", [8, 14, 24])
+def test_a_short_series_allows_for_a_drift_that_it_is_too_short_to_show(count):
+    random, ours, textbook = np.random.default_rng(count), [], []
+    for _ in range(80):
+        slopes, noise = random.normal(size=(2, count + 4))
+        frame = dated((slopes.cumsum() * (8 / count) ** 1.5).cumsum() + 2 * noise)
+        if (fit := rc.fit(frame[:count], "y", ["month"])).errors != "serial":
+            ours.append(inside(rc.load_model(fit.model.to_json()), frame[count:]).mean())
+            plain = rc.fit(frame[:count], "y", ["month"], errors="classical").model
+            textbook.append(inside(plain, frame[count:]).mean())
+    assert np.mean(textbook) < 0.89 < 0.91 < np.mean(ours) < 0.99
+
+
+def test_among_its_own_dates_a_short_sound_series_keeps_the_textbooks_range():
+    frame = dated(np.arange(15) + np.resize([1.0, -1, 0.5, -0.3], 15))
+    fit, days = rc.fit(frame, "y", ["month"]), (frame["month"] - frame["month"][0]).dt.days
+    theirs = sm.OLS(frame["y"], sm.add_constant(days)).fit().get_prediction().conf_int(obs=True)
+    assert_allclose(fit.model.predict(frame)[["lower", "upper"]], theirs)
+    assert "could hide a drift" in fit.notices[-1]
+
+
+def test_a_few_years_of_many_rows_each_are_no_short_series():
+    frame = rows(5_000).drop(columns="day").assign(year=lambda r: 2010 + r.index % 6)
+    assert not rc.fit(frame, "y", ["x", "z", "site", "year"]).notices
+
+
+@pytest.mark.parametrize(
+    ("options", "covered"),
+    [
+        ({}, 11),
+        ({"method": "forecast"}, 11),
+        ({"family": "poisson"}, 11),
+        ({"degree": {"month": 2}}, 0),
+        ({"errors": "classical"}, 0),
+    ],
+    ids=str,
+)
+def test_the_next_dates_are_no_extrapolation_for_half_the_span(options, covered):
+    frame = dated(np.random.default_rng(0).poisson(50 + np.arange(24)))
+    model = rc.fit(frame, "y", ["month"], **options).model
+    assert list(model.forecast(14)["status"]) == ["ok"] * covered + ["extrapolated"] * (
+        14 - covered
+    )
+    assert model.predict({"month": "2019-12-01"})["status"][0] == "extrapolated"

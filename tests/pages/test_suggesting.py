@@ -12,7 +12,7 @@ def test_a_suggestion_is_used_on_the_rows_that_it_was_promised_on_and_can_be_und
     offer = visitor.click("Find a better model").text
     assert "the latest 60 rows by day" in offer
     promised = re.search(r"the RMSE is ([\d.]+),", offer)[1]
-    assert "p-values flatter" in visitor.click("Use it").text
+    assert "p-values look too good" in visitor.click("Use it").text
     assert visitor.go("validate").app.table[0].value.set_index("Score")["Test"]["RMSE"] == promised
     assert "OK" not in [button.label for button in visitor.app.button]
     assert visitor.go("fit").click("Undo").metrics == line

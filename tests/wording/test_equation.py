@@ -32,7 +32,7 @@ def test_each_class_has_its_log_odds_against_the_reference():
     frame = rows()
     theirs = sm.MNLogit(frame["grade"], sm.add_constant(frame["x"])).fit(disp=False).params
     assert equations(rc.fit(frame, "grade", ["x"])) == [
-        f"log odds of {grade} against A = {first:.4g} + {slope:.4g} × x"
+        f"log odds of grade being {grade} rather than A = {first:.4g} + {slope:.4g} × x"
         for grade, (first, slope) in zip("BC", theirs.T.to_numpy(), strict=True)
     ]
 
@@ -44,3 +44,8 @@ def test_a_shortened_equation_counts_what_it_leaves_off():
 def test_a_model_is_described_by_its_options():
     spec = rc.Spec.of("y", ["x", "z"], log="y", degree={"z": 2}, weights="w", errors="hc3")
     assert describe(spec) == "log(y) from x, z (degree 2); weighted by w; HC3 errors"
+
+
+def test_the_equation_of_a_zero_or_one_has_the_columns_name():
+    frame = rows().assign(won=lambda r: 1 * r["won"].eq("yes"))
+    assert equations(rc.fit(frame, "won", ["x"]))[0].startswith("log odds of won being 1 = ")

@@ -10,7 +10,7 @@ from regression_core import progress
 from regression_core.arrays import Floats
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
-from regression_core.judging.splits import Split, arrange
+from regression_core.judging.splits import Splitter, arrange
 from regression_core.judging.suggestion.proposers import Candidate, candidates
 from regression_core.judging.suggestion.series import favourite
 from regression_core.judging.suggestion.training import Training, outcomes
@@ -30,6 +30,9 @@ FAR = 0.2
 # What luck is allowed: so many standard errors, and beyond NEAR so much over the rows tested. The
 # second bound is for long tails, where one row makes even a vast gain look like luck.
 RIVAL, PRESENT, NO_X = (1, 0), (2, 3), (1.5, 10)
+# In the best model's mean losses: the most that one row counts against a model, beyond what it
+# costs the model that does best on it. Or one stray among a thousand rows would choose.
+LARGEST_EXCESS = 25
 
 
 def expected_by(spec: Spec, training: Source, test: Source, mean: Mean) -> Floats:
@@ -60,7 +63,7 @@ def standard_error(losses: Floats, rival: Floats) -> float:
     return float(np.std(losses - rival) / math.sqrt(max(len(losses) - 1, 1)))
 
 
-def winner(training: Training, split: Split) -> Candidate | None:
+def winner(training: Training, split: Splitter) -> Candidate | None:
     """The simplest that is about as good as the best, and no worse than the present model.
 
     The present model also stays where luck could explain the best one's lead. None where no model
@@ -72,7 +75,9 @@ def winner(training: Training, split: Split) -> Candidate | None:
     with progress.part(0.1):
         present, *others = finalists = candidates(training)
     recipes, mean = [one.recipe for one in finalists], training.present.mean
-    baseline, *lines = _held_out_losses(training, split, recipes)
+    held = _held_out_losses(training, split, recipes)
+    most = held[1:].min(axis=0) + LARGEST_EXCESS * held[1:].mean(axis=1).min()
+    baseline, *lines = np.minimum(held, most)
     losses = dict(zip(recipes, lines, strict=True))
     best = min(lines, key=np.mean)
 
@@ -101,7 +106,7 @@ def is_within(mean: Mean, losses: Floats, rival: Floats, share: float) -> bool:
     return own <= other or own <= other * (1 + share)
 
 
-def _held_out_losses(training: Training, split: Split, recipes: list[str]) -> Floats:
+def _held_out_losses(training: Training, split: Splitter, recipes: list[str]) -> Floats:
     """By tested row: a line for having no x, then one for each recipe."""
     fit, rows = training.present, outcomes(training.present, training.source)
     folds = list(_folds(training, rows, split))
@@ -137,7 +142,7 @@ def _tried(spec: Spec | None, part: Training, test: Source, baseline: Floats) ->
     return or_baseline(found, baseline)
 
 
-def _folds(training: Training, rows: Rows, split: Split) -> Iterator[tuple[Rows, Rows]]:
+def _folds(training: Training, rows: Rows, split: Splitter) -> Iterator[tuple[Rows, Rows]]:
     """Split as the test rows were. By order, each fold has the earlier half or more to learn from,
     so that a season has come round."""
     fit, nothing = training.present, np.empty(0, dtype=np.int64)

@@ -38,9 +38,10 @@ _REASONS: dict[Reason, str] = {
     "leak": "as likely leaks, which all but equal y",
     "question": "until their question on reading is answered",
     "identifier": "as identifiers",
+    "subject": "as naming who was measured, which says nothing of anyone new",
     "constant": "as they do not vary",
 }
-FLATTERED = "A search chose these terms for fitting well, so their p-values flatter."
+FLATTERED = "A search chose these terms for fitting well, so their p-values look too good."
 
 
 def as_chosen(fit: Fit) -> Fit:

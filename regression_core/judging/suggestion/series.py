@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regression_core.judging.seasons import missed_season
-from regression_core.judging.splits import Split
+from regression_core.judging.splits import Splitter
 from regression_core.judging.suggestion.training import Training
 from regression_core.modelling.fitting import fit_spec
 from regression_core.modelling.methods.forecast import FEWEST_PERIODS
@@ -23,7 +23,7 @@ def forecast_of(training: Training, x: tuple[str, ...]) -> Spec | None:
     return training.spec(x).of_kind(method="forecast") if is_plain and is_timed else None
 
 
-def favourite(training: Training, split: Split) -> Spec | None:
+def favourite(training: Training, split: Splitter) -> Spec | None:
     """A forecast, where the only x is the time and the present model is not plainly as good."""
     own = training.present.spec
     if own.x != (split.order,) or not (spec := forecast_of(training, own.x)):

@@ -31,7 +31,10 @@ CELLS, FEWEST_ROWS, MOST_ROWS = 200_000, 4_000, 20_000
 # The R² of a likely leak: on its values, or on its ranks, as with y's own logarithm.
 LEAK, LEAK_IN_RANK = 0.99, 0.999
 
-Reason = Literal["leak", "question", "identifier", "constant"]
+# Fewer subjects, such as regions, are a category that new rows will share.
+FEWEST_SUBJECTS = 15
+
+Reason = Literal["leak", "question", "identifier", "subject", "constant"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +120,10 @@ def training_of(validation: Validation) -> tuple[Training, dict[str, Reason]]:
     columns = columns_of(replace(fit.source, frame=frame.loc[:, others]))
     reasons = {c.name: why for c in columns if c.name not in own.x and (why := _unusable(c))}
 
+    if not validation.split.order:
+        usable = (c for c in columns if c.name not in (*reasons, *own.x))
+        reasons |= {c.name: "subject" for c in usable if _names_subjects(c, columns, fit)}
+
     positions = training_positions(validation)
     few = fit.source.take(positions[at_random(len(positions), SAMPLE)])
     y = _cells(fit, few, own.y)
@@ -142,6 +149,18 @@ def _unusable(column: Column) -> Reason | None:
     if column.distinct < 2:
         return "constant"
     return None if column.is_predictor else "identifier"
+
+
+def _names_subjects(column: Column, columns: list[Column], fit: Fit) -> bool:
+    """Whether it has many labels, each measured once at most of the values of a present number,
+    as chicks are weighed by day. Random test rows would hide that a new one is unknown."""
+    frame, numbers = fit.source.frame, [number.name for number in fit.encoding.numbers]
+    return (column.kind == "text" and column.distinct >= FEWEST_SUBJECTS) and any(
+        len(frame) <= x.distinct * column.distinct < 2 * len(frame)
+        and not frame.duplicated([x.name, column.name]).any()
+        for x in columns
+        if x.name in numbers
+    )
 
 
 def _ends(fit: Fit, name: str) -> Floats:

@@ -17,7 +17,8 @@ DOUBT = 0.5
 FLAT = 1e6
 # First variances, shared out among the terms: lines are likelier than bends, and bends than
 # wiggles. They start small because a step raises a true one quickly but lowers a false one slowly.
-START = {"line": 0.15, "rank": 0.15, "level": 0.15, "gap": 0.15, "bend": 0.03, "wiggle": 0.003}
+_LINES = "line", "fenced", "rank", "level", "gap"
+START = dict.fromkeys(_LINES, 0.15) | {"bend": 0.03, "wiggle": 0.003}
 PAIR_START = {"product": 0.02, "surface": 0.02}
 # Degrees of freedom that a variance borrows from its kind, which steadies small data. A pair
 # borrows less, so that a false one can fade beside a true one.

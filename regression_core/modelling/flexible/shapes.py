@@ -14,6 +14,8 @@ EVEN = 0.2
 BEYOND = 1.0
 # How many of an x's smoothest shapes, or commonest levels, may enter a pair.
 PAIR_SHAPES = 8
+# As a share of the rows.
+MOST_STRAYS = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,32 +50,42 @@ def of_levels(column: Category, codes: np.ndarray) -> Main:
 
 
 def of_a_number(column: Number, x: Floats, most_knots: int) -> Main:
-    """A line in x, a line in its rank, cosines in its rank, and a gap."""
+    """Lines in x, in its rank and up to its fences; cosines in its rank; and a gap."""
     gaps = ~np.isfinite(x)
     values = x[~gaps] if len(np.unique(x[~gaps])) > 1 else np.array([column.low, column.high])
     knots, ranks = _knots(values, most_knots)
     axis, slots = Axis(column, tuple(knots.tolist())), np.arange(len(knots))
     shares = np.maximum(1 - np.abs(axis.locate(values)[:, None] - slots), 0).mean(axis=0)
-    orders = np.arange(2.0, len(knots) - 2)
-    shapes = np.column_stack(
-        [knots / np.ptp(knots), ranks, np.cos(np.pi * np.outer(ranks, orders))]
-    )
+    orders, fenced = np.arange(2.0, len(knots) - 2), np.clip(knots, *_fences(values))
+    lines = knots / np.ptp(knots), fenced / np.ptp(fenced), ranks
+    shapes = np.column_stack([*lines, np.cos(np.pi * np.outer(ranks, orders))])
     shapes -= shares @ shapes
-    shapes[:, :2] /= np.sqrt(shares @ shapes[:, :2] ** 2)
+    shapes[:, :3] /= np.sqrt(shares @ shapes[:, :3] ** 2)
     shapes = np.pad(shapes, ((0, 1), (0, 1)))
     shapes[:, -1] = np.eye(axis.size)[-1] - gaps.mean()
     alone = np.eye(shapes.shape[1])
     priors = {"line": alone[0]}
+    if np.any(fenced != knots):
+        priors["fenced"] = alone[1]
     if len(orders):  # a spline's spectrum, and a nearly flat one for steps and spikes
-        priors["rank"] = alone[1]
-        priors["bend"] = np.r_[0, 0, (2 / orders) ** 4, 0]
-        priors["wiggle"] = np.r_[0, 0, 2 / orders / np.sqrt(len(orders)), 0]
+        priors["rank"] = alone[2]
+        priors["bend"] = np.r_[0, 0, 0, (2 / orders) ** 4, 0]
+        priors["wiggle"] = np.r_[0, 0, 0, 2 / orders / np.sqrt(len(orders)), 0]
     if gaps.any():
         priors["gap"] = alone[-1]
     used = np.any(list(priors.values()), axis=0)
     priors = {kind: prior[used] for kind, prior in priors.items()}
-    coarse = np.column_stack([shapes[:, 1], np.sqrt(2) * shapes[:, 2:-1]])[:, :PAIR_SHAPES]
+    coarse = np.column_stack([shapes[:, 2], np.sqrt(2) * shapes[:, 3:-1]])[:, :PAIR_SHAPES]
     return Main((axis,), shapes[:, used], priors, coarse, np.append(1, orders)[:PAIR_SHAPES])
+
+
+def _fences(x: Floats) -> tuple[float, float]:
+    """Tukey's outer fences, where a few strays lie past them: those need not follow the others'
+    line. Where many do, the long tail is part of the pattern, and there are none."""
+    first, third = np.quantile(x, [0.25, 0.75])
+    low, high = first - 3 * (third - first), third + 3 * (third - first)
+    has_strays = low < high and 0 < np.mean((x < low) | (x > high)) < MOST_STRAYS
+    return (low, high) if has_strays else (-np.inf, np.inf)
 
 
 def _knots(x: Floats, most: int) -> tuple[Floats, Floats]:

@@ -48,7 +48,8 @@ class Classes(BaseMean):
     @property
     def sides(self) -> list[str]:
         levels = self.y.levels
-        return [f"log odds of {levels[i]} against {levels[self.reference]}" for i in self.modelled]
+        against = f" rather than {levels[self.reference]}" * (len(levels) > 2)
+        return [f"log odds of {self.y.name} being {levels[i]}{against}" for i in self.modelled]
 
     @property
     def is_sound(self) -> bool:

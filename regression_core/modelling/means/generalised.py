@@ -18,7 +18,6 @@ from regression_core.modelling.means.base import information_criteria
 from regression_core.modelling.means.numeric import Numeric
 from regression_core.modelling.noises import Dispersed, Noise
 from regression_core.modelling.noises.dispersed import Shape
-from regression_core.modelling.noises.drifting import Drift
 from regression_core.modelling.qr import merge
 from regression_core.modelling.rows import Rows, periods_of
 from regression_core.modelling.sample import Sample
@@ -27,11 +26,6 @@ from regression_core.modelling.variables import Number
 
 # Of more rows than this, every so many are fitted first, which leaves three steps for them all.
 MANY_ROWS, STRIDE = 100_000, 23
-# So few periods often hide that errors carry over. In more, the link's own variance allows for it.
-SHORT_SERIES = range(5, 60)
-# Of a line's drift, as the scatter of counts has taken up much of it. Chosen on series of the M3
-# competition.
-DRIFT_SHARE = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -220,21 +214,16 @@ class Generalised(Numeric):
             found |= {"likelihood_ratio": ratio, "likelihood_ratio_p_value": p_value}
         return {"n": n, **{name: float(value) for name, value in found.items()}}
 
-    def drift(self, rows: Rows, time: str, expected: Callable[[Rows], Floats]) -> Drift | None:
-        """From how the link misses each period's total, where the series is short."""
-        periods = periods_of(rows.x[time])
-        if (count := periods.max() + 1) not in SHORT_SERIES:
-            return None
+    def link_misses(self, rows: Rows, times: Floats, expected: Callable[[Rows], Floats]) -> Floats:
+        """For each row, how the link misses the total of its period."""
+        periods = periods_of(times)
         sizes = np.bincount(periods, self.in_all(rows, np.ones(len(rows))))
 
         def link_of_totals(y: Floats) -> Floats:
-            totals = Rows({}, np.bincount(periods, y), np.arange(count))
+            totals = Rows({}, np.bincount(periods, y), np.arange(len(sizes)))
             return self.target(totals.with_extra(SIZE_OF[self.FAMILY], sizes))
 
-        misses = link_of_totals(rows.y) - link_of_totals(expected(rows))
-        drift = Drift.of(time, rows.x[time], misses[periods])
-        # The last period's own miss is mostly chance, so the range stays about the line.
-        return replace(drift, offsets=(0.0, 0.0), rate=DRIFT_SHARE * drift.rate)
+        return np.asarray(link_of_totals(rows.y) - link_of_totals(expected(rows)))[periods]
 
     def bias(self, rows: Rows, expected: Floats, residuals: Floats) -> float:
         return float(np.log(rows.y.sum() / expected.sum()))

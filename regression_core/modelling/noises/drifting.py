@@ -1,7 +1,7 @@
 """Noise that carries over in time: beyond the fitted dates, y strays ever further."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,7 +10,8 @@ from scipy import special
 from regression_core.arrays import Floats
 from regression_core.modelling.noises.base import BaseNoise
 from regression_core.modelling.noises.empirical import Empirical
-from regression_core.modelling.rows import Rows, periods_of
+from regression_core.modelling.noises.normal import Normal
+from regression_core.modelling.rows import Rows, at_random, periods_of
 from regression_core.modelling.variables import Number, Variable
 
 # Changes over a tenth of the span show the drift; from one date to the next they are mostly noise.
@@ -18,6 +19,15 @@ LAG = 0.1
 # A random walk about a known line would have 1 and 0, and about a fitted one 1 and 1. Real trends
 # also change their slope: these two were chosen on series of the M3 competition.
 GAIN, SLOPE_DOUBT = 1.5, 4
+# So few periods often hide a drift. Up to the second number all of it is allowed for, and then a
+# share that falls by this power of their number: chosen on series of M1, M3 and Tourism.
+SHORT_SERIES, ALL_HIDDEN, FADING = range(5, 60), 6, 1.5
+# Over the whole span, a drift of less than this share of the rows' variance is a trifle.
+SMALLEST_DRIFT = 0.2
+
+
+def is_short(times: Floats) -> bool:
+    return len(np.unique(times[at_random(len(times))])) in SHORT_SERIES
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,15 @@ class Drift:
         offsets = float(means[0]), float(means[-1])
         return Drift(time, ends, offsets, float(np.median(np.diff(dates))), GAIN * float(rate))
 
+    @staticmethod
+    def hidden(time: str, times: Floats, residuals: Floats) -> "Drift | None":
+        """What a short series cannot rule out. The last period's miss may as well be chance, so
+        the range stays about the line."""
+        drift, count = Drift.of(time, times, residuals), int(periods_of(times).max()) + 1
+        rate = drift.rate * min(ALL_HIDDEN / count, 1) ** FADING
+        matters = rate * np.ptp(drift.ends) > SMALLEST_DRIFT * residuals.var()
+        return replace(drift, offsets=(0.0, 0.0), rate=rate) if matters else None
+
     def is_sound(self, x: Mapping[str, Variable]) -> bool:
         return isinstance(x.get(self.time), Number) and self.ends[0] < self.ends[1]
 
@@ -57,7 +76,7 @@ class Drift:
 
 @dataclass(frozen=True)
 class Drifting(Drift, BaseNoise):
-    inside: Empirical
+    inside: Normal | Empirical
     kind: Literal["drifting"] = "drifting"
 
     def is_sound(self, x: Mapping[str, Variable]) -> bool:
@@ -69,6 +88,6 @@ class Drifting(Drift, BaseNoise):
         error, below, above = self.inside.spread(rows, fitted, variance, alpha)
         # Within a step, the interval's middle moves to where the series left off.
         offset = np.where(rows.x[self.time] > self.ends[1], self.offsets[1], self.offsets[0])
-        error += np.minimum(self.away(rows) / self.step, 1) * (offset - error)
+        error = error + np.minimum(self.away(rows) / self.step, 1) * (offset - error)
         margin = special.ndtri(alpha / 2) * np.sqrt(self.gained(rows))
         return self.inside.limits(fitted, error, np.hypot(below, margin), np.hypot(above, margin))

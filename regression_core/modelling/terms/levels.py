@@ -27,7 +27,7 @@ class Levels(BaseTerm):
 
     @property
     def codes(self) -> list[int]:
-        return [i for i in range(len(self.column.levels)) if self.complete or i != self.reference]
+        return [i for i in self.column.sorted_codes if self.complete or i != self.reference]
 
     @property
     def width(self) -> int:
@@ -51,11 +51,10 @@ class Levels(BaseTerm):
 
     def indicators(self, x: Values, span: range) -> Indicators:
         """What `write` would put in these lines."""
-        own = x[self.column.name]
-        if self.complete:
-            return Indicators(span, own.clip(0), 1.0 * (own >= 0))
-        has_line = (own >= 0) & (own != self.reference)
-        return Indicators(span, (own - (own > self.reference)) * has_line, 1.0 * has_line)
+        # The last two places stand for the negative codes, of a gap and of a new label.
+        lines, heights = np.zeros(size := len(self.column.levels) + 2, np.intp), np.zeros(size)
+        lines[self.codes], heights[self.codes] = range(self.width), 1
+        return Indicators(span, lines[x[self.column.name]], heights[x[self.column.name]])
 
     def names(self) -> list[str]:
         return [f"{self.column.name}[{self.column.levels[code]}]" for code in self.codes]

@@ -1,6 +1,7 @@
 """The `regression-dashboard` command. The work is imported late, so that `--help` is instant."""
 
 import gc
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -153,6 +154,8 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
 
     Exits with 0; with 1 where `monitor` raises an alarm; with 2 on bad input or a failed write.
     """
+    # NumPy's allocator for Arrow too, so that either can use what the other has freed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if context.invoked_subcommand is None:
         from regression_core.command.launch import launch
 

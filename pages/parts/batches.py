@@ -57,6 +57,7 @@ def score_a_file(model: rc.Model) -> None:
 
 
 def hand_back(origin: Origin, scored: ScoredFile) -> None:
+    aside(scored.table.notices)
     stem = f"{origin.name.rpartition('.')[0] or origin.name} scored"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Download as CSV", f"{stem}.csv", scored.csv)

@@ -1,10 +1,14 @@
 """Fit, predict and monitor, from files to files."""
 
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from inspect import signature
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
+import pyarrow as pa
 
 import regression_core as rc
 from regression_core.columns.making.stacking import spanned
@@ -15,9 +19,11 @@ from regression_core.export.scoring import score
 from regression_core.files import is_stream, replacing
 from regression_core.judging.splits import Order
 from regression_core.judging.validation import Validation
-from regression_core.presenting import presenter_of
+from regression_core.presenting.judgement import judgement_of
 from regression_core.presenting.summary import aligned, summary_of
+from regression_core.reading.options import Options
 from regression_core.reading.origin import Origin
+from regression_core.reading.read import bytes_of, open_table, table_of
 from regression_core.wording import monitoring as monitoring_words
 
 
@@ -26,7 +32,9 @@ def run_fit(
 ) -> None:
     _spare([file], [save, report])
     reading = _reader_options(flags)
-    table = _made(_read(file, reading), flags)
+    table = _read(file, reading)
+    with step("Making columns"):
+        table = _made(table, flags)
     names = signature(rc.fit).parameters
     options = {name: value for name, value in flags.items() if name in names and value is not None}
     degree = {name: int(n) if n.isdecimal() else n for name, n in _pairs(flags, "degree").items()}
@@ -47,8 +55,11 @@ def run_fit(
         terms = fit.terms.to_dict(orient="index")
         found = {"terms": terms, "metrics": dict(fit.metrics), "errors": fit.errors}
         show_json(found | {"notices": list(fit.notices)})
-    else:
-        _show_fit(fit, table, validation, untested)
+        return
+    with step("Checking"):
+        summary = summary_of(fit)
+        verdict = (judgement_of(validation).in_full(), *validation.notices) if validation else ()
+    show(table.receipt.summary, *table.receipt.left_out, "", summary, "", *verdict or [untested])
 
 
 def _made(table: rc.Table, flags: dict[str, Any]) -> rc.Table:
@@ -65,44 +76,36 @@ def _made(table: rc.Table, flags: dict[str, Any]) -> rc.Table:
 def _tested(fit: rc.Fit, flags: dict[str, Any], is_shown: bool) -> tuple[Validation | None, str]:
     """Rows too few for the default split do not stop a fit; a split that was asked for does."""
     order: Order = False if flags["random_split"] else flags["order"]
-    group = flags["group"]
-    is_asked_for = order or group or (flags["test_share"], flags["seed"]) != (TEST_SHARE, 0)
+    share, seed, group = flags["test_share"], flags["seed"], flags["group"]
+    is_asked_for = order or group or (share, seed) != (TEST_SHARE, 0)
     if not (is_shown or is_asked_for):
         return None, ""
     try:
         with step("Testing"):
-            return rc.validate(
-                fit, flags["test_share"], flags["seed"], order=order, group=group
-            ), ""
+            return rc.validate(fit, share, seed, order=order, group=group), ""
     except rc.RegressionError as error:
         if is_asked_for:
             raise
         return None, f"Not tested. {error}"
 
 
-def _show_fit(fit: rc.Fit, table: rc.Table, validation: Validation | None, untested: str) -> None:
-    show(table.receipt.summary, *table.receipt.left_out, "", summary_of(fit), "")
-    if validation:
-        show(presenter_of(fit.mean).verdict(validation)[0], *validation.notices)
-    else:
-        show(untested)
-
-
 def run_predict(model: Path, file: Path, output: Path | None, **flags: Any) -> None:
     _spare([model, file], [output])
     loaded = rc.load_model(model)
-    table = _read(file, loaded.reading(_reader_options(flags), with_y=False))
+    table = _read(file, loaded.reading(_reader_options(flags), with_y=False), with_cells=True)
     with step("Predicting"):
         scored = score(loaded, table)
     if output is None:
-        for piece in scored.csv_pieces(replace(table.style, encoding="utf-8")):
-            write(piece)
+        # Rows that run by on the terminal show the progress themselves.
+        with nullcontext() if sys.stdout and sys.stdout.isatty() else step("Writing"):
+            for piece in scored.csv_pieces(replace(table.style, encoding="utf-8")):
+                write(piece)
     else:
         with step("Writing"), replacing(output) as written:
             is_xlsx = output.suffix.lower() == ".xlsx"
             written.writelines([scored.xlsx()] if is_xlsx else scored.csv_pieces())
-    if table.receipt.left_out:
-        tell(*table.receipt.left_out)
+    if told := [*table.receipt.left_out, *table.notices]:
+        tell(*told)
     if scored.unpredicted.all():
         raise rc.RegressionError(scored.shortfall)
     if scored.unpredicted.any():
@@ -133,9 +136,16 @@ def run_monitor(model: Path, file: Path, as_json: bool, **flags: Any) -> bool:
     return seen.alarm
 
 
-def _read(file: Path, options: dict[str, Any]) -> rc.Table:
+def _read(file: Path, options: dict[str, Any], with_cells: bool = False) -> rc.Table:
+    """As `read_table`, in less memory: it keeps no bytes, and the typed cells only if asked."""
     with step("Reading"):
-        return rc.read_table(file, **options)
+        opened = open_table(bytes_of(file), Options.checked(**options))
+        pa.default_memory_pool().release_unused()
+        table = table_of(opened)
+    del opened
+    table = table if with_cells else replace(table, typed=pd.DataFrame)
+    pa.default_memory_pool().release_unused()
+    return table
 
 
 def _reader_options(flags: dict[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,11 @@
 """A file given back whole, with a prediction beside each row."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from regression_core import progress
 from regression_core.columns.source import Source
@@ -19,10 +17,6 @@ from regression_core.modelling.model import Model
 from regression_core.phrases import counted
 from regression_core.reading import Style, Table
 
-_NUMBER = r"\s*-?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?\s*"
-# A month, a quarter or a time in a named zone would not come back as it was typed.
-_DATE = r"\s*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?)?\s*"
-_PLAINLY_WRITTEN = {"i": _NUMBER, "f": _NUMBER, "M": _DATE}
 _REASONS = {
     "missing": "with an x missing",
     "unknown_category": "with a label that the model has not seen",
@@ -67,8 +61,7 @@ class ScoredFile:
         return b"".join(self.csv_pieces(style))
 
     def csv_pieces(self, style: Style | None = None) -> Iterator[bytes]:
-        whole = pd.concat([self.cells, self.predictions], axis=1)
-        return csv_pieces(whole, style or self.table.style)
+        return csv_pieces(self._whole, style or self.table.style)
 
     @cached_property
     def xlsx_obstacle(self) -> str | None:
@@ -76,27 +69,12 @@ class ScoredFile:
         return xlsx_obstacle(self.cells)
 
     def xlsx(self) -> bytes:
-        cells = pd.DataFrame({name: self._as_values(name) for name in self.cells})
-        return to_xlsx(pd.concat([cells, self.predictions], axis=1))
+        read = self.table.frame.set_axis(_lines(self.table)).reindex(self.cells.index)
+        return to_xlsx(self._whole, read)
 
-    def _as_values(self, name: Hashable) -> pd.Series:
-        """Text that is plainly a number, a date or a truth value becomes one; 007 and 12% stay."""
-        cells, read = self.cells[name], self.table.frame[name]
-        if cells.dtype != "str":
-            return cells
-        if pattern := _PLAINLY_WRITTEN.get(read.dtype.kind):
-            values = read.set_axis(self.table.lines[read.index]).reindex(cells.index)
-            is_plain = _are(cells, pattern) & values.notna()
-        else:
-            values = cells.str.lower().eq("true")
-            is_plain = _are(cells, "(?i:true|false)")
-        return cells.astype(object).mask(is_plain, values.astype(object))
-
-
-def _are(cells: pd.Series, pattern: str) -> pd.Series:
-    """`str.fullmatch` would take these patterns to Python, cell by cell."""
-    found = pc.match_substring_regex(pa.array(cells), f"^{pattern}$").fill_null(False)
-    return pd.Series(np.asarray(found), cells.index)
+    @property
+    def _whole(self) -> pd.DataFrame:
+        return pd.concat([self.cells, self.predictions], axis=1)
 
 
 def score(model: Model, table: Table) -> ScoredFile:
@@ -116,11 +94,15 @@ def read_file_off(model: Model, table: Table, column: str, weight: float | None)
     return _beside(table, found.rename(columns={"x": f"estimated_{x.name}"}))
 
 
+def _lines(table: Table) -> pd.Index:
+    return pd.Index(table.lines[table.frame.index], copy=False)
+
+
 def _beside(table: Table, found: pd.DataFrame) -> ScoredFile:
     """Blank rows come back as `missing`, and lines that could not be read as rows as `invalid`."""
     with progress.part(0.2):
         cells = table.typed()
-    found = found.set_axis(table.lines[table.frame.index]).reindex(cells.index)
+    found = found.set_axis(_lines(table)).reindex(cells.index)
     unread = found["status"].isna()
     is_blank = cells[unread].astype("str").fillna("").map(str.strip).eq("").all(axis=1)
     found.loc[unread, "status"] = np.where(is_blank, "missing", "invalid")

@@ -19,6 +19,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from regression_core.arrays import streamed
 from regression_core.errors import RegressionError
+from regression_core.reading.cells import matching
 
 XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
 CELLS_IN_A_BLOCK = 300_000
@@ -27,6 +28,10 @@ _STYLES = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
 _DAY, _MOMENT, _TIME, _DURATION = range(1, 5)
 # What XML cannot hold, and what would be taken for the escape of that.
 _UNWRITABLE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})"
+_NUMBER = r"\s*-?(0|[1-9]\d{0,14})([.,]\d+)?([eE][-+]?\d+)?\s*"
+# A month, a quarter or a time in a named zone would not come back as it was typed.
+_DATE = r"\s*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?)?\s*"
+_PLAINLY_WRITTEN = {"i": _NUMBER, "f": _NUMBER, "M": _DATE}
 _SHEET, _ONE_DAY = "xl/worksheets/sheet1.xml", np.timedelta64(1, "D")
 
 
@@ -34,10 +39,11 @@ def xlsx_obstacle(frame: pd.DataFrame) -> str | None:
     """Why a workbook cannot hold this table, if so."""
     if len(frame) > XLSX_ROWS:
         return f"A workbook holds at most {XLSX_ROWS:,} rows. Choose CSV."
-    for name, column in frame.select_dtypes(["str", object]).items():
-        texts = column if column.dtype == "str" else column[[type(c) is str for c in column]]
+    for name, column in frame.items():
+        if column.dtype == object:
+            column = column[[type(cell) is str for cell in column]].astype("str")
         # Excel counts a character such as an emoji twice.
-        suspects = [str(name), *texts[texts.astype("str").str.len() > XLSX_CHARACTERS // 2]]
+        suspects = [str(name), *_longer_than(XLSX_CHARACTERS // 2, column)]
         if any(len(text.encode("utf-16-le")) // 2 > XLSX_CHARACTERS for text in suspects):
             return (
                 f"A workbook's cell holds at most {XLSX_CHARACTERS:,} characters, and one in "
@@ -46,12 +52,20 @@ def xlsx_obstacle(frame: pd.DataFrame) -> str | None:
     return None
 
 
-def to_xlsx(frame: pd.DataFrame) -> bytes:
+def _longer_than(length: int, column: pd.Series) -> list[str]:
+    cells = pa.chunked_array(pa.array(column) if _is_text(column) else [[""]])
+    return list(cells.filter(pc.greater(pc.binary_length(cells), length)).to_pylist())
+
+
+def to_xlsx(frame: pd.DataFrame, read: pd.DataFrame | None = None) -> bytes:
+    """`read` has, row by row, what the reader made of some of the columns of text."""
     if obstacle := xlsx_obstacle(frame):
         raise RegressionError(obstacle)
     size = 1 + CELLS_IN_A_BLOCK // frame.shape[1]
-    blocks = [(at + 2, frame.iloc[at : at + size]) for at in range(0, len(frame), size)]
-    blocks.insert(0, (1, pd.DataFrame([frame.columns])))
+    read = pd.DataFrame() if read is None else read
+    starts = range(0, len(frame), size)
+    blocks = [(at + 2, frame.iloc[at : at + size], read.iloc[at : at + size]) for at in starts]
+    blocks.insert(0, (1, pd.DataFrame([frame.columns]), pd.DataFrame()))
     sink, empty = io.BytesIO(), _empty_workbook(frame)
     before, _, after = re.split(b"</?sheetData>", empty.read(_SHEET))
     extent = f'<dimension ref="A1:{xl_col_to_name(frame.shape[1] - 1)}{len(frame) + 1}"'.encode()
@@ -77,13 +91,29 @@ def _empty_workbook(frame: pd.DataFrame) -> ZipFile:
     return ZipFile(sink)
 
 
-def _rows(first: int, rows: pd.DataFrame) -> bytes:
+def _rows(first: int, rows: pd.DataFrame, read: pd.DataFrame) -> bytes:
     lines = _spelled(np.arange(first, first + len(rows)))
+    contents = (
+        _as_read(column, read[name]) if name in read and _is_text(column) else _cells(column)
+        for name, column in rows.items()
+    )
     cells = [
-        _joined(f'<c r="{xl_col_to_name(place)}', lines, '"', _cells(column), "</c>").fill_null("")
-        for place, (_, column) in enumerate(rows.items())
+        _joined(f'<c r="{xl_col_to_name(place)}', lines, '"', content, "</c>").fill_null("")
+        for place, content in enumerate(contents)
     ]
     return "".join(_joined('<row r="', lines, '">', *cells, "</row>").to_pylist()).encode()
+
+
+def _is_text(column: pd.Series) -> bool:
+    return column.dtype != object and pd.api.types.is_string_dtype(column.dtype)
+
+
+def _as_read(texts: pd.Series, values: pd.Series) -> pa.Array:
+    """Text that is plainly a number, a date or a truth value becomes one; 007 and 12% stay."""
+    if (pattern := _PLAINLY_WRITTEN.get(values.dtype.kind)) is None:
+        pattern, values = "(?i:true|false)", texts.str.lower().eq("true").astype("boolean")
+    is_plain = matching(_spelled(texts), pattern) & values.notna().to_numpy()
+    return pc.coalesce(_cells(values.where(is_plain)), _cells(texts.mask(is_plain)))
 
 
 def _cells(column: pd.Series) -> pa.Array:

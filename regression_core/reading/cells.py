@@ -78,6 +78,11 @@ def cast(cells: Cells, kind: pa.DataType) -> Cells | None:
     return None
 
 
+def as_strings(cells: Cells) -> Cells:
+    """As a text file would have them, with no nulls."""
+    return cells.cast(pa.string()).fill_null("") if cells.type != pa.string() else cells
+
+
 def as_text(cells: Cells) -> Any:
     return pd.array(cells.cast(pa.large_string()), dtype="str")
 

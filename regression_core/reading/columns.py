@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from regression_core import progress
 from regression_core.arrays import sweep
 from regression_core.reading import dates, numbers
-from regression_core.reading.cells import Values, as_text, blanked, matching, sample_of
+from regression_core.reading.cells import Values, as_strings, as_text, blanked, matching, sample_of
 from regression_core.reading.column import Column
 from regression_core.reading.date_column import numbers_as_dates, read_dates
 from regression_core.reading.durations import in_kept_unit, read_durations
@@ -47,7 +47,7 @@ def _read(column: Column) -> Column:
     cells = column.cells
     values = _stored(column) if cells.type != pa.string() else _parsed(column)
     if values is None:
-        column.cells = cells.cast(pa.string()).fill_null("")
+        column.cells = as_strings(cells)
         column.proves, column.unit = set(), ""
         values = as_text(read_labels(column))
     elif values.dtype.kind in "if" and not column.log.questions:
@@ -67,7 +67,7 @@ def _stored(column: Column) -> Values | None:
         return numbers_as_dates(column, values, bool(_DATE_NAME.search(column.name)))
     if column.forced in (None, kind):
         return values
-    column.cells = column.cells.cast(pa.string()).fill_null("")
+    column.cells = as_strings(column.cells)
     return _parsed(column)
 
 

@@ -18,7 +18,7 @@ from regression_core import progress
 from regression_core.errors import RegressionError
 from regression_core.phrases import counted, listed
 from regression_core.reading import formats, stored
-from regression_core.reading.cells import Cells, as_text
+from regression_core.reading.cells import Cells, as_strings
 from regression_core.reading.column import Column
 from regression_core.reading.grid import Grid
 from regression_core.reading.layout import Layout, NoTableError, lay_out
@@ -38,6 +38,32 @@ _ABOUT = re.compile(
     r"|description|title|sheet|tab(le)?|page|variable"
 )
 _MOST_IN_CONTENTS = 150
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A file's rows as they stand, and where the table is among them."""
+
+    grid: Grid
+    layout: Layout
+    options: Options
+    log: Log
+    origin: str
+    style: Style = field(default_factory=Style)
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    # For a sheet, its cells with their own types.
+    values: Callable[[], pd.DataFrame] | None = None
+
+    def typed(self) -> pd.DataFrame:
+        body, names = self.layout.body, self.layout.names
+        columns = body.joined_from(len(names) - 1).columns
+        # pandas' own type for text would copy the cells.
+        texts = [pd.arrays.ArrowExtensionArray(as_strings(cells)) for cells in columns]
+        index = pd.Index(body.lines, name="line", copy=False)
+        values: Any = self.values().loc[index] if self.values else {}
+        cells = map(values.get, self.layout.places, texts)
+        return pd.DataFrame(dict(zip(names, cells, strict=True)), index, copy=False)
 
 
 def read_table(
@@ -85,17 +111,19 @@ def read_table(
     """
     options = Options.checked(**locals())
     try:
-        return _read(_bytes_of(source), options)
+        raw = bytes_of(source)
+        table = table_of(open_table(raw, options))
     except MemoryError:
         raise RegressionError(
             "The file does not fit in memory. Save only the rows and columns that you need."
         ) from None
+    # The bytes take less room than the cells, and are soon split again.
+    return replace(table, typed=lambda: open_table(raw, options).typed())
 
 
-def _read(raw: bytes, options: Options) -> Table:
-    with progress.part(0.6):
-        opened = open_table(raw, options)
-    layout, log = opened.layout, opened.log
+def table_of(opened: Opened) -> Table:
+    """It holds on to the cells as they were typed, and not to the file's bytes."""
+    layout, log, options = opened.layout, opened.log, opened.options
     rows, columns = read_without_summaries(
         layout.names, layout.body.take(layout.data), options, log
     )
@@ -114,27 +142,11 @@ def _read(raw: bytes, options: Options) -> Table:
         style=opened.style if opened.values else _with_decimal(opened.style, columns, options),
         sheets=opened.sheets,
         sheet=opened.sheet,
-        # Splitting the bytes again costs less than holding every cell twice.
-        typed=partial(_typed, raw, options),
+        typed=opened.typed,
         options=replace(options, answers={**units, **options.answers}),
         notices=tuple(log.notices),
         answered=tuple(log.answered),
     )
-
-
-@dataclass(frozen=True)
-class Opened:
-    """A file's rows as they stand, and where the table is among them."""
-
-    grid: Grid
-    layout: Layout
-    log: Log
-    origin: str
-    style: Style = field(default_factory=Style)
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
-    # For a sheet, its cells with their own types.
-    values: Callable[[], pd.DataFrame] | None = None
 
 
 def _with_decimal(style: Style, columns: list[Column], options: Options) -> Style:
@@ -144,7 +156,7 @@ def _with_decimal(style: Style, columns: list[Column], options: Options) -> Styl
     return replace(style, decimal=options.decimal or ("," if has_commas else "."))
 
 
-def _bytes_of(source: Source) -> bytes:
+def bytes_of(source: Source) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             require_within(MAX_BYTES, Path(source).stat().st_size, "bytes")
@@ -169,6 +181,7 @@ def _bytes_of(source: Source) -> bytes:
     return bytes(raw)
 
 
+@progress.part(0.6)
 def open_table(raw: bytes, options: Options) -> Opened:
     found = Log(options.answers)
     raw = formats.unpacked(raw, found)
@@ -181,7 +194,7 @@ def open_table(raw: bytes, options: Options) -> Opened:
         if not names or not len(data):
             raise NoTableError
         found.leave_out("Rows outside those chosen", np.delete(grid.lines, data), lambda _: "")
-        opened = Opened(grid, Layout(names, grid, data), Log(options.answers), origin)
+        opened = Opened(grid, Layout(names, grid, data), options, Log(options.answers), origin)
     elif raw.startswith((formats.ZIP, formats.COMPOUND_FILE)):
         opened = _open_workbook(raw, options)
     else:
@@ -201,7 +214,7 @@ def _open_text(raw: bytes, options: Options) -> Opened:
         origin += f" separated by {spoken.get(separator, f'“{separator}”')}"
     origin += ", assumed to be Western European (Windows-1252)" * is_assumed
     layout = lay_out(grid, options, log)
-    return Opened(grid, layout, log, origin, Style(separator, encoding=encoding))
+    return Opened(grid, layout, options, log, origin, Style(separator, encoding=encoding))
 
 
 def _open_workbook(raw: bytes, options: Options) -> Opened:
@@ -219,7 +232,7 @@ def _open_workbook(raw: bytes, options: Options) -> Opened:
         origin = f"the sheet “{name}”" + f" (there is also {listed(others, 4)})" * bool(others)
         # Excel takes a CSV for UTF-8 only by its byte-order mark.
         style, values = Style(encoding="utf-8-sig"), partial(book.values, name)
-        found.append(Opened(grid, layout, log, origin, style, book.sheets, name, values))
+        found.append(Opened(grid, layout, options, log, origin, style, book.sheets, name, values))
         if _figures(found[-1]) > (0 if all(layout.anchors) else _MOST_IN_CONTENTS):
             break
     if not found:
@@ -269,14 +282,3 @@ def _named(layout: Layout, given: Mapping[str, str], log: Log) -> Layout:
 
 def _is_empty(cells: Cells) -> bool:
     return not pc.any(pc.not_equal(pc.utf8_trim_whitespace(cells.cast(pa.string())), "")).as_py()
-
-
-def _typed(raw: bytes, options: Options) -> pd.DataFrame:
-    opened = open_table(raw, options)
-    layout, body = opened.layout, opened.layout.body
-    body = body.joined_from(len(body.columns) - 1)
-    texts = [as_text(cells.cast(pa.string()).fill_null("")) for cells in body.columns]
-    index = pd.Index(body.lines, name="line")
-    values: Any = opened.values().loc[index] if opened.values else {}
-    columns = map(values.get, layout.places, texts)
-    return pd.DataFrame(dict(zip(layout.names, columns, strict=True)), index=index)

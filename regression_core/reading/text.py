@@ -139,9 +139,10 @@ def _first_lines(text: bytes) -> list[str]:
 def _line_ends(text: bytes) -> int:
     """Lines that outnumber the bytes in cells are empty, and cost far more memory than room."""
     count = max(_count(text, b"\n"), _count(text, b"\r"))
-    if count > _MOST_EMPTY_LINES:
-        content = len(text) - sum(_count(text, mark.encode()) for mark in '\n\r\t ,;|"')
-        require_within(_MOST_EMPTY_LINES, count - content, "empty lines")
+    spare, blocks = count, (text[at : at + _BLOCK] for at in range(0, len(text), _BLOCK))
+    while spare > _MOST_EMPTY_LINES and (block := next(blocks, None)):
+        spare -= len(block.translate(None, b'\n\r\t ,;|"'))
+    require_within(_MOST_EMPTY_LINES, spare, "empty lines")
     return count
 
 

@@ -15,7 +15,7 @@ from pages.parts import (
     takeaway,
     widgets,
 )
-from pages.parts.text import MARKS, aside, guarded, lead, plain, say
+from pages.parts.text import MARKS, aside, guarded, lead, plain
 from regression_core.figures import importance
 from regression_core.figures.lines import effect
 from regression_core.figures.style import SHORT
@@ -45,7 +45,7 @@ lead(says)
 with st.container(horizontal=True, vertical_alignment="center"):
     if notices := [*state.set_aside(), *fit.notices]:
         notice = f"{MARKS['info']} :small[{plain(' '.join(notices))}]"
-        st.markdown(notice, width="stretch", wrap=True)
+        st.container().markdown(notice)
     model_options.textbook_switch(fit)
     leaving_out.bring_back()
 counts.offer(fit)
@@ -58,7 +58,7 @@ with words:
     elif is_flexible and len(names) > 1:
         plots.chart(importance.columns_that_matter(fit, 4), "first columns")
     if says_too:
-        say(*says_too)
+        st.markdown("  \n".join(map(plain, says_too)))
     aside([" ".join(caveats[len(on_terms) :])])
 with picture:
     with st.container(horizontal=True, key="chart-choices"):
@@ -76,9 +76,9 @@ with words:
 
 
 def terms() -> None:
-    model_options.reference_levels(fit)
     widgets.table(show.terms(fit), "terms", explained=True)
     aside(on_terms)
+    model_options.reference_levels(fit)
     if len(whole_columns := tables.column_tests(fit)):
         widgets.table(whole_columns, "column tests")
 

@@ -19,11 +19,12 @@ from regression_core.figures.forecast import next_periods
 from regression_core.modelling.inputs import PREDICTED
 from regression_core.modelling.inverse import can_solve
 from regression_core.presenting import presenter_of, ranked_x
+from regression_core.presenting.forecast import outlook
 from regression_core.presenting.why import why
 from regression_core.wording import prediction as words
 
-top = st.container(horizontal=True, vertical_alignment="bottom")
-with (heading := top.empty()):
+title, top = st.columns([5, 1], vertical_alignment="center")
+with (heading := title.empty()):
     widgets.heading("What is y for this x?")
 model = models.need_model()
 show = presenter_of(model.mean)
@@ -59,7 +60,7 @@ def answer(given: dict[str, Any]) -> None:
     if caution:
         alert(caution)
     else:
-        say(sentence)
+        say(outlook(model, periods, fit) if periods > 1 and not model.size else sentence)
     if reasons := why(model, given):
         plots.chart(reasons, "why")
     picture = st.container()
@@ -78,7 +79,7 @@ if solving.is_open() and can_solve(model):
     weight = solving.one_reading(model, fit)
 else:
     predict()
-with top:
+with top.container(horizontal_alignment="right"):
     takeaway.menu(model)
 widgets.tabs(
     "predict",

@@ -9,6 +9,7 @@ from pages.parts import leaving_out, plots, state, widgets
 from pages.parts.text import MARKS, guarded, plain, say
 from regression_core.figures.residuals import of_check
 from regression_core.presenting import tables
+from regression_core.presenting.judgement import without_unrelated
 
 # Rows times coefficients: about a second of checks.
 MOST_CELLS_UNASKED = 3_000_000
@@ -18,11 +19,24 @@ def in_a_line(fit: rc.Fit) -> None:
     """Checks that would be slow run only when asked for."""
     is_quick = len(fit.rows) * fit.solution.coefficients.size <= MOST_CELLS_UNASKED
     if is_quick or state.chosen("checked", None) == state.spec():
-        summary = state.diagnosis().summary()
+        summary = without_unrelated(state.diagnosis(), state.project().unrelated).summary()
         st.markdown(f"{MARKS[summary.tone]} {plain(summary)}", wrap=True)
+        _ask_about_groups(fit)
     else:
         ask = partial(state.choose, {"checked": state.spec()})
         st.button("Check the assumptions", type="tertiary", icon=":material/rule:", on_click=ask)
+
+
+def _ask_about_groups(fit: rc.Fit) -> None:
+    """Asked here too, as the p-values on this page are too sure until it is answered."""
+    unrelated = state.project().unrelated
+    alarms = without_unrelated(state.diagnosis(), unrelated).alarms
+    remedies = (remedy for check in alarms for remedy in check.remedies(fit))
+    if asked := next((remedy.spec for remedy in remedies if remedy.is_question), None):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(plain(f"Do rows of the same {asked.cluster} belong together?"), wrap=True)
+            st.button("Yes", on_click=partial(state.set_spec, asked, "Changed the model"))
+            st.button("No", on_click=partial(state.update, unrelated=(*unrelated, asked.cluster)))
 
 
 def checks() -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 import regression_core as rc
 from pages.parts import state, widgets
+from pages.parts.text import aside
 from regression_core.modelling.means import Numeric
 from regression_core.presenting.forecast import next_periods
 from regression_core.wording.forecast import period, usual_periods
@@ -34,9 +35,10 @@ def offer_remedy() -> None:
     with suppress(rc.RegressionError):
         judged = state.judgement()
         if (remedy := judged.remedy) and not remedy.is_question:
-            fault = judged.verdict.title if judged.verdict.tone in ("warn", "bad") else ""
-            change = partial(state.apply, remedy.label, remedy.spec)
-            widgets.offer(f"{fault} {judged.why}", remedy.label, change)
+            is_fault = judged.verdict.tone in ("warn", "bad")
+            why = judged.verdict.title if is_fault else "It could do better."
+            widgets.offer(why, remedy.label, partial(state.apply, remedy.label, remedy.spec))
+            aside([judged.why])
     if state.last_trial():
         st.button("Undo the change of model", icon=":material/undo:", on_click=state.undo)
 

@@ -18,6 +18,7 @@ HTML = """
       <div class="buttons">
         <button name="png" class="first" autofocus>PNG</button>
         <button name="svg">SVG</button>
+        <button name="copy">Copy</button>
         <button name="leave">Close</button>
       </div>
     </div>
@@ -133,8 +134,8 @@ async function fileOf(figure, format) {
     const how = {...SIZE, format, imageDataOnly: true, scale: format === "png" ? SCALE : 1};
     const drawn = await Plotly.toImage(figure, how);
     if (format === "svg") return new Blob([await vectorised(drawn)], {type: "image/svg+xml"});
-    const png = Uint8Array.from(atob(drawn), letter => letter.charCodeAt(0));
-    return new Blob([png.slice(0, HEADER), Uint8Array.from(DPI), png.slice(HEADER)]);
+    const png = Uint8Array.from(atob(drawn), letter => letter.charCodeAt(0)), type = "image/png";
+    return new Blob([png.slice(0, HEADER), Uint8Array.from(DPI), png.slice(HEADER)], {type});
 }
 
 // By chart, the wording that the user has typed.
@@ -143,6 +144,7 @@ const typed = new Map();
 export default ({parentElement}) => {
     const dialog = parentElement.querySelector("dialog"), preview = dialog.querySelector("img");
     const form = dialog.querySelector("form"), fields = form.elements;
+    fields.copy.hidden = !navigator.clipboard; // which takes https, or this computer
     let charts, wording, offered, timer;
     const chart = () => charts[fields.chart.selectedIndex];
     const figure = () => forPrint(chart(), wording, wording.noted ? fields.note.value : "");
@@ -184,6 +186,12 @@ export default ({parentElement}) => {
         const format = event.submitter.name;
         if (format === "leave") return;
         event.preventDefault();
+        if (format === "copy") {
+            const item = new ClipboardItem({"image/png": fileOf(figure(), "png")});
+            const told = navigator.clipboard.write([item]).then(() => "Copied", () => "Refused");
+            fields.copy.textContent = await told;
+            return setTimeout(() => fields.copy.textContent = "Copy", 2000);
+        }
         const href = URL.createObjectURL(await fileOf(figure(), format));
         const name = wording.heading.match(/[\p{L}\p{N}]+/gu)?.join(" ").slice(0, 60) ?? "chart";
         Object.assign(document.createElement("a"), {href, download: `${name}.${format}`}).click();

@@ -79,7 +79,8 @@ def _files(model: rc.Model, has_rows: bool) -> None:
 
 def _paper() -> None:
     fit, pins = state.fit(), state.project().pins
-    text, table = paragraph(fit, _validation()), tables.of_terms(fit)
+    state.diagnosis()  # which the paragraph needs, and is here worked out with its progress
+    text, table = paragraph(fit, _validation(), state.project().unrelated), tables.of_terms(fit)
     downloads = st.container(horizontal=True, gap="xsmall")
     others = [pin for pin in pins if pin != state.spec()]
     if others and st.toggle(PINNED, **state.choice("beside pins", False)):

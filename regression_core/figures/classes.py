@@ -15,7 +15,7 @@ from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model
 from regression_core.modelling.variables import Category
-from regression_core.wording.numbers import confidence, percent
+from regression_core.wording.numbers import being, confidence, percent
 
 
 def _share_axis(title: str) -> dict[str, Any]:
@@ -39,19 +39,21 @@ def effect(fit: Fit, name: str) -> Figure:
     across, chances = placed(x, rows.x[name]), fit.solution.expected(rows)
     is_binary, is_alone, traces = len(chances) == 2, len(fit.spec.x) == 1, []
     for code, seen in class_scores.shares_along(fit, name, mean.reported).items():
-        colour, label = ORANGE if is_binary else style.colour_of(code), f"{y.levels[code]}"
+        colour, label = (ORANGE, "Fitted") if is_binary else (style.colour_of(code), y.levels[code])
         lower, upper = mean.confidence_band(fit.solution, fit.encoding.design(rows), code, alpha)
         if set(fit.solution.separating) & set(fit.encoding.involving(name)):
             lower = upper = chances[code]
         if isinstance(x, Category):
-            traces.append(style.whiskers(across, chances[code], lower, upper, label, colour))
+            traces.append(style.whiskers(across, chances[code], lower, upper, str(label), colour))
         else:
             # The bands of several classes would lie over each other.
             if is_binary and not np.isnan(lower).all():
                 range_name = f"{confidence(alpha)} range"
                 traces.append(style.band(across, lower, upper, range_name, colour, 0.2))
             dash = "solid" if code < len(style.PALETTE) else "dash"
-            traces.append(style.line(across, chances[code], label, colour, dash))
+            traces.append(style.line(across, chances[code], str(label), colour, dash))
+        if is_alone and isinstance(x, Category):
+            continue  # each fitted probability is then the observed share
         observed = "Observed share" if is_alone else "Observed share, among all rows"
         dots = _shares(
             placed(x, seen["x"].to_numpy()),
@@ -61,10 +63,9 @@ def effect(fit: Fit, name: str) -> Figure:
             BLUE if is_binary else colour,
         )
         traces.append(dots | {"showlegend": is_binary or code == len(chances) - 1})
-    title = f"Probability of {y.name}" + ("" if is_alone else ", for a typical row")
-    return figure(
-        traces, axis(name, x), _share_axis(title), f"The probability of {y.name} against {name}"
-    )
+    of = being(y, mean.modelled[0]) if is_binary else y.name
+    up = _share_axis(f"Probability of {of}" + ", for a typical row" * (not is_alone))
+    return figure(traces, axis(name, x), up, f"The probability of {of} against {name}")
 
 
 def confusion(validation: Validation) -> Figure:
@@ -76,8 +77,9 @@ def confusion(validation: Validation) -> Figure:
         "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
         "text": counts,
         "texttemplate": "%{text:,}",
-        "textfont": {"size": 16 if len(counts) < 6 else 10},
-        "colorscale": [[0, "#EAF2F9"], [1, "#0B5A96"]],
+        # Light enough throughout for one colour of text.
+        "textfont": {"size": 16 if len(counts) < 6 else 10, "color": "#111"},
+        "colorscale": [[0, "#EAF2F9"], [1, "#4F9FD8"]],
         "zmin": 0,
         "zmax": 1,
         "xgap": 3,

@@ -53,9 +53,8 @@ def fitted_and_next(fit: Fit) -> Figure:
         *_fan(fit.solution, fit.noise, min(periods, MAX_PERIODS), fit.alpha, 1),
         *(out.trace("Left out", style.GREY, "x") for out in left_out),
     ]
-    title = fit.spec.y + ", other columns held fixed" * effects.is_adjusted(fit, time.name)
     about = f"{fit.spec.y} over {time.name}, with its forecast"
-    return figure(lines.behind(traces), axis(time.name, time), axis(title), about)
+    return figure(lines.behind(traces), axis(time.name, time), lines.up_axis(fit, time.name), about)
 
 
 def next_periods(model: Model, periods: int, given: Mapping[str, Any], fit: Fit | None) -> Figure:

@@ -39,9 +39,8 @@ def picture(result: TTest | Anova | Cells, alpha: float) -> Figure:
     if isinstance(result, TTest) and not cells.factors:
         name = "No difference" if cells.is_paired else f"Compared with {number(result.mean, 12)}"
         traces.append(style.line(extent, [result.mean] * 2, name, style.GREY, "dash"))
-    across = axis(along.name, along) | {"range": extent}
     about = f"{cells.measure} in each group, with its mean and that mean's interval"
-    return figure(traces, across, axis(cells.measure), about, HEIGHT)
+    return figure(traces, axis(along.name, along), axis(cells.measure), about, HEIGHT)
 
 
 def _means(

@@ -12,7 +12,7 @@ from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes
 from regression_core.modelling.variables import Category, Variable
-from regression_core.wording.numbers import number, value_of
+from regression_core.wording.numbers import being, number, value_of
 from regression_core.wording.validation import score_name
 
 
@@ -55,9 +55,6 @@ def pair(fit: Fit, first: Variable, second: Variable) -> Figure:
             style.colour_of(place),
         )
         traces.append(line | {"mode": "lines+markers" if isinstance(x, Category) else "lines"})
-    up = (
-        f"Probability of {fit.mean.y.levels[shown]}"
-        if isinstance(fit.mean, Classes)
-        else fit.spec.y
-    )
+    y = fit.mean.y
+    up = f"Probability of {being(y, shown)}" if isinstance(y, Category) else y.name
     return figure(traces, axis(x.name, x), axis(up), f"{x.name} together with {by.name}", SHORT)

@@ -17,6 +17,7 @@ from regression_core.figures.style import (
     figure,
     line,
     spanning,
+    strokes,
     tint,
 )
 from regression_core.learning.descent import Descent, loss_surface_of
@@ -35,20 +36,6 @@ def _dots(
     return Cloud(fit.source, rows.positions, x, rows.y).trace(name, colour, symbol)
 
 
-def _strokes(x: Floats, y: Floats, colour: str, opacity: float = 0.5) -> Trace:
-    """Thin separate strokes as one trace, from a line of each matrix."""
-    gaps = np.full((len(x), 1), np.nan)
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": np.hstack([x, gaps]).ravel(),
-        "y": np.hstack([y, gaps]).ravel(),
-        "line": {"color": tint(colour, opacity), "width": 1},
-        "showlegend": False,
-        "hoverinfo": "skip",
-    }
-
-
 def _axes(points: Points) -> tuple[dict[str, Any], dict[str, Any]]:
     """Fixed to the points, so that only the line moves."""
     across = axis(points.x_name) | spanning(points.x)
@@ -60,8 +47,10 @@ def squares(points: Points, predicted: Floats, name: str, colour: str) -> Figure
     x, y = points.x, points.y
     ratio = 0.42 * np.ptp(x) / np.ptp(y)
     far = x + np.where(x > (x.min() + x.max()) / 2, -1, 1) * np.abs(y - predicted) * ratio
-    corners = np.column_stack([x, far, far, x, x]), np.column_stack([y, y, predicted, predicted, y])
-    boxes = _strokes(*corners, colour) | {"fill": "toself", "fillcolor": tint(colour, 0.15)}
+    # All run round the same way, or else they would cancel where they overlap.
+    (left, right), (low, high) = np.sort([x, far], axis=0), np.sort([y, predicted], axis=0)
+    corners = np.c_[left, right, right, left, left], np.c_[low, low, high, high, low]
+    boxes = strokes(*corners, colour) | {"fill": "toself", "fillcolor": tint(colour, 0.15)}
     ends = [x.argmin(), x.argmax()]
     traces = [
         boxes,
@@ -97,12 +86,12 @@ def descent_at(points: Points, run: Descent, step: int, steps: int) -> list[Figu
 
     among_rows = [
         _dots(points.fit, points.fit.rows) | {"showlegend": False},
-        _strokes(np.tile(ends, (len(lines), 1)), lines, ORANGE, 0.25),
+        strokes(ends, lines, ORANGE, 0.25),
         best(ends, height + slope * (ends - points.x.mean())),
         line(ends, lines[-1], name),
     ]
     path = [
-        _strokes(surface.contour_slopes, surface.contour_heights, GREY),
+        strokes(surface.contour_slopes, surface.contour_heights, GREY),
         trail(surface.slopes[so_far], surface.heights[so_far]),
         best([slope], [height], mode="markers", marker={"symbol": "x", "size": 12, "color": GREEN}),
     ]

@@ -1,7 +1,7 @@
 """A number against one x: the rows, the line and its bands."""
 
 from collections.abc import Mapping
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ def _curve(
     curve: pd.DataFrame,
     along: Variable,
     alpha: float,
-    label: str,
+    spec: Spec,
     cloud: Cloud | None,
     colour: str = ORANGE,
 ) -> Traces:
@@ -38,7 +38,7 @@ def _curve(
     x, level = placed(along, curve.index.to_numpy()), confidence(alpha)
     predicted, lower, upper, mean_lower, mean_upper = curve.to_numpy().T
     if isinstance(along, Category):
-        name = label if np.isnan(mean_lower).all() else f"{label}, with its {level} range"
+        name = "Mean" if np.isnan(mean_lower).all() else f"Mean, with its {level} range"
         return [style.whiskers(x, predicted, mean_lower, mean_upper, name, colour)]
     bands = [
         style.band(x, low, high, f"{level} for {what}", colour, opacity)
@@ -52,7 +52,7 @@ def _curve(
         # So many points would hide the widest band, which therefore lies over them, outlined.
         edge = {"color": colour, "dash": "dot", "width": 1.5}
         bands[0] |= {"mode": "lines", "line": edge, "fillcolor": style.tint(colour, 0.03)}
-    return [style.line(x, predicted, label, colour), *bands]
+    return [style.line(x, predicted, _name(spec), colour), *bands]
 
 
 def _name(spec: Spec) -> str:
@@ -67,14 +67,33 @@ def behind(traces: Traces) -> Traces:
     return sorted(ranked, key=lambda trace: trace["mode"] != "none")
 
 
+def groups_along(fit: Fit, name: str) -> Category | None:
+    """A category whose levels have a line each: it interacts with this x, or is the only other."""
+    encoding = fit.encoding
+    is_a_pair = len(encoding.x) == 2 and [x.name for x in encoding.numbers] == [name]
+    if is_a_pair and not (encoding.fills_gaps or encoding.follows(name) or fit.spec.interactions):
+        return next((x for x in encoding.categories if len(x.levels) <= effects.MOST_LINES), None)
+    return effects.partner(encoding, name)
+
+
+def _is_adjusted(fit: Fit, name: str) -> bool:
+    return len(fit.spec.x) > 1 + bool(groups_along(fit, name))
+
+
+def up_axis(fit: Fit, name: str) -> dict[str, Any]:
+    return axis(fit.solution.numeric.label + ", other columns held fixed" * _is_adjusted(fit, name))
+
+
+def _cloud(fit: Fit, name: str, rows: Rows) -> Cloud:
+    y = fit.solution.numeric.per_unit(rows, rows.y)
+    return Cloud(fit.source, rows.positions, rows.x[name], y, fit.encoding.drawn(name))
+
+
 def clouds(fit: Fit, name: str) -> list[Cloud]:
     """The rows of `effect`: the fitted ones, and then any left out, unless y is adjusted."""
-    y = effects.partial_residuals(fit, name)
-    found = [Cloud(fit.source, fit.rows.positions, fit.rows.x[name], y, fit.encoding.drawn(name))]
-    if not effects.is_adjusted(fit, name) and len(out := fit.left_out):
-        y = fit.solution.numeric.per_unit(out, out.y)
-        found.append(Cloud(fit.source, out.positions, out.x[name], y, fit.encoding.drawn(name)))
-    return found
+    if _is_adjusted(fit, name):
+        return [replace(_cloud(fit, name, fit.rows), y=effects.partial_residuals(fit, name))]
+    return [_cloud(fit, name, rows) for rows in (fit.rows, fit.left_out) if len(rows)]
 
 
 def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
@@ -82,18 +101,14 @@ def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
 
     Groups that have a line each are coloured as their lines are, and otherwise by `colour_by`.
     """
-    encoding, spec, x = fit.encoding, fit.spec, fit.encoding.drawn(name)
+    encoding, x, by = fit.encoding, fit.encoding.drawn(name), groups_along(fit, name)
     cloud, *left_out = (cloud.drawable() for cloud in clouds(fit, name))
-    rows, by = (
-        effects.along(encoding, name, weight=fit.typical_weight),
-        effects.partner(encoding, name),
-    )
-    legend = None
+    rows, legend = effects.along(encoding, name, weight=fit.typical_weight), colour_by
     if by and len(by.levels) <= effects.MOST_LINES:
         traces, legend = _line_for_each(fit, cloud, name, by), by.name
     else:
         if colour_by:
-            traces, legend = coloured(cloud, colour_by), colour_by
+            traces = coloured(cloud, colour_by)
         else:
             traces = cloud.joined() if encoding.follows(name) else [cloud.trace()]
         # Orange would pass for one of the groups.
@@ -103,22 +118,18 @@ def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
             traces += _many_lines(fit, name, by, values, colour)
         else:
             found = effects.curve(fit.solution, fit.noise, rows, name, fit.alpha)
-            label = "Mean" if isinstance(x, Category) else _name(spec)
-            line, *bands = _curve(found, x, fit.alpha, label, cloud, colour)
+            line, *bands = _curve(found, x, fit.alpha, fit.spec, cloud, colour)
             # The colours need the legend's room.
             traces += [line, *(band | {"showlegend": not colour_by} for band in bands)]
     if fit.method.resists_outliers:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))
     traces += [out.trace("Left out", GREY, "x") for out in left_out]
-    title = fit.solution.numeric.label + ", other columns held fixed" * effects.is_adjusted(
-        fit, name
-    )
     return figure(
         behind(traces),
         axis(name, x),
-        axis(title),
-        f"{spec.y} against {name}, with the fitted line",
+        up_axis(fit, name),
+        f"{fit.spec.y} against {name}, with the fitted line",
         legend_title=f"{legend} ({cloud.thinning})" if legend and cloud.is_dense else legend or "",
     )
 
@@ -144,19 +155,22 @@ def _many_lines(fit: Fit, name: str, by: Category, values: np.ndarray, colour: s
     """Each group's line, faint, and their average."""
     lines = effects.lines_by_level(fit, name, by, values).to_numpy()
     unscaled, x = fit.solution.numeric.unscaled, placed(fit.encoding.drawn(name), values)
-    # A gap after each line parts it from the next.
-    each = np.pad(unscaled(lines), ((0, 0), (0, 1)), constant_values=np.nan)
-    faint = style.line(np.tile([*x, x[-1]], len(lines)), each.ravel(), f"Each {by.name}")
-    faint["line"] = {"color": style.tint(GREY, max(0.15, min(0.7, 20 / len(lines)))), "width": 1}
+    opacity = max(0.15, min(0.7, 20 / len(lines)))
+    faint = style.strokes(x, unscaled(lines), GREY, opacity, f"Each {by.name}")
     return [faint, style.line(x, unscaled(lines.mean(axis=0)), "Their average", colour)]
 
 
+def against_predicted(cloud: Cloud, y: str, ends: Any, mark: Mark, **more: Any) -> Figure:
+    """Actual values over their predictions, with a diagonal between `ends`."""
+    traces = [cloud.trace(*mark), style.guide(ends, ends)]
+    about = f"{mark.name}: actual against predicted {y}"
+    return figure(traces, axis(f"Predicted {y}"), axis(f"Actual {y}"), about, style.SHORT, **more)
+
+
 def predicted_against_actual(fit: Fit) -> Figure:
-    traces = [Cloud(fit.source, fit.rows.positions, fit.expected, fit.rows.y).trace()]
-    ends = [max(fit.expected.min(), fit.rows.y.min()), min(fit.expected.max(), fit.rows.y.max())]
-    axes = axis(f"Predicted {fit.spec.y}"), axis(f"Actual {fit.spec.y}")
-    about = "Actual against predicted, on the fitted rows"
-    return figure([*traces, style.guide(ends, ends)], *axes, about, style.SHORT)
+    cloud = Cloud(fit.source, fit.rows.positions, fit.expected, fit.rows.y)
+    ends = [max(cloud.x.min(), cloud.y.min()), min(cloud.x.max(), cloud.y.max())]
+    return against_predicted(cloud, fit.spec.y, ends, Mark("Rows"))
 
 
 def predicted_point(model: Model, name: str, given: Mapping[str, Any]) -> Trace:
@@ -193,11 +207,11 @@ def _on_the_line(
     rows = mean.made_up(rows, weight)
     cloud = None
     if fit and len(model.spec.x) == 1:
-        seen = mean.per_unit(fit.rows, fit.rows.y) * (weight if mean.multipliers else 1)
-        cloud = Cloud(fit.source, fit.rows.positions, fit.rows.x[name], seen, x)
+        cloud = _cloud(fit, name, fit.rows)
+        cloud = replace(cloud, y=cloud.y * weight) if mean.multipliers else cloud
     curve = effects.curve(model.solution, model.noise, rows, name, model.alpha)
     traces = [cloud.trace()] if cloud else []
-    traces += _curve(curve, x, model.alpha, _name(model.spec), cloud)
+    traces += _curve(curve, x, model.alpha, model.spec, cloud)
     point["marker"]["size"] = 16
     about = f"The prediction on the line of {model.spec.y} against {name}"
     at = "".join(f", where {size.name} is {number(weight)}" for size in mean.multipliers)

@@ -12,7 +12,8 @@ def correlation_map(correlations: pd.DataFrame) -> Figure:
         "z": correlations.to_numpy(),
         "zmin": -1,
         "zmax": 1,
-        "colorscale": [[0, "#B84A00"], [0.5, "#F2F2F2"], [1, "#0B5A96"]],
+        "colorscale": [[0, "#E8833A"], [0.5, "#F2F2F2"], [1, "#4F9FD8"]],
+        "textfont": {"color": "#111"},
         "colorbar": {"title": {"text": "r"}, "thickness": 12},
         "texttemplate": "%{z:.2f}" if len(correlations) <= 16 else "",
         "xgap": 2,
@@ -20,8 +21,5 @@ def correlation_map(correlations: pd.DataFrame) -> Figure:
         "hovertemplate": "%{x} and %{y}: r = %{z:.4f}<extra></extra>",
     }
     names = axis("") | labelled(correlations.columns)
-    about, height = (
-        "Pearson correlations between the number columns",
-        max(360, 22 * len(correlations)),
-    )
+    about, height = "Pearson correlations of the number columns", max(360, 22 * len(correlations))
     return figure([heat], names, names | {"autorange": "reversed"}, about, height)

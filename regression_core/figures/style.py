@@ -55,7 +55,7 @@ def axis(title: str, variable: Variable | None = None) -> dict[str, Any]:
     """A named axis. A category's levels stand at 0, 1, 2 and so on."""
     found = {"title": {"text": safe(title)}, "zeroline": False, "automargin": True}
     if isinstance(variable, Category):
-        return found | labelled(variable.levels)
+        return found | labelled(variable.levels) | spanning(None, variable)
     if variable and variable.kind == "date":
         return found | {"type": "date"}
     if isinstance(variable, Decades):
@@ -160,6 +160,13 @@ def line(
 def guide(x: Any, y: Any) -> Trace:
     """A faint line to compare with, such as zero or the diagonal."""
     return line(x, y, "", GREY, "dash", showlegend=False, hoverinfo="skip", hovertemplate=None)
+
+
+def strokes(x: Any, y: Any, colour: str, opacity: float = 0.5, name: str = "") -> Trace:
+    """Thin separate lines as one trace: one for each row of `y`, and a gap after it."""
+    x, y = (np.c_[part, np.full(len(y), np.nan)].ravel() for part in np.broadcast_arrays(x, y))
+    thin = {"color": tint(colour, opacity), "width": 1}
+    return guide(x, y) | {"line": thin, "name": safe(name), "showlegend": bool(name)}
 
 
 def band(

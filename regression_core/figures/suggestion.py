@@ -5,7 +5,8 @@ from plotly.graph_objects import Figure
 
 from regression_core.arrays import Floats
 from regression_core.figures import style
-from regression_core.figures.cloud import Cloud
+from regression_core.figures.cloud import Cloud, Mark
+from regression_core.figures.lines import against_predicted
 from regression_core.figures.style import BLUE, GREY, SHORT, axis, figure
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.modelling.means import Classes
@@ -26,16 +27,11 @@ def _hits(found: Suggestion, name: str, expected: Floats, colour: str) -> Figure
     fit, tested = found.validation.fit, found.validation.tested
     shown = np.concatenate([tested.rows.y, tested.expected, found.expected])
     ends = np.array([shown.min(), shown.max()])
-    reach = style.spanning(ends, margin=0.04)
-    cloud = Cloud(fit.source, tested.rows.positions, tested.rows.y, expected)
-    return figure(
-        [style.guide(ends, ends), cloud.trace(name, colour)],
-        axis(f"Actual {fit.spec.y}") | reach,
-        axis("Predicted") | reach,
-        f"{name}: predicted against actual {fit.spec.y}, on the test rows",
-        SHORT,
-        showlegend=False,
-        title={"text": name, "font": {"size": 15}},
+    cloud = Cloud(fit.source, tested.rows.positions, expected, tested.rows.y)
+    title = {"text": name, "font": {"size": 15}}
+    # The diagonal spans both models' rows, and so gives them the same axes.
+    return against_predicted(
+        cloud, fit.spec.y, ends, Mark(name, colour), showlegend=False, title=title
     )
 
 

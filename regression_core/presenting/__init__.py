@@ -13,20 +13,9 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.forecasting.fit import ForecastFit
-from regression_core.modelling.means import (
-    Classes,
-    Count,
-    Curve,
-    Line,
-    Logit,
-    LogLine,
-    Mean,
-    Multinomial,
-    Share,
-    Smeared,
-)
+from regression_core.modelling.means import Classes, Curve, Mean
 from regression_core.modelling.model import Model
-from regression_core.presenting import classes, curves, flexible, forecast, generalised, linear
+from regression_core.presenting import classes, curves, flexible, forecast, linear, regression
 from regression_core.wording.messages import Message, Stat
 
 
@@ -75,15 +64,7 @@ class Presenter(Protocol):
 def describer_of(fit: Fit) -> Describer:
     if isinstance(fit, ChosenFit):
         return forecast if isinstance(fit, ForecastFit) else flexible
-    match fit.mean:
-        case Line() | LogLine() | Smeared():
-            return linear
-        case Curve():
-            return curves
-        case Count() | Share():
-            return generalised
-        case Logit() | Multinomial():
-            return classes
+    return curves if isinstance(fit.mean, Curve) else regression
 
 
 def presenter_of(mean: Mean) -> Presenter:

@@ -1,4 +1,4 @@
-"""How a model of classes is shown."""
+"""How the tests and predictions of classes are shown."""
 
 import pandas as pd
 from plotly.graph_objects import Figure
@@ -7,60 +7,20 @@ from regression_core.defaults import THRESHOLD
 from regression_core.figures import classes as charts
 from regression_core.judging import class_scores
 from regression_core.judging.validation import Validation
-from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Logit
 from regression_core.modelling.model import Model
-from regression_core.presenting import tables
 from regression_core.presenting.judgement import judgement_of
-from regression_core.wording import meaning as words
 from regression_core.wording import validation as validation_words
-from regression_core.wording.glossary import HELP
 from regression_core.wording.messages import Message, Stat
-from regression_core.wording.numbers import COMPARED, number, percent
+from regression_core.wording.numbers import percent
 
 # Where always guessing is right this often, accuracy says little.
 LOPSIDED = 0.7
 
 CHARTS_ALONG_X = False
 
-effect_chart = charts.effect
 prediction_chart = charts.prediction
 split_chart = charts.confusion
-terms = tables.terms
-
-
-def panel(fit: Fit) -> list[Stat]:
-    return [tables.overall_test(fit), *scores(fit), tables.rows_used(fit)]
-
-
-def scores(fit: Fit) -> list[Stat]:
-    metrics = fit.metrics
-    at = "" if fit.threshold in (None, THRESHOLD) else f"Threshold: {fit.threshold:g}"
-    return [
-        Stat("Pseudo R²", number(metrics["pseudo_r_squared"]), HELP["Pseudo R²"]),
-        Stat("Accuracy on these rows", percent(metrics["accuracy"]), HELP["Accuracy"], at),
-        Stat("Always guessing", percent(metrics["baseline_accuracy"]), HELP["Always guessing"]),
-    ]
-
-
-def meaning(fit: Fit, name: str) -> list[str]:
-    return words.repeats(fit, name) or [
-        words.of_a_class(fit, name),
-        *words.odds(fit, name),
-        *words.evidence(fit, name),
-    ]
-
-
-def caveats(fit: Fit) -> list[str]:
-    return [words.NOT_CAUSE]
-
-
-def summary(fit: Fit) -> list[Stat]:
-    return tables.stats(fit, ["Likelihood ratio", "Log loss", "AUC", *COMPARED])
-
-
-def residual_charts(fit: Fit, name: str) -> list[Figure]:
-    return []
 
 
 def verdict(validation: Validation) -> tuple[Message, list[str]]:
@@ -92,7 +52,7 @@ def prediction(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     likeliest = found["predicted"]
     told = y.levels[mean.positive] if isinstance(mean, Logit) else likeliest
     chance = percent(found[f"p_{told}"])
-    sentence = f"For rows like this one, the probability that {y.name} is “{told}” is {chance}."
+    sentence = f"For rows like this one, the probability of {y.name} being {told} is {chance}."
     if isinstance(mean, Logit) and mean.threshold != THRESHOLD:
         sentence += f" By your threshold, “{told}” is predicted above {percent(mean.threshold)}."
     about = "The likeliest class, or the one past the threshold."

@@ -10,14 +10,14 @@ from regression_core.modelling.curves.fit import CurveFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means.curve import argument_of
 from regression_core.modelling.spec import CurveName
-from regression_core.presenting import linear
+from regression_core.presenting import regression
 from regression_core.wording import meaning as words
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import interval, limit_names, number
 
-effect_chart = linear.effect_chart
-residual_charts = linear.residual_charts
-summary = linear.summary
+effect_chart = regression.effect_chart
+residual_charts = regression.residual_charts
+summary = regression.summary
 
 # What each curve says, and the two figures that come first. `time` is a half-life or doubling time.
 TOLD: dict[CurveName, tuple[str, tuple[str, str]]] = {
@@ -98,14 +98,16 @@ def panel(fit: Fit) -> list[Stat]:
         name = row["name"] or str(key)
         note = _interval(fit, row).replace(" interval", ":")
         first.append(Stat(name[0].upper() + name[1:], _value(row), HELP[str(key)], note))
-    return [*first, *linear.panel(fit)]
+    return [*first, *regression.panel(fit)]
 
 
 def meaning(fit: Fit, name: str) -> list[str]:
     assert fit.spec.curve
     table, told = _parameters(fit), {"start": "0"}
     for key, row in table.iterrows():
-        notes = "; ".join(filter(None, [row["name"], _interval(fit, row)]))
+        # The table has the other intervals.
+        is_told = key in TOLD[fit.spec.curve][1] or row["is_loose"]
+        notes = "; ".join(filter(None, [row["name"], _interval(fit, row) * bool(is_told)]))
         told[str(key)] = _value(row) + (notes and f" ({notes})")
     origin = number(argument_of(fit.encoding).origin, 12)
     doubles = "doubles" if table["estimate"].get("rate", 0) > 0 else "halves"

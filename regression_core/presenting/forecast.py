@@ -11,15 +11,15 @@ from regression_core.modelling import effects
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.model import Model
 from regression_core.modelling.terms import Trend
-from regression_core.phrases import joined
-from regression_core.presenting import flexible, linear, tables
+from regression_core.phrases import counted, joined
+from regression_core.presenting import flexible, regression, tables
 from regression_core.wording import forecast as words
 from regression_core.wording.glossary import HELP
 from regression_core.wording.meaning import NOT_CAUSE
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import confidence, limit_names, number, span, value_of
 
-residual_charts = linear.residual_charts
+residual_charts = regression.residual_charts
 summary = flexible.summary
 
 
@@ -47,7 +47,7 @@ def panel(fit: Fit) -> list[Stat]:
 
 def effect_chart(fit: Fit, name: str) -> Figure:
     is_time = fit.encoding.follows(name)
-    return figures.fitted_and_next(fit) if is_time else linear.effect_chart(fit, name)
+    return figures.fitted_and_next(fit) if is_time else regression.effect_chart(fit, name)
 
 
 def meaning(fit: Fit, name: str) -> list[str]:
@@ -83,6 +83,18 @@ def terms(fit: Fit) -> pd.DataFrame:
         for label, index in zip(season.labels, words.indices(fit, season), strict=True)
     }
     return pd.Series(found, dtype=float).rename_axis("Season").to_frame(f"Above average ({unit})")
+
+
+def outlook(model: Model, periods: int, fit: Fit | None) -> str:
+    """An average, as a total would mean nothing for a price or a temperature."""
+    time, spacing = model.encoding.timeline
+    ahead = number(model.forecast(periods)["predicted"].mean())
+    told = (
+        f"Over the next {counted(periods, words.period(spacing))}, {model.spec.y} averages {ahead}"
+    )
+    if fit and (ago := spacing.periods(fit.rows.x[time.name])).min() <= 1 - periods:
+        told += f", against {number(fit.rows.y[ago > -periods].mean())} over the last {periods:,}"
+    return f"{told}."
 
 
 def next_periods(model: Model, periods: int) -> pd.DataFrame:

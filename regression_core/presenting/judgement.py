@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from regression_core.checks.base import Remedy
-from regression_core.checks.diagnosis import diagnose
+from regression_core.checks.diagnosis import Diagnosis, diagnose
 from regression_core.checks.independence import Independence
 from regression_core.checks.remedies import next_step
 from regression_core.judging.validation import Validation
@@ -32,16 +32,21 @@ class Judgement:
         return replace(self.verdict, text=text)
 
 
-def judgement_of(validation: Validation, unrelated: Container[str] = ()) -> Judgement:
+def without_unrelated(diagnosis: Diagnosis, unrelated: Container[str]) -> Diagnosis:
     """`unrelated` are the columns whose rows, the user has said, do not belong together."""
+    checks = {
+        name: check
+        for name, check in diagnosis.checks.items()
+        if not (isinstance(check, Independence) and check.is_alarm and check.cluster in unrelated)
+    }
+    return replace(diagnosis, checks=checks)
+
+
+def judgement_of(validation: Validation, unrelated: Container[str] = ()) -> Judgement:
     verdict, this_split = words.verdict(validation), words.this_split(validation)
-    faults = [
-        check.fault
-        for check in diagnose(validation.fit).alarms
-        # Overlapping columns blur the slopes, and do no harm to predictions.
-        if check.needs_residuals
-        if not (isinstance(check, Independence) and check.cluster in unrelated)
-    ]
+    alarms = without_unrelated(diagnose(validation.fit), unrelated).alarms
+    # Overlapping columns blur the slopes, and do no harm to predictions.
+    faults = [check.fault for check in alarms if check.needs_residuals]
     if validation.finding == "holds" and faults:
         text = f"{verdict.text} But the checks find {joined(faults, 3)}."
         verdict = replace(verdict, tone="info", text=text)

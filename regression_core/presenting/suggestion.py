@@ -69,7 +69,7 @@ def suggested(spec: Spec) -> str:
         )
     if spec.family in SIZE_OF:
         bounds = "above zero" if spec.family == "poisson" else "between none and all"
-        return f"{describe(spec, 24)}. Its effects are ratios, and its predictions stay {bounds}."
+        return f"{describe(spec, 9)}. Its effects are ratios, and its predictions stay {bounds}."
     if spec.curve:
         noun = SHAPES[spec.curve].noun
         return f"{noun[0].upper()}{noun[1:]}, on {spec.x[0]}. Nothing else does clearly better."
@@ -79,7 +79,7 @@ def suggested(spec: Spec) -> str:
             "season, and lets the trend fade."
         )
     why = "no curve does clearly better" if _is_straight(spec) else "nothing simpler is as good"
-    return f"{describe(spec, 24)}. It is a plain regression: {why}."
+    return f"{describe(spec, 9)}. It is a plain regression: {why}."
 
 
 def warnings(found: Suggestion) -> list[Message]:

@@ -13,8 +13,8 @@ from regression_core.judging.validation import Validation
 from regression_core.modelling.chosen import ChosenFit
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.inverse import recovery
-from regression_core.modelling.means import Classes, Generalised
-from regression_core.wording.glossary import HELP
+from regression_core.wording.glossary import HELP, stat
+from regression_core.wording.meaning import ratio_of
 from regression_core.wording.messages import Stat
 from regression_core.wording.numbers import figure, limit_names, number, p_value
 from regression_core.wording.validation import SCORES, score_name
@@ -37,9 +37,7 @@ METRICS = {
 
 def rows_used(fit: Fit) -> Stat:
     used, whole = len(fit.rows), len(fit.source.frame)
-    return Stat(
-        "Rows used", f"{used:,}" + (f" of {whole:,}" if used < whole else ""), HELP["Rows used"]
-    )
+    return stat("Rows used", f"{used:,}" + f" of {whole:,}" * (used < whole))
 
 
 def overall_test(fit: Fit) -> Stat:
@@ -62,17 +60,10 @@ def stats(fit: Fit, labels: Iterable[str], note: str = "") -> list[Stat]:
     """Those of these figures that the fit has."""
     metrics = fit.metrics
     return [
-        Stat(label + note, figure(label, metrics[METRICS[label]]), HELP[label])
+        stat(label, figure(label, metrics[METRICS[label]]), note)
         for label in labels
         if METRICS[label] in metrics
     ]
-
-
-def ratio_of(fit: Fit) -> str | None:
-    """The odds or the rate, where the terms add up to the logarithm of one."""
-    if isinstance(fit.mean, Generalised):
-        return fit.mean.RATIO_OF
-    return "odds" if isinstance(fit.mean, Classes) else None
 
 
 @quietly

@@ -25,8 +25,10 @@ def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
     terms = [written[i] for i in fit.factor.kept]
     estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(terms))
     digits = _digits(fit, estimates, fit.factor.r @ fit.plain_columns)
+    # To say that there is one more term would take as long as to give it.
+    most = most_terms if most_terms and len(terms) > most_terms + 1 else len(terms)
     return [
-        f"{side} = {_sum(terms, own, digits, most_terms or len(terms))}"
+        f"{side} = {_sum(terms, own, digits, most)}"
         for side, own in zip(fit.mean.sides, estimates, strict=True)
     ]
 

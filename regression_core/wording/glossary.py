@@ -1,5 +1,7 @@
 """What each statistic means, written once for the pages' help, the report and the glossary."""
 
+from regression_core.wording.messages import Stat
+
 GLOSSARY = {
     "p-value": (
         "If there were no association at all, how often chance alone would give one this strong. "
@@ -56,10 +58,10 @@ HELP = GLOSSARY | {
         "gives, and 2 is twice that."
     ),
     "Std. error": "How much the estimate would vary from sample to sample.",
-    "t": "The estimate over its standard error.",
+    "t": "The estimate over its standard error. The further from 0, the stronger the evidence.",
     "z": "The estimate over its standard error.",
     "Adjusted R²": "R² less a charge for each term, so that a useless column tends to lower it.",
-    "F": "Tests all the terms together against a model with none of them.",
+    "F": "The variation explained over what chance alone would explain. Chance gives about 1.",
     "RSS": "Residual sum of squares: each row's miss, squared, all added up.",
     "MSE": "Mean squared error: RSS over the number of rows.",
     "MAE": "Mean absolute error: the average miss, whatever its direction.",
@@ -129,6 +131,28 @@ HELP = GLOSSARY | {
     ),
     "Bias": "The mean of actual less predicted. Above zero, the model predicts too low.",
     "Coverage": "The share of the rows whose y lies inside its range for one new y.",
+    "Difference": "The gap between the two things compared, in the number's own units.",
+    "Cohen's d": "The difference in standard deviations: 0.2 is small, 0.5 medium and 0.8 large.",
+    "η²": "Eta squared: the share of the variation that lies between the groups.",
+    "Share explained": "Eta squared (η²): the share of the variation that lies between the groups.",
+    "Partial η²": "A term's share of the variation that the other terms leave.",
+    "df": "Degrees of freedom: how many independent pieces of information a figure rests on.",
+    "Sum of squares": "The variation that a term accounts for; the residual is what is left.",
+    "Mean square": "The sum of squares over its df.",
+    "SD": "Standard deviation: how far a group's rows typically lie from its mean.",
+    "Pair rows by": (
+        "A column that names the same subject in every group, such as a patient's number. Each "
+        "is then compared with itself, in a paired t-test or as repeated measures."
+    ),
+    "Average rows by": (
+        "A column that names a subject with several rows in a group, such as an animal that was "
+        "weighed each week. Each then counts once, as its rows are not separate evidence."
+    ),
+    "Second measurement": "It is subtracted from the number in each row, for a paired t-test.",
+    "Assume equal spreads": (
+        "Pools the two groups' spreads, as Student's t-test does. Welch's test, the default, is "
+        "safe whether they are equal or not."
+    ),
     "Durbin-Watson": "Near 2 when neighbouring rows' errors are unrelated; near 0 when alike.",
     "Omnibus": "Tests skew and kurtosis together. A small p-value means errors are not normal.",
     "Jarque-Bera": "Another test of normal errors, for large samples.",
@@ -137,3 +161,7 @@ HELP = GLOSSARY | {
     "Kurtosis": "3 for normal errors; more means that extreme errors are commoner.",
     "Condition number": "Large where columns nearly repeat each other, or differ much in scale.",
 }
+
+
+def stat(term: str, value: str, qualifier: str = "") -> Stat:
+    return Stat(term + qualifier, value, HELP[term])

@@ -1,7 +1,8 @@
 """What a fit says about one x, in the user's own column names."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import astuple
 from functools import partial
 from itertools import pairwise
 
@@ -13,11 +14,13 @@ from regression_core.columns.kinds import MISSING
 from regression_core.modelling import effects
 from regression_core.modelling.effects import Change
 from regression_core.modelling.fit import Fit
-from regression_core.modelling.means import Generalised, Numeric, Share
+from regression_core.modelling.means import Classes, Generalised, Numeric, Share
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.phrases import joined, listed
+from regression_core.wording.forecast import of_seasons
 from regression_core.wording.numbers import (
+    being,
     confidence,
     interval,
     number,
@@ -27,8 +30,32 @@ from regression_core.wording.numbers import (
 )
 
 NOT_CAUSE = "An association does not show a cause."
-# Of more, only the highest and the lowest are told.
-MOST_LEVELS = 4
+
+
+def ratio_of(fit: Fit) -> str | None:
+    """The odds or the rate, where the terms add up to the logarithm of one."""
+    if isinstance(fit.mean, Generalised):
+        return fit.mean.RATIO_OF
+    return "odds" if isinstance(fit.mean, Classes) else None
+
+
+def of_terms(fit: Fit, name: str) -> list[str]:
+    """Rates and probabilities come first, as a ratio alone does not say how large they are."""
+    x, own = fit.encoding[name], set(fit.encoding.involving(name))
+    if own.isdisjoint(fit.factor.kept):
+        return [f"{name} only repeats earlier columns, so it has no slope of its own."]
+    # Of more levels or classes, the table of terms has each against its reference.
+    has_one_effect = len(fit.mean.sides) == 1 and (isinstance(x, Number) or len(x.levels) == 2)
+    has_one_effect &= own.isdisjoint(fit.solution.separating)
+    if isinstance(fit.mean, Classes) and (by := effects.partner(fit.encoding, name)):
+        has_one_effect &= len(by.levels) <= effects.MOST_LINES
+    return [
+        *(contrast(fit, name) if ratio_of(fit) or not has_one_effect else []),
+        *([effect(fit, name)] if has_one_effect else []),
+        *([] if ratio_of(fit) == "odds" else of_seasons(fit, name)),
+        *evidence(fit, name),
+        *([] if ratio_of(fit) else strength(fit)),
+    ]
 
 
 def evidence(fit: Fit, name: str) -> list[str]:
@@ -48,12 +75,6 @@ def evidence(fit: Fit, name: str) -> list[str]:
     return [f"The evidence is clear {level}{also}."]
 
 
-def repeats(fit: Fit, name: str) -> list[str]:
-    """What is said, in place of all else, of a column that was left out."""
-    is_in = set(fit.encoding.involving(name)) & set(fit.factor.kept)
-    return [] if is_in else [f"{name} only repeats earlier columns, so it has no slope of its own."]
-
-
 def _partners(fit: Fit, name: str) -> list[str]:
     pairs = (pair for pair in fit.spec.interactions if name in pair)
     return [other for pair in pairs for other in pair if other != name]
@@ -69,47 +90,17 @@ def _holding(fit: Fit, name: str, *, is_additive: bool = False, told: str | None
     return f", with {joined(held)}" * bool(held)
 
 
-def _of_levels(fit: Fit, x: Category) -> str:
-    reference = fit.references[x.name]
-    steps = "; ".join(
-        f"“{level}” is associated with {_step(fit, x.name, [reference, code])}"
-        for code, level in enumerate(x.levels)
-        if code != reference
-    )
-    holding = _holding(fit, x.name, is_additive=True)
-    return f"Compared with “{x.levels[reference]}” in {x.name}, {steps}{holding}."
-
-
-def _has_many_levels(x: Variable) -> bool:
-    return isinstance(x, Category) and len(x.levels) > MOST_LEVELS
-
-
-def _of_extremes(fit: Fit, x: Category) -> str:
-    """Picked from many levels, they get no interval, which would look surer than it is."""
-    expected = fit.solution.expected(effects.along(fit.encoding, x.name))
-    lowest, highest = (
-        f"{number(expected[i])} for “{x.levels[i]}”" for i in (expected.argmin(), expected.argmax())
-    )
-    centre = "median" if fit.spec.y in fit.spec.log else "expected"
-    return (
-        f"Over the {len(expected)} levels of {x.name}{_holding(fit, x.name)}, the {centre} "
-        f"{fit.spec.y} runs from {lowest} to {highest}."
-    )
-
-
 @quietly
-def of_a_line(fit: Fit, name: str) -> list[str]:
-    x = fit.encoding[name]
-    extremes = [_of_extremes(fit, x)] if isinstance(x, Category) and len(x.levels) > 2 else []
-    return extremes if _has_many_levels(x) else [*extremes, of_a_number(fit, name)]
-
-
-@quietly
-def of_a_number(fit: Fit, name: str) -> str:
+def effect(fit: Fit, name: str) -> str:
+    """What goes with a step in a number, or with one of two levels, and its interval."""
     x, by = fit.encoding[name], effects.partner(fit.encoding, name)
-    if isinstance(x, Category):
-        return _of_levels(fit, x)
     holding = _holding(fit, name, is_additive=True)
+    if isinstance(x, Category):
+        old, new = fit.references[name], 1 - fit.references[name]
+        return (
+            f"Compared with “{x.levels[old]}” in {name}, “{x.levels[new]}” is associated with "
+            f"{_step(fit, name, [old, new])}{holding}."
+        )
     if fit.encoding.bends(name):
         points = np.unique(np.quantile(thinned(fit.rows.x[name], 10_001), [0.05, 0.5, 0.95]))
         points = points if len(points) > 1 else np.array([x.low, x.high])
@@ -119,7 +110,7 @@ def of_a_number(fit: Fit, name: str) -> str:
             for a, b in pairwise(points)
         ]
         return f"The line bends{holding}. Going {'. Going '.join(steps)}."
-    subject, share = _unit_step(fit, x, is_ratio=fit.solution.numeric.multiplies)
+    subject, share = _unit_step(fit, x)
     if not by:
         return f"{subject} is associated with {_step(fit, name, [x.low, x.high], share)}{holding}."
     if (changes := _changes_of_many(fit, name)) is not None:
@@ -170,13 +161,13 @@ def natural_step(x: Number, *, is_ratio: bool) -> tuple[float, str]:
     return 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(width / 3)), ""
 
 
-def _unit_step(fit: Fit, x: Number, *, is_ratio: bool) -> tuple[str, float]:
+def _unit_step(fit: Fit, x: Number) -> tuple[str, float]:
     """A step in x in words, and what share of the whole range's change it brings."""
     if x.log:
         return f"A 10% higher {x.name}", math.log(1.1) / (math.log(x.high) - math.log(x.low))
     if is_indicator(fit, x):
         return f"Having {x.name} at {value_of(x, x.high)} rather than {value_of(x, x.low)}", 1
-    step, unit = natural_step(x, is_ratio=is_ratio)
+    step, unit = natural_step(x, is_ratio=bool(ratio_of(fit)) or fit.solution.numeric.multiplies)
     each = f"{unit} later" if unit else f"rise of {number(step)}"
     is_only_date = [own for own in fit.encoding.numbers if own.kind == "date"] == [x]
     return f"Each {each}" + f" in {x.name}" * (not is_only_date), step / (x.high - x.low)
@@ -185,21 +176,17 @@ def _unit_step(fit: Fit, x: Number, *, is_ratio: bool) -> tuple[str, float]:
 def _step(
     fit: Fit, name: str, ends: list[float], share: float = 1, held: dict[str, float] | None = None
 ) -> str:
-    return _in_words(fit, _change(fit, name, ends, share, held))
-
-
-def _change(
-    fit: Fit, name: str, ends: list[float], share: float, held: dict[str, float] | None = None
-) -> Change:
     whole = effects.change(fit, effects.at(fit.encoding, name, np.array(ends), held or {}))
-    return Change(*(share * v for v in (whole.estimate, whole.lower, whole.upper)))
+    return _in_words(fit, Change(*(share * v for v in astuple(whole))))
 
 
 def _in_words(fit: Fit, change: Change) -> str:
-    if isinstance(fit.mean, Generalised):
-        return _times(fit, change, fit.mean.RATIO_OF)
+    sizes = np.array(astuple(change))
+    if of := ratio_of(fit):
+        ratio, lower, upper = np.exp(sizes)
+        text = f"{number(ratio, within=abs(ratio - 1))} times the {of}"
+        return text if math.isnan(lower) else f"{text} ({interval(lower, upper, fit.alpha)})"
     is_log, sign = fit.solution.numeric.multiplies, -1 if change.estimate < 0 else 1
-    sizes = np.array([change.estimate, change.lower, change.upper])
     size, *limits = sign * (100 * np.expm1(sizes) if is_log else sizes)
     unit = "%" if is_log else ""
     way, other = ("fall", "rise") if sign < 0 else ("rise", "fall")
@@ -211,14 +198,6 @@ def _in_words(fit: Fit, change: Change) -> str:
         ends = f"a {other} of {number(-least)}{unit} to a {way} of {number(most)}{unit}"
         return f"{text} ({confidence(fit.alpha)} interval: {ends})"
     return f"{text} ({interval(least, most, fit.alpha)}{unit})"
-
-
-def _times(fit: Fit, change: Change, what: str) -> str:
-    ratio, lower, upper = np.exp([change.estimate, change.lower, change.upper])
-    text = f"{number(ratio, within=abs(ratio - 1))} times the {what}"
-    if math.isnan(lower):
-        return text
-    return f"{text} ({interval(lower, upper, fit.alpha)})"
 
 
 def strength(fit: Fit) -> list[str]:
@@ -257,85 +236,49 @@ def intercept(fit: Fit) -> str:
     return f"The intercept, {value}, is the expected {fit.mean.sides[0]} where {place}."
 
 
-def _contrasted(fit: Fit, name: str) -> Rows:
-    """Made-up rows at each level of a category, or at a low and a high value of a number."""
-    x = fit.encoding[name]
-    if isinstance(x, Category):
-        return effects.along(fit.encoding, name)
-    values = thinned(fit.rows.x[name], 10_001)
-    ends = np.quantile(values[x.admits(values)], [0.1, 0.9], method="lower")
-    ends = ends if ends[0] < ends[1] else np.array([x.low, x.high])
-    return effects.at(fit.encoding, name, ends, {})
-
-
-def _contrast(fit: Fit, name: str, rows: Rows, told: Mapping[int, str]) -> str:
-    """What is `told` of two of the rows, by their places, each with its x."""
-    x = fit.encoding[name]
-    parts = (f"{text} where {name} is {value_of(x, rows.x[name][i])}" for i, text in told.items())
-    return ", and ".join(parts) + _holding(fit, name)
-
-
-def _separates(fit: Fit, name: str) -> bool:
-    return not set(fit.encoding.involving(name)).isdisjoint(fit.solution.separating)
-
-
 @quietly
-def of_a_rate(fit: Fit, name: str) -> list[str]:
-    """The rates or shares come first, as a ratio alone does not say how large they are."""
-    x, mean, rows = fit.encoding[name], fit.solution.numeric, _contrasted(fit, name)
-    expected, shown = fit.solution.expected(rows), percent if isinstance(mean, Share) else number
-    told = {0: shown(expected[0]), 1: shown(expected[1])}
-    if isinstance(x, Category):
+def contrast(fit: Fit, name: str) -> list[str]:
+    """What is expected at a low and a high x, or at the highest level and the lowest.
+
+    Levels that are picked for being extreme get no interval, which would look surer than it is.
+    """
+    x, fitted = fit.encoding[name], fit.rows.x[name]
+    values = _usual_values(fit, x)
+    gap = fitted[fitted == MISSING if isinstance(x, Category) else ~x.admits(fitted)][:1]
+    subject, found, shown = _expected(fit, effects.at(fit.encoding, name, np.r_[values, gap], {}))
+    expected, if_blank = np.split(found, [len(values)])
+    ends = {0: shown(expected[0]), -1: shown(expected[-1])}
+    if isinstance(x, Category) and len(values) > 2:
         low, *_, high = np.argsort(expected)
-        told = {high: f"highest ({shown(expected[high])})", low: f"lowest ({shown(expected[low])})"}
-    rates = f"On average, {mean.label} is {_contrast(fit, name, rows, told)}."
-    return (
-        [rates] if _has_many_levels(x) or _separates(fit, name) else [rates, of_a_number(fit, name)]
-    )
+        ends = {high: f"highest ({shown(expected[high])})", low: f"lowest ({shown(expected[low])})"}
+    parts = (f"{text} where {name} is {value_of(x, values[i])}" for i, text in ends.items())
+    told = [f"{subject} is {', and '.join(parts)}{_holding(fit, name)}."]
+    if isinstance(x, Number) and (fit.terms.empty or fit.encoding.bends(name)):
+        told += _turns(x, values, expected, shown)
+    return told + [f"Where {name} is blank, it is {shown(value)}." for value in if_blank]
 
 
-@quietly
-def of_a_class(fit: Fit, name: str) -> str:
-    """How the probability moves: of the modelled class, or of several, the one that moves most."""
-    x, mean, rows = fit.encoding[name], fit.solution.classes, _contrasted(fit, name)
-    chances = fit.solution.expected(rows)
-    code = mean.modelled[0] if len(chances) == 2 else int(np.ptp(chances, axis=1).argmax())
-    places = np.argsort(chances[code])[[0, -1]] if isinstance(x, Category) else [0, 1]
-    contrast = _contrast(fit, name, rows, {i: percent(chances[code][i]) for i in places})
-    told = [f"The probability that {mean.y.name} is {mean.y.levels[code]} is {contrast}."]
-    if isinstance(x, Number) and fit.encoding.bends(name):
-        values = np.linspace(rows.x[name][0], rows.x[name][1], 41)
-        between = fit.solution.expected(effects.at(fit.encoding, name, values, {}))
-        told += _turns(x, values, between[code], percent)
-    return " ".join(told)
-
-
-@quietly
-def odds(fit: Fit, name: str) -> list[str]:
-    x = fit.encoding[name]
-    has_one_slope = len(fit.encoding.involving(name)) == len(fit.solution.coefficients) == 1
-    if not (isinstance(x, Number) and has_one_slope) or _separates(fit, name):
-        return []
-    subject, share = _unit_step(fit, x, is_ratio=True)
-    change = _change(fit, name, [x.low, x.high], share)
-    return [f"{subject} is associated with {_times(fit, change, 'odds')}."]
-
-
-def of_a_shape(fit: Fit, name: str) -> list[str]:
-    """For a number y whose curves were found, not specified: where they start, end and turn."""
-    x = fit.encoding[name]
+def _usual_values(fit: Fit, x: Variable) -> np.ndarray:
+    """Every level, or the middle nine tenths of a number."""
     if isinstance(x, Category):
-        return [_of_extremes(fit, x), *_of_gaps(fit, x)]
-    values = effects.few_values(fit, x, 41)
-    expected = fit.solution.expected(effects.at(fit.encoding, name, values, {}))
+        return np.arange(len(x.levels))
+    values = thinned(fit.rows.x[x.name], 10_001)
+    found = np.unique(
+        np.quantile(values[x.admits(values)], np.linspace(0.05, 0.95, 41), method="lower")
+    )
+    return found if len(found) > 1 else np.array([x.low, x.high])
+
+
+def _expected(fit: Fit, rows: Rows) -> tuple[str, Floats, Callable[[float], str]]:
+    """Its name, values and format. Of several classes, it is the one that moves most."""
+    expected, mean = fit.solution.expected(rows), fit.mean
+    if isinstance(mean, Classes):
+        code = mean.modelled[0] if len(expected) == 2 else int(np.ptp(expected, axis=1).argmax())
+        return f"The probability of {being(mean.y, code)}", expected[code], percent
+    centre = "The median" if fit.spec.y in fit.spec.log else "On average,"
     shown = partial(number, within=float(np.ptp(expected)) / 10)
-    return [
-        f"As {name} goes from {value_of(x, values[0])} to {value_of(x, values[-1])}, the expected "
-        f"{fit.spec.y} goes from {shown(expected[0])} to {shown(expected[-1])}"
-        f"{_holding(fit, name)}.",
-        *_turns(x, values, expected, shown),
-        *_of_gaps(fit, x),
-    ]
+    label = fit.solution.numeric.label
+    return f"{centre} {label}", expected, percent if isinstance(mean, Share) else shown
 
 
 def _turns(x: Number, values: Floats, curve: Floats, shown: Callable[[float], str]) -> list[str]:
@@ -347,12 +290,3 @@ def _turns(x: Number, values: Floats, curve: Floats, shown: Callable[[float], st
             near = value_of(x, values[place])
             told.append(f"It is {word}, at {shown(curve[place])}, near {near}.")
     return told
-
-
-def _of_gaps(fit: Fit, x: Variable) -> list[str]:
-    values = fit.rows.x[x.name]
-    gaps = values[values == MISSING] if isinstance(x, Category) else values[~x.admits(values)]
-    if not len(gaps):
-        return []
-    (expected,) = fit.solution.expected(effects.at(fit.encoding, x.name, gaps[:1], {}))
-    return [f"Where {x.name} is blank, it is {number(expected)}."]

@@ -8,7 +8,7 @@ from regression_core.judging.verdict import FEWEST_TEST_ROWS
 from regression_core.modelling.model import Model
 from regression_core.phrases import counted, listed
 from regression_core.wording.equation import scale_note
-from regression_core.wording.glossary import HELP
+from regression_core.wording.glossary import HELP, stat
 from regression_core.wording.messages import Message, Stat, Tone
 from regression_core.wording.numbers import confidence, number, percent
 from regression_core.wording.validation import SCORES, score_name
@@ -95,16 +95,16 @@ def figures(seen: Monitoring) -> list[Stat]:
         loss, note = SCORES[model.mean.LOSS], scale_note(model.spec)
         promise = "What the fit led one to expect on new rows from the same world."
         stats += [
-            Stat(f"{loss} now{note}", number(now.now), HELP[loss]),
+            stat(loss, number(now.now), f" now{note}"),
             Stat(f"{loss} promised", number(now.promised), promise),
         ]
         if not math.isnan(now.bias):
-            stats.append(Stat("Bias", _bias(model, now), HELP["Bias"]))
+            stats.append(stat("Bias", _bias(model, now)))
         if not math.isnan(now.coverage):
             label = f"Inside the {confidence(model.alpha)} range"
             stats.append(Stat(label, percent(now.coverage), HELP["Coverage"]))
         if "accuracy" in now.scores:
-            stats.append(Stat("Accuracy now", percent(now.scores["accuracy"]), HELP["Accuracy"]))
+            stats.append(stat("Accuracy", percent(now.scores["accuracy"]), " now"))
     if seen.unpredicted < 1:
         help_text = HELP["Interpolation and extrapolation"]
         stats.append(Stat("Rows that extrapolate", percent(seen.extrapolated), help_text))

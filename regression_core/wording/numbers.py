@@ -98,6 +98,11 @@ def value_of(variable: Variable, value: float) -> str:
     return number(value, within=(variable.high - variable.low) / 10)
 
 
+def being(y: Category, code: int) -> str:
+    """A class under its column's name, without which “yes” or “1” would say nothing."""
+    return f"{y.name} being {y.levels[code]}"
+
+
 def figure(name: object, value: float) -> str:
     """A named statistic, in the format that suits it."""
     if name in P_VALUE_COLUMNS:

@@ -31,7 +31,7 @@ def of_a_number(model: Model, found: pd.Series) -> tuple[list[Stat], str]:
     centre = "median" if mean.y.log else "typical" if resists else "average"
     about = f"The {centre} y that the model expects for these values."
     stats = [Stat(f"Predicted {label}", value, about)]
-    told = [f"Here the {centre} value is about {value}."]
+    told = [f"Here the {centre} {label} is about {value}."]
     if predicted < 0 <= lower:
         told = [f"The line has run below zero here, which {label} never does."]
     if math.isnan(lower):

@@ -26,7 +26,7 @@ def tested():
 def test_the_probability_its_band_and_the_observed_shares():
     frame = rows(200)
     figure = classes.effect(rc.fit(frame, "won", ["x"], alpha=0.1), "x")
-    curve, band = drawn(figure, "yes"), drawn(figure, "90% range")
+    curve, band = drawn(figure, "Fitted"), drawn(figure, "90% range")
     wanted = logit("won ~ x", frame).get_prediction(curve)
     assert_allclose(curve["y"], wanted.predicted, rtol=1e-6)
     assert_allclose(band[["lower", "upper"]], wanted.conf_int(alpha=0.1), rtol=1e-5)
@@ -36,7 +36,7 @@ def test_the_probability_its_band_and_the_observed_shares():
 
 def test_each_levels_probability_is_its_share():
     frame = rows(200)
-    found = drawn(classes.effect(rc.fit(frame, "won", ["site"]), "site"), "yes")
+    found = drawn(classes.effect(rc.fit(frame, "won", ["site"]), "site"), "Fitted")
     wanted = logit("won ~ site", frame).get_prediction(
         pd.DataFrame({"site": ["east", "north", "west"]})
     )

@@ -140,8 +140,27 @@ def test_a_prediction_lies_on_the_line_for_the_values_typed():
 
 def test_another_category_is_held_at_its_commonest_level():
     frame = rows().assign(site=lambda r: r["site"].mask(r.index < 20, "west"))
-    line = drawn(lines.effect(fitted(frame, ["x", "site"]), "x"), "Line")
-    assert_allclose(line["y"], ols("y ~ x + site", frame).predict(line.assign(site="west")))
+    fit, theirs = fitted(frame, ["x", "site", "z"]), ols("y ~ x + site + z", frame)
+    line = drawn(lines.effect(fit, "x"), "Line")
+    assert_allclose(
+        line["y"], theirs.predict(line.assign(site="west", z=fit.encoding["z"].typical))
+    )
+
+
+def test_a_number_alone_with_a_category_has_a_line_for_each_level_through_its_own_rows():
+    figure, theirs = lines.effect(fitted(rows(), ["x", "site"]), "x"), ols("y ~ x + site", rows())
+    assert titles(figure) == ("x", "y")
+    for place, (site, own) in enumerate(rows().groupby("site")):
+        line = drawn(figure, site)
+        assert_allclose(line["y"], theirs.predict(line.assign(site=site)))
+        assert_allclose(drawn(figure, "", place).sort_index(), own[["x", "y"]])
+
+
+def test_a_level_whose_rows_are_all_left_out_has_no_line():
+    out = rows().query("site == 'west'")
+    figure = lines.effect(fitted(rows(), ["x", "site"], leave_out=list(out.index)), "x")
+    assert {trace.name for trace in figure.data} == {"", "east", "north", "Left out"}
+    assert_allclose(drawn(figure, "Left out")["y"], out["y"])
 
 
 @pytest.mark.parametrize("typed", [{}, {"w": 3}])

@@ -39,6 +39,8 @@ def test_the_squares_stand_on_the_residuals():
         across, up = (np.ptp(chart.data[0][axis].reshape(-1, 6)[:, :5], axis=1) for axis in "xy")
         assert_allclose(up, sides)
         assert_allclose(across, sides * chart.layout.yaxis.scaleratio)
+        x, y = (chart.data[0][axis].reshape(-1, 6)[:, :5] for axis in "xy")
+        assert (np.sum(x[:, :-1] * np.diff(y), axis=1) >= 0).all()  # all wind one way
 
 
 def test_the_descent_goes_from_a_flat_line_to_the_best_one():

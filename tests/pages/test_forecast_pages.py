@@ -27,7 +27,7 @@ def test_predict_opens_on_as_many_next_periods_as_the_user_sets(kind, method):
     assert [cell.replace("\\", "") for cell in table["month"]][1] == "2024-02-29"
     shown = [numbers_in(cell.replace("\\", ""))[0] for cell in table["Forecast"]]
     assert shown == rounded(wanted["predicted"].tolist())
-    assert ("This extrapolates" in visitor.text) == (kind == "Line")
+    assert f"3 months, sales averages {wanted['predicted'].mean():.4g}, against" in visitor.text
 
 
 @pytest.mark.parametrize("x", [["month"], ["price", "month"]])

@@ -8,11 +8,14 @@ from shown import numbers_in, rounded, stated
 from sklearn import metrics
 
 import regression_core as rc
-from regression_core.presenting import classes
+from regression_core.presenting import classes, regression
 
 
 def test_the_odds_ratios_and_their_confidence_intervals():
-    table, theirs = classes.terms(rc.fit(rows(), "won", ["x", "z"])), logit("won ~ x + z", rows())
+    table, theirs = (
+        regression.terms(rc.fit(rows(), "won", ["x", "z"])),
+        logit("won ~ x + z", rows()),
+    )
     wanted = [theirs.params, theirs.tvalues, np.exp(theirs.params)]
     assert_allclose(table[["Log odds", "z", "Odds ratio"]].T, wanted, rtol=1e-5)
     assert_allclose(table[["95% lower", "95% upper"]], np.exp(theirs.conf_int()), rtol=1e-5)
@@ -21,7 +24,7 @@ def test_the_odds_ratios_and_their_confidence_intervals():
 def test_the_panel_and_the_summary():
     fit, theirs = rc.fit(rows(), "won", ["x"], threshold=0.8), logit("won ~ x", rows())
     won, chance = rows()["won"] == "yes", theirs.predict()
-    shown = stated(classes.panel(fit) + classes.summary(fit))
+    shown = stated(regression.panel(fit) + regression.summary(fit))
     wanted = {
         "Pseudo R²": theirs.prsquared,
         "Likelihood ratio": theirs.llr,
@@ -34,7 +37,7 @@ def test_the_panel_and_the_summary():
     assert {label: shown[label] for label in wanted} == rounded(wanted)
     accuracy = 100 * metrics.accuracy_score(won, chance > 0.8)
     assert shown["Accuracy on these rows"] == rounded(accuracy, 3)
-    assert classes.scores(fit)[1].note == "Threshold: 0.8"
+    assert regression.scores(fit)[1].note == "Threshold: 0.8"
     assert shown["Always guessing"] == rounded(100 * max(won.mean(), 1 - won.mean()), 3)
 
 

@@ -7,8 +7,8 @@ from samples import claims, doses
 from shown import drawn, numbers_in, rounded, stated, titles
 
 import regression_core as rc
-from regression_core.presenting import generalised as show
 from regression_core.presenting import linear
+from regression_core.presenting import regression as show
 
 RATE = {"family": "poisson", "exposure": "holders", "errors": "classical"}
 
@@ -48,8 +48,9 @@ def test_charts_show_the_rate_and_a_prediction_shows_the_count():
 def test_rows_are_moved_to_the_typical_row_by_their_rate_ratio():
     rows = claims(90)
     fit, theirs = rc.fit(rows, "claims", ["age", "zone"], **RATE), glm("claims ~ age + zone", rows)
-    moved = rows["claims"] / theirs.fittedvalues * theirs.predict(rows.assign(zone="east"))
-    assert_allclose(drawn(show.effect_chart(fit, "age"), "Rows")["y"].sort_index(), moved, 1e-5)
+    typical = rows.assign(age=fit.encoding["age"].typical)
+    moved = rows["claims"] / theirs.fittedvalues * theirs.predict(typical)
+    assert_allclose(drawn(show.effect_chart(fit, "zone"), "Rows")["y"].sort_index(), moved, 1e-5)
 
 
 def test_a_share_reads_as_odds_and_percent():

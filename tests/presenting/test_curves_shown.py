@@ -34,7 +34,7 @@ def test_a_half_life_is_ln_2_over_the_rate_and_so_are_its_limits():
     assert stated(curves.panel(fit))["Half-life"] == rounded(time[0])
     sentence = curves.meaning(fit, "x")[0]
     assert "halves" in sentence
-    assert [n for n in numbers_in(sentence) if n != 95] == rounded([*start, 0, *time])
+    assert [n for n in numbers_in(sentence) if n != 95] == rounded([start[0], 0, *time])
 
 
 def test_doses_over_decades_get_a_logarithmic_axis_with_a_place_for_zero():

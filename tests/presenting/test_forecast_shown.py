@@ -8,6 +8,7 @@ from regression_core.export.formula import formulas
 from regression_core.export.report import report
 from regression_core.figures.forecast import next_periods
 from regression_core.presenting import describer_of, tables
+from regression_core.presenting.forecast import outlook
 from regression_core.presenting.judgement import judgement_of
 
 T = np.arange(120)
@@ -77,3 +78,12 @@ def test_it_is_judged_beside_repeating_the_past():
     assert b"July is highest" in report(None, FIT, validation)
     with pytest.raises(rc.RegressionError, match="no formula"):
         formulas(FIT.model)
+
+
+def test_the_outlook_sets_the_next_year_beside_the_last():
+    sentence = outlook(FIT.model, 12, FIT)
+    assert sentence.startswith("Over the next 12 months, y averages")
+    _, ahead, behind, _ = numbers_in(sentence)
+    assert ahead == pytest.approx(125.5, abs=1.5)
+    assert behind == rounded(ROWS["y"][-12:].mean())
+    assert "against" not in outlook(FIT.model, 121, FIT) + outlook(FIT.model, 12, None)

@@ -7,7 +7,7 @@ from samples import rows
 from shown import numbers_in, rounded, stated
 
 import regression_core as rc
-from regression_core.presenting import linear
+from regression_core.presenting import linear, regression
 
 
 def test_the_panel_and_the_summary():
@@ -26,14 +26,14 @@ def test_the_panel_and_the_summary():
         "AIC": theirs.aic,
         "BIC": theirs.bic,
     }
-    shown = stated(linear.panel(fit) + linear.summary(fit))
+    shown = stated(regression.panel(fit) + regression.summary(fit))
     assert {label: shown[label] for label in wanted} == rounded(wanted)
 
 
 def test_a_weighted_rmse_is_for_a_row_of_the_median_weight():
     frame = rows().assign(w=lambda r: 100 * r["w"])
     theirs = smf.wls("y ~ x", frame, weights=frame["w"] / frame["w"].median()).fit()
-    shown = stated(linear.panel(rc.fit(frame, "y", ["x"], weights="w")))
+    shown = stated(regression.panel(rc.fit(frame, "y", ["x"], weights="w")))
     assert shown["RMSE (weighted)"] == rounded(np.sqrt(theirs.ssr / 120))
 
 
@@ -53,4 +53,4 @@ def test_a_prediction_with_its_two_intervals(log, formula, back, centre):
         "90% range for the line": rounded(list(mean)),
     }
     assert numbers_in(sentence) == rounded([y, *new_y, 90])
-    assert f"the {centre} value" in sentence
+    assert f"the {centre} y is" in sentence

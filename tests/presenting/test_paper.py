@@ -1,6 +1,7 @@
 """The rounded table and the paragraph, against statsmodels."""
 
 import re
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,15 @@ from sklearn.metrics import r2_score
 from test_every_kind import KINDS, NOT_A_VALUE, case_of
 
 import regression_core as rc
+from regression_core.checks.diagnosis import AnyCheck
 from regression_core.judging.suggestion.search import as_chosen
 from regression_core.presenting.paper import statistics, tables
-from regression_core.presenting.paper.paragraph import on_a_chart, on_a_test_chart, paragraph
+from regression_core.presenting.paper.paragraph import (
+    FAULTS,
+    on_a_chart,
+    on_a_test_chart,
+    paragraph,
+)
 from regression_core.presenting.scored import error_on
 
 
@@ -222,3 +229,23 @@ def test_a_zero_or_one_is_two_groups_and_a_date_goes_by_the_year():
 
 def test_the_test_of_a_lone_x_is_given_once():
     assert paragraph(rc.fit(rows(), "y", ["site"])).count("F(2, 117)") == 1
+
+
+def test_the_paragraph_owns_up_to_failed_checks():
+    random, told = np.random.default_rng(0), "Diagnostic checks indicated"
+    frame = pd.DataFrame(
+        {"x": random.uniform(0, 4, 300), "farm": [f"f{i}" for i in range(30)] * 10}
+    )
+    noise = random.normal(size=300)
+    assert told not in paragraph(rc.fit(frame.assign(y=frame["x"] + noise), "y", ["x"]))
+    bent = frame.assign(y=2 * frame["x"] ** 2 + noise)
+    assert f"{told} non-linearity" in paragraph(rc.fit(bent, "y", ["x"]))
+    assert told not in paragraph(rc.fit(bent, "y", ["x"], degree={"x": 2}))
+    alike = frame.assign(y=frame["x"] + noise + np.tile(random.normal(size=30), 10))
+    assert "correlated residuals within farm" in paragraph(fit := rc.fit(alike, "y", ["x"]))
+    assert told not in paragraph(fit, unrelated=["farm"])
+    assert told not in paragraph(rc.fit(alike, "y", ["x"], cluster="farm"))
+
+
+def test_every_check_has_its_name_in_a_paper():
+    assert set(FAULTS) == {check.name for check in get_args(AnyCheck)}

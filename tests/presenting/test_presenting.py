@@ -10,24 +10,25 @@ from shown import numbers_in, rounded
 
 import regression_core as rc
 from regression_core.figures.residuals import of_check
-from regression_core.presenting import presenter_of
+from regression_core.presenting import describer_of, presenter_of
 from regression_core.wording.equation import equations
 
 
 def everything_shown(fit):
     show, validation, first = presenter_of(fit.mean), rc.validate(fit), fit.source.frame.iloc[0]
+    about = describer_of(fit)
     figures = [show.split_chart(validation), *show.test_charts(validation)]
     words = [
-        show.panel(fit),
-        show.summary(fit),
+        about.panel(fit),
+        about.summary(fit),
         show.verdict(validation),
         equations(fit),
-        show.caveats(fit),
+        about.caveats(fit),
     ]
     for name in fit.spec.x:
-        figures += [show.effect_chart(fit, name), *show.residual_charts(fit, name)]
+        figures += [about.effect_chart(fit, name), *about.residual_charts(fit, name)]
         figures.append(show.prediction_chart(fit.model, name, first.to_dict(), fit))
-        words.append(show.meaning(fit, name))
+        words.append(about.meaning(fit, name))
     for check in rc.diagnose(fit).applicable:
         figures += of_check(fit, check)
         words.append(check.outcome())

@@ -12,13 +12,13 @@ from scipy import stats
 from shown import numbers_in, rounded
 
 import regression_core as rc
-from regression_core.presenting import presenter_of
+from regression_core.presenting import describer_of
 from regression_core.wording import meaning as words
 
 
 def meaning(frame, y, x, **options):
     fit = rc.fit(frame, y, x, **options)
-    show = presenter_of(fit.mean)
+    show = describer_of(fit)
     return " ".join([*show.meaning(fit, x[0]), *show.caveats(fit)])
 
 
@@ -46,7 +46,7 @@ def test_sentences_claim_no_more_than_the_fit_shows():
 def test_of_many_levels_the_extremes_are_told_without_an_interval():
     frame = rows().assign(shop=list("abcdef") * 20)
     means, sentence = frame.groupby("shop")["y"].mean(), meaning(frame, "y", ["shop"])
-    assert f"from {means.min():.4g} for “{means.idxmin()}” to {means.max():.4g} for" in sentence
+    assert f"highest ({means.max():.4g}) where shop is {means.idxmax()}, and lowest" in sentence
     assert "interval" not in sentence
 
 
@@ -60,7 +60,7 @@ def with_limits(theirs, term):
 
 def test_a_rise_and_a_fall_with_their_confidence_intervals():
     fit, theirs = classical(rows(), ["x", "z"]), ols("y ~ x + z", rows())
-    rise, fall = (words.of_a_number(fit, name) for name in "xz")
+    rise, fall = (words.effect(fit, name) for name in "xz")
     slope, lower, upper = -with_limits(theirs, "z")
     assert numbers_in(rise) == rounded([1, *np.insert(with_limits(theirs, "x"), 1, 95)])
     assert numbers_in(fall) == rounded([1, slope, 95, upper, lower])
@@ -71,7 +71,7 @@ def test_a_rise_and_a_fall_with_their_confidence_intervals():
 
 def test_an_interval_across_zero_is_told_both_ways():
     slope, lower, upper = with_limits(ols("y ~ x + w", rows()), "w")
-    sentence = words.of_a_number(classical(rows(), ["x", "w"]), "w")
+    sentence = words.effect(classical(rows(), ["x", "w"]), "w")
     assert f"{'rise' if slope > 0 else 'fall'} of {abs(slope):.4g} in y" in sentence
     assert f"a fall of {-lower:.4g}" in sentence
     assert f"a rise of {upper:.4g}" in sentence
@@ -79,7 +79,7 @@ def test_an_interval_across_zero_is_told_both_ways():
 
 def test_a_fall_in_a_log_y_is_a_percentage_of_where_it_starts():
     fall, most, least = -100 * np.expm1(with_limits(ols("np.log(y) ~ z + x", rows()), "z"))
-    sentence = words.of_a_number(classical(rows(), ["z", "x"], log=["y"]), "z")
+    sentence = words.effect(classical(rows(), ["z", "x"], log=["y"]), "z")
     assert numbers_in(sentence) == rounded([1, fall, 95, least, most])
 
 
@@ -88,14 +88,14 @@ def test_a_fall_in_a_log_y_is_a_percentage_of_where_it_starts():
 )
 def test_a_dates_slope_is_for_a_natural_step(days, unit, step):
     frame = rows().assign(day=lambda r: pd.Timestamp("2020") + r["x"] * pd.Timedelta(days=days))
-    sentence = words.of_a_number(classical(frame, ["day"]), "day")
+    sentence = words.effect(classical(frame, ["day"]), "day")
     assert sentence.startswith(f"Each {unit} later")
     assert numbers_in(sentence)[0] == rounded(ols("y ~ x", frame).params["x"] * step / days)
 
 
 def test_a_narrow_x_gets_a_step_that_stays_in_the_data():
     frame = rows().assign(x=lambda r: r["x"] / 100)
-    step, rise, *_ = numbers_in(words.of_a_number(classical(frame, ["x"]), "x"))
+    step, rise, *_ = numbers_in(words.effect(classical(frame, ["x"]), "x"))
     assert [step, rise] == rounded([0.01, ols("y ~ x", frame).params["x"] / 100])
 
 
@@ -103,18 +103,18 @@ def test_a_curve_is_told_from_low_to_middle_to_high():
     frame = rows().assign(y=lambda r: r["y"] - 3 * (r["x"] - 5) ** 2)
     low, middle, high = points = frame["x"].quantile([0.05, 0.5, 0.95])
     rise, fall = np.diff(ols("y ~ x + I(x**2)", frame).predict(pd.DataFrame({"x": points})))
-    sentence = words.of_a_number(classical(frame, ["x"], degree={"x": 2}), "x")
+    sentence = words.effect(classical(frame, ["x"], degree={"x": 2}), "x")
     assert f"{low:.4g} to {middle:.4g} in x is associated with a rise of {rise:.4g}" in sentence
     assert f"to {high:.4g} in x is associated with a fall of {-fall:.4g}" in sentence
 
 
-def test_levels_are_compared_with_the_reference():
-    theirs = ols("y ~ C(site, Treatment('west')) + x", rows()).params
-    fit = classical(rows(), ["site", "x"], reference={"site": "west"})
-    sentence = words.of_a_number(fit, "site")
-    assert "Compared with “west” in site" in sentence
-    for site, gap in zip(["east", "north"], theirs[1:3], strict=True):
-        assert f"“{site}” is associated with a fall of {-gap:.4g} in y" in sentence
+def test_two_levels_are_compared_with_the_reference():
+    frame = rows().query("site != 'north'")
+    gap = ols("y ~ site + x", frame).params["site[T.west]"]
+    sentence = words.effect(classical(frame, ["site", "x"], reference={"site": "west"}), "site")
+    assert sentence.startswith(
+        f"Compared with “west” in site, “east” is associated with a fall of {gap:.4g} in y"
+    )
 
 
 def test_the_evidence_is_the_columns_own_and_goes_by_the_level():
@@ -135,25 +135,42 @@ def test_the_intercept_is_y_at_zero_and_at_the_reference():
 @pytest.mark.parametrize(("reference", "sign"), [("no", 1), ("yes", -1)])
 def test_the_odds_ratio_is_of_the_modelled_class(reference, sign):
     ratio, *limits = np.exp(sign * with_limits(logit("won ~ x", rows()), "x"))
-    (sentence,) = words.odds(rc.fit(rows(), "won", ["x"], reference={"won": reference}), "x")
+    sentence = words.effect(rc.fit(rows(), "won", ["x"], reference={"won": reference}), "x")
     assert numbers_in(sentence) == rounded([1, ratio, 95, *sorted(limits)])
 
 
 def test_the_probability_is_told_at_a_low_and_a_high_x():
-    ends = rows()["x"].quantile([0.1, 0.9], interpolation="lower").to_numpy()
+    ends = rows()["x"].quantile([0.05, 0.95], interpolation="lower").to_numpy()
     low, high = 100 * logit("won ~ x", rows()).predict(pd.DataFrame({"x": ends}))
-    sentence = words.of_a_class(rc.fit(rows(), "won", ["x"]), "x")
-    assert sentence.startswith("The probability that won is yes")
+    (sentence,) = words.contrast(rc.fit(rows(), "won", ["x"]), "x")
+    assert sentence.startswith("The probability of won being yes")
     assert numbers_in(sentence) == rounded([low, ends[0], high, ends[1]], 3)
 
 
 def test_of_several_classes_the_one_that_moves_most_is_told():
     shares = 100 * pd.crosstab(rows()["won"], rows()["grade"], normalize="index")
     own = shares[(shares.max() - shares.min()).idxmax()]
-    assert words.of_a_class(rc.fit(rows(), "grade", ["won"]), "won") == (
-        f"The probability that grade is {own.name} is {own.min():.3g}% where won is "
-        f"{own.idxmin()}, and {own.max():.3g}% where won is {own.idxmax()}."
-    )
+    assert words.contrast(rc.fit(rows(), "grade", ["won"]), "won") == [
+        f"The probability of grade being {own.name} is {own['no']:.3g}% where won is no, and "
+        f"{own['yes']:.3g}% where won is yes."
+    ]
+
+
+def test_two_levels_get_their_odds_ratio_with_the_other_columns_held():
+    frame = rows().query("site != 'west'")
+    wanted = np.exp(with_limits(logit("won ~ site + x", frame), "site[T.north]"))
+    _, odds, _ = words.of_terms(rc.fit(frame, "won", ["site", "x"]), "site")
+    assert numbers_in(odds) == rounded(np.insert(wanted, 1, 95))
+    assert odds.startswith("Compared with “east” in site, “north” is associated with")
+
+
+def test_odds_that_differ_by_group_are_told_for_each_unless_those_are_many():
+    frame, pair = rows().assign(shop=list("abcdefgh") * 15), {"interactions": [("z", "site")]}
+    slopes = logit("won ~ site + site:z", frame).params[3:]
+    sentence = words.effect(rc.fit(frame, "won", ["z", "site"], **pair), "z")
+    assert list(map(float, re.findall(r"(\S+) times", sentence))) == rounded(list(np.exp(slopes)))
+    many = rc.fit(frame, "won", ["z", "shop"], interactions=[("z", "shop")])
+    assert "times the odds" not in " ".join(words.of_terms(many, "z"))
 
 
 @pytest.mark.parametrize(
@@ -190,14 +207,14 @@ def test_the_intercept_of_many_columns_has_a_logged_one_at_1():
 
 
 def test_the_probability_told_is_of_the_modelled_class():
-    sentence = words.of_a_class(rc.fit(rows(), "won", ["x"], reference={"won": "yes"}), "x")
-    assert sentence.startswith("The probability that won is no")
+    (sentence,) = words.contrast(rc.fit(rows(), "won", ["x"], reference={"won": "yes"}), "x")
+    assert sentence.startswith("The probability of won being no")
 
 
 def test_an_effect_in_an_interaction_says_where_its_partner_stands():
     frame = rows().assign(y=lambda r: r["y"] + 9 * r["x"] * r["w"])
     fit = classical(frame, ["x", "w", "z"], interactions=[("x", "w")])
-    b, sentence = ols("y ~ x * w + z", frame).params, words.of_a_number(fit, "x")
+    b, sentence = ols("y ~ x * w + z", frame).params, words.effect(fit, "x")
     _, rise, *_, held = numbers_in(sentence)
     assert rise == rounded(b["x"] + b["x:w"] * held, 3)
     assert re.search(r"with w at \S+ and the other columns held fixed", sentence)
@@ -207,7 +224,7 @@ def test_an_effect_in_an_interaction_says_where_its_partner_stands():
 def test_a_zero_or_one_is_told_as_two_groups():
     frame = rows().assign(one=lambda r: 1 * r["won"].eq("yes"))
     gap = frame.groupby("one")["y"].mean().diff()[1]
-    assert words.of_a_number(classical(frame, ["one"]), "one").startswith(
+    assert words.effect(classical(frame, ["one"]), "one").startswith(
         f"Having one at 1 rather than 0 is associated with a rise of {gap:.4g} in y"
     )
 
@@ -217,18 +234,20 @@ def test_a_logged_x_far_from_1_only_anchors_the_intercept():
     assert "only anchors" in words.intercept(classical(frame, ["income"], log=["income"]))
 
 
-def test_levels_of_a_logged_y_are_medians_and_the_extremes_come_first():
+def test_levels_of_a_logged_y_are_medians_and_only_the_extremes_are_told():
     means = np.exp(np.log(rows()["y"]).groupby(rows()["site"]).mean())
-    first, second = words.of_a_line(classical(rows(), ["site"], log=["y"]), "site")
-    assert f"the median y runs from {means.min():.4g} for “{means.idxmin()}”" in first
-    assert second.startswith("Compared with")
+    extremes, _ = words.of_terms(classical(rows(), ["site"], log=["y"]), "site")
+    assert extremes == (
+        f"The median y is highest ({means.max():.4g}) where site is {means.idxmax()}, and lowest "
+        f"({means.min():.4g}) where site is {means.idxmin()}."
+    )
 
 
 def test_a_probability_that_peaks_between_its_ends_says_so():
     x = np.linspace(-3, 3, 600)
     frame = pd.DataFrame({"x": x, "y": np.random.default_rng(0).random(600) < np.exp(-(x**2))})
     b = smf.logit("one ~ x + I(x**2)", frame.assign(one=1 * frame["y"])).fit(disp=0).params
-    sentence = words.of_a_class(rc.fit(frame, "y", "x", degree={"x": 2}), "x")
+    sentence = " ".join(words.contrast(rc.fit(frame, "y", "x", degree={"x": 2}), "x"))
     peak, place = numbers_in(sentence.partition("It is highest")[2])
     assert place == pytest.approx(top := -b["x"] / 2 / b.iloc[2], abs=0.07)
     assert peak == pytest.approx(100 * stats.logistic.cdf(b @ [1, top, top**2]), abs=0.3)

@@ -2,11 +2,14 @@
 
 import math
 import re
+from collections.abc import Container
 from functools import partial
 
 import numpy as np
 
 from regression_core.arrays import quietly
+from regression_core.checks.diagnosis import diagnose
+from regression_core.checks.independence import Independence
 from regression_core.defaults import ALPHA
 from regression_core.judging.suggestion.search import FLATTERED
 from regression_core.judging.validation import Validation
@@ -21,24 +24,39 @@ from regression_core.modelling.variables import Category
 from regression_core.phrases import counted, joined
 from regression_core.presenting import describer_of, ranked_x
 from regression_core.presenting.forecast import next_period
+from regression_core.presenting.judgement import without_unrelated
 from regression_core.presenting.paper import statistics
 from regression_core.presenting.paper.statistics import fixed, p_equals, rounded
-from regression_core.presenting.tables import ratio_of
 from regression_core.wording.equation import equations
 from regression_core.wording.forecast import cycle, multiplies
-from regression_core.wording.meaning import is_indicator, natural_step
-from regression_core.wording.numbers import ABSENT, confidence, number, value_of
+from regression_core.wording.meaning import is_indicator, natural_step, ratio_of
+from regression_core.wording.numbers import ABSENT, being, confidence, number, value_of
 from regression_core.wording.validation import score_name
 
 MOST_TOLD = 5
+# What each check finds, as a paper names it.
+FAULTS = {
+    "linearity": "non-linearity",
+    "lack_of_fit": "lack of fit",
+    "seasonality": "seasonality",
+    "normality": "non-normal residuals",
+    "independence": "correlated residuals",
+    "equal_variance": "heteroscedasticity",
+    "dispersion": "overdispersion",
+    "influence": "an influential observation",
+    "collinearity": "multicollinearity",
+}
 
 
 @quietly
-def paragraph(fit: Fit, validation: Validation | None = None) -> str:
+def paragraph(
+    fit: Fit, validation: Validation | None = None, unrelated: Container[str] = ()
+) -> str:
     name = model_name(fit)
     article = "an" if name[0] in "aeiou" else "a"
     told = [f"We fitted {article} {name}{_method(fit)} ({_rows(fit)})."]
     told += [*statistics.standard_errors(fit), _as_a_whole(fit), *_findings(fit), *caveats(fit)]
+    told += [_failed_checks(fit, unrelated)]
     return " ".join(filter(None, [*told, _held_out(validation) if validation else ""]))
 
 
@@ -95,7 +113,7 @@ def model_name(fit: Fit) -> str:
     elif spec.method == "forecast":
         kind = "exponential smoothing model"
     elif isinstance(mean, Logit):
-        kind, y = "logistic regression", f"{y} being {mean.y.levels[mean.positive]}"
+        kind, y = "logistic regression", being(mean.y, mean.positive)
     elif isinstance(mean, Multinomial):
         kind = "multinomial logistic regression"
         y += f" (against {mean.y.levels[mean.reference]})"
@@ -210,7 +228,7 @@ def _of_a_coefficient(
     of, step, per = ratio_of(fit), 1.0, ""
     if isinstance(x := fit.encoding[name], Category):
         term = fit.encoding.levels[name]
-        subject = f"{name} being {x.levels[term.codes[0]]} rather than {x.levels[term.reference]}"
+        subject = f"{being(x, term.codes[0])} rather than {x.levels[term.reference]}"
     elif is_indicator(fit, x):
         subject = f"{name} being {value_of(x, x.high)} rather than {value_of(x, x.low)}"
     else:
@@ -270,6 +288,15 @@ def caveats(fit: Fit) -> list[str]:
         ),
     }
     return list(filter(told.get, told))
+
+
+def _failed_checks(fit: Fit, unrelated: Container[str]) -> str:
+    faults = joined(
+        FAULTS[check.name]
+        + (f" within {check.cluster}" if isinstance(check, Independence) and check.cluster else "")
+        for check in without_unrelated(diagnose(fit), unrelated).alarms
+    )
+    return faults and f"Diagnostic checks indicated {faults}, which the model does not allow for."
 
 
 def _held_out(validation: Validation) -> str:

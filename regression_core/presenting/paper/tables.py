@@ -17,8 +17,8 @@ from regression_core.presenting import describer_of
 from regression_core.presenting.paper import statistics
 from regression_core.presenting.paper.paragraph import caveats, label, model_name
 from regression_core.presenting.paper.statistics import fixed, rounded
-from regression_core.presenting.tables import ratio_of
 from regression_core.wording.equation import equations
+from regression_core.wording.meaning import ratio_of
 from regression_core.wording.numbers import confidence, limit_names
 
 Cells = list[list[str]]

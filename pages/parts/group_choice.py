@@ -1,6 +1,6 @@
 """The widgets that put the question on Groups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from pages.parts import making, state, text
 from regression_core.columns.choices import Column
 from regression_core.groups import choosing
 from regression_core.phrases import listed
-from regression_core.wording import groups as words
+from regression_core.wording.glossary import HELP
 
 GROUPS, PAIRED, VALUE = "groups", "paired", "value"
 WAYS = {GROUPS: "Between groups", PAIRED: "With another column", VALUE: "With a value"}
@@ -38,9 +38,7 @@ def _offer(label: str, field: str, options: list[str], default: str | None = Non
     """A choice that can be empty."""
     own = getattr(state.project().groups, field)
     held = kept(field, (own or None) if own in ("", *options) else default, lambda new: new or "")
-    return st.selectbox(
-        label, options, None, placeholder="Nothing", help=words.HELP.get(label), **held
-    )
+    return st.selectbox(label, options, None, placeholder="Nothing", help=HELP.get(label), **held)
 
 
 def ask() -> choosing.Question:
@@ -84,36 +82,32 @@ def ask() -> choosing.Question:
             return replace(question, mean=value)
         if way == PAIRED:
             return replace(question, paired=_offer("Second measurement", "paired", others))
-        return _ask_for_groups(question, groupings)
+        return _ask_for_groups(question, groupings, spec.x)
 
 
-def _ask_for_groups(question: choosing.Question, groupings: list[Column]) -> choosing.Question:
+def _ask_for_groups(
+    question: choosing.Question, groupings: list[Column], x: Sequence[str]
+) -> choosing.Question:
     names = [column.name for column in groupings]
-    first = _pick("Group by", "first", names)
+    fitted = (c.name for c in groupings if c.name in x and c.kind == "text")
+    first = _pick("Group by", "first", names, next(fitted, ""))
     rest = [name for name in names if name != first]
-    if rest and (second := _offer("And by", "second", rest)):
-        return ask_for_subjects(replace(question, factors=(first, second)))
-    question = replace(question, factors=(first,))
-    table, columns = state.dataset().table, state.columns()
-    found = state.remember(
-        "identifiers", first, lambda: choosing.identifiers(table, columns, first)
-    )
-    if identifiers := [name for name in found if name != question.y]:
-        # Pairing unrelated rows costs a little power; not pairing related ones gives a wrong test.
-        opening = identifiers[0] if found[identifiers[0]] else None
-        question = replace(
-            question, pair_by=_offer("Pair rows by", "pair_by", identifiers, opening)
-        )
-    else:
-        question = ask_for_subjects(question)
-    return replace(question, equal_variance=state.project().groups.equal_variance)
+    second = _offer("And by", "second", rest) if rest else None
+    question = replace(question, factors=(first, second) if second else (first,))
+    question = replace(question, equal_variance=state.project().groups.equal_variance)
+    # Pairing unrelated rows costs a little power; not pairing related ones gives a wrong test.
+    for label, field in (("Pair rows by", "pair_by"), ("Average rows by", "average_by")):
+        if found := subjects(field, question):
+            name, is_plain = next(iter(found.items()))
+            # The project keeps one identifier of subjects, whether it pairs or averages.
+            chosen: Any = _offer(label, "pair_by", list(found), name if is_plain else None)
+            return replace(question, **{field: chosen})
+    return question
 
 
-def ask_for_subjects(question: choosing.Question) -> choosing.Question:
-    work = partial(choosing.replicated, state.dataset().table, state.columns(), question.factors)
-    found = state.remember("replicated", question.factors, work)
-    if not (names := [name for name in found if name != question.y]):
-        return question
-    # The project keeps one identifier of subjects, whether it pairs or averages.
-    chosen = _offer("Average rows by", "pair_by", names, names[0] if found[names[0]] else None)
-    return replace(question, average_by=chosen)
+def subjects(field: str, question: choosing.Question) -> dict[str, bool]:
+    """The columns to pair or to average by, and whether each plainly names subjects."""
+    find = choosing.repeated if field == "pair_by" else choosing.replicated
+    work = partial(find, state.dataset().table, state.columns(), question.factors)
+    found = state.remember(field, question.factors, work)
+    return {name: is_plain for name, is_plain in found.items() if name != question.y}

@@ -83,6 +83,10 @@ class Cells:
         labels = [f.shown(codes) for f, codes in zip(self.factors, self.levels, strict=True)]
         return [", ".join(map(str, parts)) for parts in zip(*labels, strict=True)] or [self.measure]
 
+    def other_levels(self, factor: int) -> Integers:
+        """Each cell's level of the other factor, or 0 where there is none."""
+        return self.levels[1 - factor] if self.levels[1:] else np.zeros_like(self.counts)
+
     def require_two_groups(self) -> None:
         if len(self.counts) > 2:
             raise RegressionError(

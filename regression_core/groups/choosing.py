@@ -14,7 +14,7 @@ from regression_core.defaults import ALPHA
 from regression_core.groups.cells import Cells, cells_of
 from regression_core.groups.matching import LINE, matched, matched_share, pairing
 from regression_core.groups.t_tests import TTest, t_test_of
-from regression_core.groups.variance import Anova, anova_of, repeated_anova_of
+from regression_core.groups.variance import Anova, anova_of
 from regression_core.reading.steps import Stacked
 
 FEW_GROUPS = 12
@@ -40,14 +40,13 @@ def answer(data: Data, question: Question) -> TTest | Anova | Cells:
     """The test that suits the question, or the bare rows where nothing is compared."""
     y, factors, subject = question.y, question.factors, question.average_by
     cells = cells_of(Source.of(data), y, factors, question.paired, average_by=subject)
-    if (identifier := pairing(cells, question.pair_by)) is not None:
-        if len(cells.counts) > 2:
-            return repeated_anova_of(cells, identifier)
+    identifier = pairing(cells, question.pair_by)
+    if len(cells.factors) > 1 or len(cells.counts) > 2:
+        return anova_of(cells, identifier)
+    if identifier is not None:
         cells = matched(cells, identifier)
     if not (cells.factors or cells.is_paired) and question.mean is None:
         return cells
-    if len(cells.factors) > 1 or len(cells.counts) > 2:
-        return anova_of(cells)
     # A group of one row has no spread of its own, so it borrows the other's.
     pooled = question.equal_variance or bool(cells.counts.min() < 2)
     return t_test_of(cells, question.alpha, question.mean or 0, pooled)
@@ -73,16 +72,34 @@ def groupings(columns: Sequence[Column], rows: int) -> list[Column]:
 
 
 def identifiers(data: Data, columns: Sequence[Column], group: str) -> dict[str, bool]:
-    """The columns that pair the groups' rows, best first, and whether each pairs them all."""
+    """The columns that pair the groups' rows, best first, and whether that is plain.
+
+    It is where all are paired, or where some have dropped out but the column is no measurement.
+    """
     source = Source.of(data)
     groups = Labels.of(source.column(group))
     likeliest = sorted(columns, key=lambda c: (not c.names_rows, c.kind == "number"))
     names = [c.name for c in likeliest if c.distinct > 1 and c.name != group]
     shares = {name: matched_share(source, groups, name) for name in names}
     best = sorted(names, key=lambda name: -shares[name])
-    found = {name: shares[name] == 1 for name in best if shares[name] >= LEAST_MATCHED}
+    labels = [c.name for c in columns if c.kind == "text" or is_code(c)]
+    found = {n: shares[n] == 1 or n in labels for n in best if shares[n] >= LEAST_MATCHED}
     is_stacked = any(isinstance(step, Stacked) and step.names == group for step in source.steps)
     return found or ({LINE: False} if is_stacked and source.unit == "Line" else {})
+
+
+def repeated(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> dict[str, bool]:
+    """The `identifiers` of either factor whose subjects keep to one group of any other."""
+    frame, found = Source.of(data).frame, dict[str, bool]()
+    for factor in factors:
+        others = [other for other in factors if other != factor]
+        found |= {
+            name: is_plain
+            for name, is_plain in identifiers(data, columns, factor).items()
+            if name not in factors
+            if all(name in frame and frame.groupby(name)[x].nunique().max() == 1 for x in others)
+        }
+    return found
 
 
 def subjects(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> str | None:

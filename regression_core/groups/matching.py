@@ -26,12 +26,13 @@ def pairing(groups: Cells, pair_by: Hashable | None) -> str | None:
     return name if groups.source.column(name).iloc[groups.positions].duplicated().any() else None
 
 
-def complete_subjects(groups: Cells, identifier: str) -> Cells:
-    """Those that have a row in every group: group after group, each in the same order."""
-    source, count = groups.source, len(groups.counts)
-    if len(groups.factors) != 1:
-        raise RegressionError("Rows can be paired across the groups of one column, not of two.")
-    if identifier in (groups.name, groups.factors[0].name):
+def complete_subjects(groups: Cells, identifier: str) -> tuple[Cells, int]:
+    """Those that have a row in every group of a factor, and that factor's place.
+
+    The rows come group after group, each in the same order.
+    """
+    source = groups.source
+    if identifier in (groups.name, *(factor.name for factor in groups.factors)):
         raise RegressionError(f"“{identifier}” is chosen twice. Choose different columns.")
     if identifier == LINE and LINE not in source.frame:
         labels = Labels.of(pd.Series(source.lines(groups.positions)))
@@ -45,24 +46,41 @@ def complete_subjects(groups: Cells, identifier: str) -> Cells:
             f"“{groups.names[group]}”, and a pair takes one from each group. Average the "
             "rows by it, or pair by another column."
         )
+    within = _repeated_factor(groups, labels, identifier)
+    count = len(groups.factors[within].levels)
     rows = np.flatnonzero(np.append(labels.counts() == count, False)[labels.codes])
-    if len(rows) < 2 * count:
+    filled = np.count_nonzero(np.bincount(groups.cell[rows]))
+    if len(rows) <= len(groups.counts) or filled < len(groups.counts):
         found = counted(len(rows) // count, "pair" if count == 2 else "full set")
+        needs = "one in each group, and one more" if groups.factors[1:] else "at least 2"
         raise RegressionError(
-            f"“{identifier}” matches {found} of rows, and a test takes at least 2. Pair by a "
+            f"“{identifier}” matches {found} of rows, and a test takes {needs}. Pair by a "
             f"column whose values are in {'both groups' if count == 2 else 'every group'}."
         )
     if unmatched := len(groups.y) - len(rows):
         notice = f"{counted(unmatched)} left out, for want of a partner by “{identifier}”."
         groups = replace(groups, notices=(*groups.notices, notice))
-    rows = rows[np.lexsort((labels.codes[rows], groups.cell[rows]))]
-    return _with_rows(groups, rows, groups.y[rows], groups.cell[rows])
+    rows = rows[np.lexsort((labels.codes[rows], groups.levels[within][groups.cell[rows]]))]
+    return _with_rows(groups, rows, groups.y[rows], groups.cell[rows]), within
+
+
+def _repeated_factor(groups: Cells, subjects: Labels, identifier: str) -> int:
+    """Each subject keeps to one group of the other factor."""
+    known = subjects.codes != MISSING
+    for place in range(len(groups.factors)):
+        other = pd.Series(groups.other_levels(place)[groups.cell[known]])
+        if not (other.groupby(subjects.codes[known]).nunique() > 1).any():
+            return place
+    raise RegressionError(
+        f"Each “{identifier}” must keep to one group of one of the two columns. Otherwise, fit a "
+        "model in which its rows belong together."
+    )
 
 
 def matched(groups: Cells, identifier: str) -> Cells:
     """Each pair's difference: its row in the first group less its row in the second."""
     groups.require_two_groups()
-    pairs = complete_subjects(groups, identifier)
+    pairs, _ = complete_subjects(groups, identifier)
     first, second = pairs.y.reshape(2, -1)
     differences = _with_rows(pairs, np.arange(len(first)), first - second, pairs.cell[: len(first)])
     return replace(differences, factors=(), levels=(), matching=Matching(identifier, pairs))

@@ -11,9 +11,8 @@ from regression_core.columns.kinds import MAX_LEVELS
 from regression_core.defaults import ALPHA
 from regression_core.errors import RegressionError
 from regression_core.groups import studentized_range
-from regression_core.groups.repeated import paired_errors
-from regression_core.groups.unequal_variances import welch_errors
-from regression_core.groups.variance import Anova
+from regression_core.groups.unequal_variances import satterthwaite_df, welch_errors
+from regression_core.groups.variance import Anova, weighted_design
 from regression_core.modelling.spec import check_share
 
 Method = Literal["Tukey", "Games-Howell", "paired"]
@@ -21,7 +20,10 @@ Method = Literal["Tukey", "Games-Howell", "paired"]
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """`table` has every pair, the clearest first, as the higher group less the lower."""
+    """`table` has every pair, the clearest first, as the higher group less the lower.
+
+    Of combinations, the pairs at one level of the factor `held` lead, and are the ones counted.
+    """
 
     method: Method
     # None where the cells themselves are compared.
@@ -29,35 +31,53 @@ class Pairs:
     table: pd.DataFrame
     count: int
     differing: int
+    held: str | None
 
 
 @quietly
 def pairs_of(result: Anova, factor: str | None = None, alpha: float = ALPHA) -> Pairs:
     """Compare the cells, or with two factors the levels of one, allowing for the other."""
     check_share("alpha", alpha)
-    cells, unequal_variances = result.cells, factor is None and result.uses_separate_variances
-    residual_df, variance = result.table[["df", "mean_sq"]].iloc[-1]
+    cells, factors = result.cells, [x.name for x in result.cells.factors]
     if factor is not None:
-        names, means, first, second, unit_variances = _levels(result, factor)
+        names, means, first, second, design = _levels(result, factor)
     elif len(cells.counts) > MAX_LEVELS:
         raise RegressionError(f"Over {MAX_LEVELS} combinations are too many to compare in pairs.")
     else:
         names, means = cells.names, cells.offsets
         first, second = np.triu_indices(len(names), 1)
-        unit_variances = 1 / cells.counts[first] + 1 / cells.counts[second]
-    method: Method = "Tukey"
-    if result.repeated:
-        method, (errors, df) = "paired", paired_errors(result.repeated, first, second)
-    elif unequal_variances:
-        method, (errors, df) = "Games-Howell", welch_errors(cells, first, second)
+
+    def errors_by(covariance: Floats) -> Floats:
+        own = np.diag(covariance)
+        return np.sqrt(np.maximum(own[first] + own[second] - 2 * covariance[first, second], 0))
+
+    method: Method = "Games-Howell"
+    if repeated := result.repeated:
+        place = None if factor is None else factors.index(factor)
+        method = "Tukey" if place == 1 - repeated.within else "paired"
+        errors = errors_by(repeated.of_means(cells, place))
+        df = np.full(len(first), float(repeated.covariance_df))
+    elif not result.uses_separate_variances:
+        method, (residual_df, variance) = "Tukey", result.table[["df", "mean_sq"]].iloc[-1]
+        root = (
+            np.diag(cells.counts**-0.5) if factor is None else result.additive.inverse().T @ design
+        )
+        errors, df = errors_by(variance * root.T @ root), np.full(len(first), residual_df)
+    elif factor is None:
+        errors, df = welch_errors(cells, first, second)
     else:
-        errors, df = np.sqrt(variance * unit_variances), np.full(len(first), residual_df)
+        weights = design.T @ np.linalg.pinv(weighted_design(cells, result.encoding).T, 1e-10)
+        parts = (weights[first] - weights[second]) ** 2 * cells.variances
+        errors, df = np.sqrt(parts.sum(axis=1)), satterthwaite_df(cells, parts)
 
     is_higher = means[first] >= means[second]
     higher, lower = np.where(is_higher, [first, second], [second, first])
     differences = means[higher] - means[lower]
     margins = errors * studentized_range.critical_values(alpha, len(names), df)
-    order = np.argsort(-differences / margins, kind="stable")
+    held, leads = None, np.ones(len(first), bool)
+    if factor is None and factors[1:]:
+        held, leads = factors[1], cells.levels[1][first] == cells.levels[1][second]
+    order = np.lexsort((-differences / margins, ~leads))
     # Two groups in which every subject has the same value differ by 0 / 0.
     statistics = np.where(differences > 0, differences / errors, 0)[order]
     table = pd.DataFrame(
@@ -70,12 +90,12 @@ def pairs_of(result: Anova, factor: str | None = None, alpha: float = ALPHA) -> 
             "p_value": studentized_range.p_values(statistics, len(names), df[order]),
         }
     )
-    differing = int(np.sum(differences > margins))
-    return Pairs(method, factor, table, len(first), differing)
+    differing = int(np.sum(leads & (differences > margins)))
+    return Pairs(method, factor, table, int(leads.sum()), differing, held)
 
 
 def _levels(result: Anova, name: str) -> tuple[list[str], Floats, Integers, Integers, Floats]:
-    """A factor's levels in the additive model: names, means, pairs, and variances over σ²."""
+    """A factor's levels in the additive model: names, means, pairs, and their design."""
     (factor,) = (factor for factor in result.cells.factors if factor.name == name)
     additive = result.additive
     design = np.zeros((additive.width, len(factor.levels)))
@@ -86,9 +106,4 @@ def _levels(result: Anova, name: str) -> tuple[list[str], Floats, Integers, Inte
     unknown = np.round(design - additive.recipes().T @ design[additive.kept], 6) + 0.0
     family = np.unique(unknown, axis=1, return_inverse=True)[1].ravel()
     first, second = np.compress(family[first] == family[second], [first, second], axis=1)
-    root = additive.inverse().T @ design
-    covariance = root.T @ root
-    variances = (
-        covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
-    )
-    return list(map(str, factor.levels)), additive.coefficients() @ design, first, second, variances
+    return list(map(str, factor.levels)), additive.coefficients() @ design, first, second, design

@@ -1,49 +1,60 @@
-"""The same subjects in three groups or more: a repeated-measures analysis of variance."""
+"""Repeated measures: the same subjects in every group of one factor.
+
+Each subject keeps to one group of any second factor, which makes a mixed, or split-plot, design.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
-from regression_core.arrays import Floats, Integers
+from regression_core.arrays import Floats
 from regression_core.groups.cells import Cells
+from regression_core.groups.f_test import FTest, Sum
 
 
 @dataclass(frozen=True, eq=False)
-class Repeated:
-    """`p_value` has Greenhouse and Geisser's correction: both df are multiplied by `epsilon`."""
+class Repeated(FTest):
+    """The repeated factor's test, in which both df are multiplied by Greenhouse-Geisser's ε."""
 
     identifier: str
     subjects: int
-    f: float
     epsilon: float
-    df: float
-    residual_df: float
-    p_value: float
-    # Of the groups, within subjects.
+    # The repeated factor's place among the factors, and the covariance of its groups.
+    within: int
     covariance: Floats
+    covariance_df: int
+
+    def of_means(self, cells: Cells, factor: int | None) -> Floats:
+        """The covariance of a factor's means, or of the cells'."""
+        if factor == self.within:
+            return self.covariance / self.subjects
+        own, other = cells.levels[self.within], cells.other_levels(self.within)
+        if factor is not None:
+            return np.diag(self.covariance.mean() / cells.counts[own == 0])
+        return np.asarray(
+            (other[:, None] == other) * self.covariance[np.ix_(own, own)] / cells.counts
+        )
 
 
-def repeated_of(cells: Cells, identifier: str) -> tuple[Repeated, list[tuple[str, int, float]]]:
-    """With each term's df and sum of squares. `cells` are as `complete_subjects` leaves them."""
-    groups, subjects = len(cells.counts), int(cells.counts[0])
-    within = (cells.y - cells.centre).reshape(groups, subjects) - cells.offsets[:, None]
-    residuals = within - (levels := within.mean(axis=0))
-    squares, df = residuals @ residuals.T, groups - 1
-    sums = [
-        (cells.factors[0].name, df, float(groups * subjects * cells.offsets.var())),
-        (identifier, subjects - 1, float(groups * levels @ levels)),
-        ("Residual", df * (subjects - 1), float(np.trace(squares))),
+def repeated_of(
+    cells: Cells, identifier: str, within: int, terms: list[Sum]
+) -> tuple[Repeated, list[Sum], list[FTest]]:
+    """Also the subjects' and the residual's sums, and a test of each of the `terms`.
+
+    `cells` are as `complete_subjects` leaves them.
+    """
+    groups = len(cells.factors[within].levels)
+    errors = (cells.y - cells.centre - cells.offsets[cells.cell]).reshape(groups, -1)
+    residuals = errors - (levels := errors.mean(axis=0))
+    squares, df = residuals @ residuals.T, len(levels) - len(cells.counts) // groups
+    subjects = Sum(identifier, df, float(groups * levels @ levels))
+    residual = Sum("Residual", df * (groups - 1), float(np.trace(squares)))
+    epsilon = float(np.trace(squares) ** 2 / ((groups - 1) * np.sum(squares**2)))
+    tests = [
+        term.against(subjects) if place == 1 - within else term.against(residual, epsilon)
+        for place, term in enumerate(terms)
     ]
-    f = float((subjects - 1) * sums[0][2] / np.trace(squares))
-    epsilon = float(np.trace(squares) ** 2 / (df * np.sum(squares**2)))
-    dfs = epsilon * df, epsilon * df * (subjects - 1)
-    p_value = float(special.fdtrc(*dfs, f))
-    return Repeated(identifier, subjects, f, epsilon, *dfs, p_value, squares / (subjects - 1)), sums
-
-
-def paired_errors(repeated: Repeated, first: Integers, second: Integers) -> tuple[Floats, Floats]:
-    """For these pairs of groups, the paired t-test's standard error and df."""
-    own, count = np.diag(repeated.covariance), repeated.subjects
-    variances = own[first] + own[second] - 2 * repeated.covariance[first, second]
-    return np.sqrt(variances.clip(0) / count), np.full(len(first), count - 1.0)
+    own = tests[within]
+    about = identifier, len(levels), epsilon, within, errors @ errors.T / df, df
+    repeated = Repeated(own.f, own.df, own.residual_df, own.p_value, *about)
+    return repeated, [subjects, residual], tests

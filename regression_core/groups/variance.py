@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from regression_core.arrays import quietly
+from regression_core.arrays import Floats, quietly
+from regression_core.columns.kinds import MAX_LEVELS
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.groups import unequal_variances
 from regression_core.groups.cells import ROUNDING, Cells, cells_of
+from regression_core.groups.f_test import FTest, Sum
 from regression_core.groups.matching import complete_subjects, pairing
 from regression_core.groups.repeated import Repeated, repeated_of
 from regression_core.modelling.encoding import Encoding
@@ -24,43 +25,34 @@ from regression_core.phrases import counted, listed
 MOST_CELLS = 20_000
 
 
-@dataclass(frozen=True)
-class Welch:
-    f: float
-    df: float
-    residual_df: float
-    p_value: float
-
-
 @dataclass(frozen=True, eq=False)
 class Anova:
     """`table` has Type II sums, and partial η² as `effect_size`. Its last row is the residual."""
 
     table: pd.DataFrame
+    # The one to go by for each factor, then for the interaction where it is tested.
+    tests: list[FTest]
     brown_forsythe_p_value: float
-    # For one factor whose groups' spreads differ, where each group has a spread.
-    welch: Welch | None
+    uses_separate_variances: bool
     notices: tuple[str, ...]
     cells: Cells = field(repr=False)
     # The model of the factors without their interaction.
     encoding: Encoding = field(repr=False)
     additive: Factor = field(repr=False)
-    # Where the same subjects are in every group. They are then the table's second row.
-    repeated: Repeated | None = None
+    # Where the same subjects are in every group. They are then the table's last row but one.
+    repeated: Repeated | None
 
     @property
     def variances_differ(self) -> bool:
         return self.brown_forsythe_p_value < unequal_variances.LEVEL
 
     @property
-    def uses_separate_variances(self) -> bool:
-        return self.variances_differ and bool(self.cells.squares.all())
+    def welch(self) -> FTest | None:
+        return self.tests[0] if self.uses_separate_variances and len(self.tests) == 1 else None
 
     @property
     def p_values(self) -> list[float]:
-        """The one to go by for each factor, then for the interaction where it is tested."""
-        own = self.repeated or self.welch
-        return [own.p_value] if own else self.table["p_value"].iloc[:-1].tolist()
+        return [test.p_value for test in self.tests]
 
 
 def anova(
@@ -85,8 +77,9 @@ def anova(
         One or two grouping columns. Numbers and dates count as labels. The interaction of two is
         tested where a combination has more than one row.
     pair_by : str, optional
-        With one factor, an identifier of subjects that have a row in every group, for a
-        repeated-measures analysis. Subjects that lack one are left out and counted.
+        An identifier of subjects that have a row in every group of a factor, for a
+        repeated-measures analysis. Subjects that lack one are left out and counted. Each must
+        keep to one group of any second factor.
     average_by : str, optional
         An identifier of subjects that have several rows in a group. Each counts once, by its
         mean. Subjects that are in several groups are then paired.
@@ -95,9 +88,9 @@ def anova(
     -------
     Anova
         `table` has `df`, `sum_sq`, `mean_sq`, `f`, `p_value` and partial η² as `effect_size`, for
-        each term and then the residual. `welch` is Welch's test where one factor's groups have
-        unequal variances, and `repeated` the corrected test of repeated measures. `p_values` are
-        the ones to go by.
+        each term and then the residual. `tests` and `p_values` are the ones to go by, which
+        allow for unequal variances or repeated measures. Of those, `welch` is Welch's test of one
+        factor, and `repeated` that of the repeated factor.
 
     Raises
     ------
@@ -123,24 +116,13 @@ def anova(
         raise RegressionError("Give one or two columns as factors. For more, use fit.")
     subject = None if average_by is None else str(average_by)
     cells = cells_of(Source.of(data), str(y), names, average_by=subject)
-    identifier = pairing(cells, pair_by)
-    return anova_of(cells) if identifier is None else repeated_anova_of(cells, identifier)
+    return anova_of(cells, pairing(cells, pair_by))
 
 
 @quietly
-def repeated_anova_of(groups: Cells, identifier: str) -> Anova:
-    cells = complete_subjects(groups, identifier)
-    repeated, sums = repeated_of(cells, identifier)
-    if _is_rounding(sums[-1][2], cells):
-        raise RegressionError(
-            f"Every “{identifier}” changes by exactly the same amounts, so there is no variance "
-            "to judge a difference by. Choose another column."
-        )
-    return Anova(_table(sums), np.nan, None, cells.notices, cells, *_additive(cells), repeated)
-
-
-@quietly
-def anova_of(cells: Cells) -> Anova:
+def anova_of(cells: Cells, identifier: str | None = None) -> Anova:
+    if identifier is not None:
+        cells, within = complete_subjects(cells, identifier)
     names, filled = [factor.name for factor in cells.factors], len(cells.counts)
     if filled > MOST_CELLS:
         raise RegressionError(
@@ -148,44 +130,77 @@ def anova_of(cells: Cells) -> Anova:
             "Merge rare groups, or use one of the two."
         )
     encoding, additive = _additive(cells)
-    sums = [(name, *_added_last(additive, encoding, name)) for name in names]
+    terms = [_added_last(additive, encoding, name) for name in names]
     # What the factors alone leave of the cells' means is their interaction.
     crossed_df, within_df = filled - len(additive.kept), len(cells.y) - filled
     if crossed_df:
-        sums.append((" × ".join(names), crossed_df, additive.rss))
+        terms.append(Sum(" × ".join(names), crossed_df, additive.rss))
     if within_df:
-        sums.append(("Residual", within_df, cells.squares.sum()))
+        residual = Sum("Residual", within_df, cells.squares.sum())
     elif crossed_df:
-        sums[-1] = ("Residual", crossed_df, additive.rss)
+        residual = terms.pop()._replace(term="Residual")
     else:
         raise RegressionError(
             f"{listed(names)} leave no rows over to measure the scatter. Add rows, or use one of "
             "the two."
         )
-    if _is_rounding(sums[-1][2], cells):
+    errors, repeated, p_value, separate = [residual], None, np.nan, False
+    tests = [term.against(residual) for term in terms]
+    if identifier is not None:
+        repeated, errors, tests = repeated_of(cells, identifier, within, terms)
+        if _is_rounding(errors[-1].squares, cells):
+            raise RegressionError(
+                f"Every “{identifier}” changes by exactly the same amounts, so there is no "
+                "variance to judge a difference by. Choose another column."
+            )
+    elif _is_rounding(residual.squares, cells):
         raise cells.no_variance()
-
-    p_value = unequal_variances.brown_forsythe(cells)
-    is_welch = len(names) == 1 and p_value < unequal_variances.LEVEL and cells.squares.all()
+    else:
+        p_value = unequal_variances.brown_forsythe(cells)
+        has_spreads = filled <= MAX_LEVELS and bool(cells.squares.all())
+        if separate := p_value < unequal_variances.LEVEL and has_spreads:
+            tests = _with_separate_variances(cells, encoding, terms)
     notices = (*cells.notices, *_design_notices(cells, crossed_df, within_df))
-    welch = _welch(cells) if is_welch else None
-    return Anova(_table(sums), p_value, welch, notices, cells, encoding, additive)
+    between = 1 - within if identifier is not None and names[1:] else None
+    table = _table(terms, errors, between)
+    return Anova(table, tests, p_value, separate, notices, cells, encoding, additive, repeated)
+
+
+def _means(cells: Cells) -> Rows:
+    levels = {x.name: codes for x, codes in zip(cells.factors, cells.levels, strict=True)}
+    places, weights = np.arange(len(cells.counts)), cells.counts.astype(float)
+    return Rows(levels, cells.offsets, places, {"weights": weights})
 
 
 def _additive(cells: Cells) -> tuple[Encoding, Factor]:
     encoding = Encoding(cells.factors, (Intercept(), *(Levels(x, 0) for x in cells.factors)))
-    levels = {x.name: codes for x, codes in zip(cells.factors, cells.levels, strict=True)}
-    places, weights = np.arange(len(cells.counts)), cells.counts.astype(float)
-    means = Rows(levels, cells.offsets, places, {"weights": weights})
-    return encoding, Sample(encoding, lambda rows: rows.y, encoding.blocks(means)).factor
+    return encoding, Sample(encoding, lambda rows: rows.y, encoding.blocks(_means(cells))).factor
+
+
+def weighted_design(cells: Cells, encoding: Encoding) -> Floats:
+    """Of the additive model: a line for each term, and a column for each cell."""
+    return np.asarray(np.asarray(encoding.design(_means(cells))) * np.sqrt(cells.counts))
+
+
+def _with_separate_variances(cells: Cells, encoding: Encoding, terms: list[Sum]) -> list[FTest]:
+    if len(cells.factors) == 1:
+        return [unequal_variances.welch_test(cells)]
+    design = weighted_design(cells, encoding)
+    without = (np.delete(design, encoding.involving(x.name), axis=0) for x in cells.factors)
+    both, *others = (np.linalg.pinv(part, 1e-10) @ part for part in (design, *without))
+    projections = [*(both - other for other in others), np.eye(len(both)) - both]
+    return [
+        unequal_variances.box_test(cells, term.squares, projection)
+        for term, projection in zip(terms, projections, strict=False)
+    ]
 
 
 def _is_rounding(squares: float, cells: Cells) -> bool:
     return bool(squares <= len(cells.y) * (ROUNDING * np.abs(cells.y).max()) ** 2)
 
 
-def _added_last(additive: Factor, encoding: Encoding, name: str) -> tuple[int, float]:
-    """The degrees of freedom and the squares that a factor adds to the other."""
+def _added_last(additive: Factor, encoding: Encoding, name: str) -> Sum:
+    """What a factor adds to the other."""
     own = encoding.involving(name)
     others = [column for column in range(additive.width) if column not in own]
     reordered = Factor.of(merge([additive.whole[:, [*others, *own, -1]]]))
@@ -196,24 +211,20 @@ def _added_last(additive: Factor, encoding: Encoding, name: str) -> tuple[int, f
             f"“{other}” already tells which group of “{name}” a row is in, so the two cannot be "
             "told apart. Use one of them."
         )
-    return len(added), float(added @ added)
+    return Sum(name, len(added), float(added @ added))
 
 
-def _table(sums: list[tuple[str, int, float]]) -> pd.DataFrame:
-    names, df, squares = map(np.array, zip(*sums, strict=True))
-    mean_squares, tested = squares / df, np.append(np.ones(len(sums) - 1), np.nan)
-    f = tested * mean_squares / mean_squares[-1]
-    columns = {"df": df, "sum_sq": squares, "mean_sq": mean_squares, "f": f}
-    columns["p_value"] = special.fdtrc(df, df[-1], f)
-    columns["effect_size"] = tested * squares / (squares + squares[-1])
-    return pd.DataFrame(columns, pd.Index(names, name="term"))
-
-
-def _welch(cells: Cells) -> Welch:
-    from statsmodels.stats.oneway import anova_generic
-
-    found = anova_generic(cells.offsets, cells.variances, cells.counts, use_var="unequal")
-    return Welch(*map(float, (found.statistic, found.df_num, found.df_denom, found.pvalue)))
+def _table(terms: list[Sum], errors: list[Sum], between: int | None) -> pd.DataFrame:
+    """Each term is set against the residual, but one that lies `between` subjects against them."""
+    rows = []
+    for place, term in enumerate([*terms, *errors[:-1]]):
+        error = errors[0 if place == between else -1]
+        test = term.against(error)
+        rows.append((test.f, test.p_value, term.squares / (term.squares + error.squares)))
+    table = pd.DataFrame([*terms, *errors], columns=["term", "df", "sum_sq"])
+    table["mean_sq"] = table["sum_sq"] / table["df"]
+    tested = pd.DataFrame(rows, columns=["f", "p_value", "effect_size"])
+    return table.join(tested).set_index("term")
 
 
 def _design_notices(cells: Cells, crossed_df: int, within_df: int) -> list[str]:

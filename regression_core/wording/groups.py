@@ -8,8 +8,8 @@ from regression_core.groups.cells import Cells
 from regression_core.groups.pairs import Pairs
 from regression_core.groups.t_tests import TTest, group_means
 from regression_core.groups.variance import Anova
-from regression_core.phrases import counted
-from regression_core.wording.glossary import HELP as COMMON_HELP
+from regression_core.phrases import counted, joined
+from regression_core.wording.glossary import HELP, stat
 from regression_core.wording.messages import Message, Stat
 from regression_core.wording.numbers import (
     interval,
@@ -24,45 +24,21 @@ from regression_core.wording.numbers import (
 # More would only slow the page. A download has every row.
 MOST_SHOWN = 1_000
 
-HELP = COMMON_HELP | {
-    "Difference": "The gap between the two things compared, in the number's own units.",
-    "Cohen's d": "The difference in standard deviations: 0.2 is small, 0.5 medium and 0.8 large.",
-    "η²": "Eta squared: the share of the variation that lies between the groups.",
-    "Partial η²": "A term's share of the variation that the other terms leave.",
-    "t": "The difference over its standard error. The further from 0, the stronger the evidence.",
-    "df": "Degrees of freedom: how many independent pieces of information a figure rests on.",
-    "Sum of squares": "The variation that a term accounts for; the residual is what is left.",
-    "Mean square": "The sum of squares over its df.",
-    "F": "A term's mean square over the residual's. Chance alone gives about 1.",
-    "SD": "Standard deviation: how far a group's rows typically lie from its mean.",
-    "Pair rows by": (
-        "A column that names the same subject in every group, such as a patient's number. Each "
-        "is then compared with itself, in a paired t-test or as repeated measures."
-    ),
-    "Average rows by": (
-        "A column that names a subject with several rows in a group, such as an animal that was "
-        "weighed each week. Each then counts once, as its rows are not separate evidence."
-    ),
-    "Second measurement": "It is subtracted from the number in each row, for a paired t-test.",
-    "Assume equal spreads": (
-        "Pools the two groups' spreads, as Student's t-test does. Welch's test, the default, is "
-        "safe whether they are equal or not."
-    ),
-}
-
 
 def verdict(result: TTest | Anova, pairs: Pairs | None, alpha: float) -> Message:
     if isinstance(result, TTest):
         return _t_verdict(result)
     assert pairs is not None
     y, (first, *others) = result.cells.name, (factor.name for factor in result.cells.factors)
-    claims = [f"{y} differs by {name}" for name in (first, *others)]
-    claims += [f"the gaps by {first} depend on {name}" for name in others]
+    claims = [f"that {y} differs by {name}" for name in (first, *others)]
+    claims += [f"that the gaps by {first} depend on {name}" for name in others]
     clear: list[str] = []
     unclear: list[str] = []
     for claim, p in zip(claims, result.p_values, strict=False):
-        (clear if p < alpha else unclear).append(f"that {claim} ({p_equals(p)})")
-    findings = [f"Clear evidence {' and '.join(clear)}."] * bool(clear)
+        alike = clear if p < alpha else unclear
+        said = claim.removeprefix(f"that {y} differs ") if alike else claim
+        alike.append(f"{said} ({p_equals(p)})")
+    findings = [f"Clear evidence {joined(clear)}."] * bool(clear)
     findings += [f"No clear evidence {', or '.join(unclear)}."] * bool(unclear)
     text = " ".join([*findings[1:], _clearest(pairs, alpha)])
     return Message("good" if clear else "info", text, findings[0])
@@ -110,7 +86,7 @@ def _clearest(pairs: Pairs, alpha: float) -> str:
     gap = f"“{first}” averages {size} more than “{second}” ({interval(lower, upper, alpha)})"
     if pairs.count == 1:
         return f"{gap}."
-    of = "" if pairs.factor is None else f" of {pairs.factor}"
+    of = f" of {pairs.factor}" if pairs.factor else f" at the same {pairs.held}" * bool(pairs.held)
     if not pairs.differing:
         return f"No single pair{of} clearly differs. Nearest to it, {gap}."
     if pairs.differing == pairs.count:
@@ -120,9 +96,6 @@ def _clearest(pairs: Pairs, alpha: float) -> str:
 
 
 def panel(result: TTest | Anova) -> list[Stat]:
-    def stat(label: str, value: str) -> Stat:
-        return Stat(label, value, HELP[label])
-
     count = f"{len(result.cells.y):,}"
     rows = Stat("Rows used", count, "Rows with a value in every chosen column.")
     if subject := result.cells.averaged_by:
@@ -136,7 +109,7 @@ def panel(result: TTest | Anova) -> list[Stat]:
     if len(result.cells.factors) == 1:
         return [
             stat("p-value", p_value(result.p_values[0])),
-            stat("Partial η²" if result.repeated else "η²", percent(sizes.iloc[0])),
+            stat("Partial η²" if result.repeated else "Share explained", percent(sizes.iloc[0])),
             rows,
         ]
     return [
@@ -151,7 +124,7 @@ def panel(result: TTest | Anova) -> list[Stat]:
 def reasons(result: TTest | Anova) -> list[str]:
     """Which test this is and why, then what a reader must know."""
     if isinstance(result, Anova):
-        return [*_anova_reasons(result), *result.notices]
+        return [_anova_reason(result), *result.notices]
     cells = result.cells
     if cells.matching:
         return [f"Paired t-test, {_why_paired(cells, cells.matching.identifier)}", *cells.notices]
@@ -167,8 +140,7 @@ def reasons(result: TTest | Anova) -> list[str]:
     return [reason[result.kind], *cells.notices]
 
 
-def _why_paired(cells: Cells, identifier: str) -> str:
-    groups = "group" if cells.matching else f"of the {len(cells.counts)} groups"
+def _why_paired(cells: Cells, identifier: str, groups: str = "group") -> str:
     rows, control = ("rows", "Average") if cells.averaged_by else ("a row", "Pair")
     return (
         f"as the same {identifier} has {rows} in each {groups}. If those rows have nothing to do "
@@ -176,30 +148,26 @@ def _why_paired(cells: Cells, identifier: str) -> str:
     )
 
 
-def _anova_reasons(result: Anova) -> list[str]:
-    groups, chance = len(result.cells.counts), p_equals(result.brown_forsythe_p_value)
-    differ = f"spreads differ (Brown-Forsythe, {chance})"
-    if result.repeated:
-        why = _why_paired(result.cells, result.repeated.identifier)
-        return [f"Repeated-measures analysis of variance, {why}"]
-    if result.welch:
-        return [f"Welch's analysis of variance, as there are {groups} groups and their {differ}."]
-    if len(result.cells.factors) > 1:
-        reason = (
-            "Two-way analysis of variance with Type II sums, as there are two grouping columns."
-        )
-        caution = f"The combinations' {differ}, so tests that assume equal ones are approximate."
-        return [reason, caution] if result.variances_differ else [reason]
-    reason = f"One-way analysis of variance, as there are {groups} groups."
+def _anova_reason(result: Anova) -> str:
+    cells, chance = result.cells, result.brown_forsythe_p_value
+    is_two_way, differ = (
+        len(cells.factors) > 1,
+        f"spreads differ (Brown-Forsythe, {p_equals(chance)})",
+    )
+    if own := result.repeated:
+        why = _why_paired(cells, own.identifier, f"group of {cells.factors[own.within].name}")
+        return f"{'Mixed' if is_two_way else 'Repeated-measures'} analysis of variance, {why}"
+    groups = "two grouping columns" if is_two_way else f"{len(cells.counts)} groups"
+    kind = "Two-way" if is_two_way else "Welch's" if result.welch else "One-way"
+    reason = f"{kind} analysis of variance, as there are {groups}."
+    if result.uses_separate_variances:
+        return f"{reason} The {differ}, and it allows for that."
     if result.variances_differ:
-        return [
-            reason,
-            f"Their {differ}, but Welch's form needs a spread in every group, so the "
-            "p-values are approximate.",
-        ]
-    if math.isnan(result.brown_forsythe_p_value):
-        return [f"{reason} They are too small to tell if their spreads differ."]
-    return [f"{reason} There is no clear evidence that their {differ}."]
+        lack = "too many groups" if cells.squares.all() else "a group with no spread"
+        return f"{reason} The {differ}, and with {lack} the p-values are approximate."
+    if math.isnan(chance):
+        return f"{reason} The groups are too small to tell if their spreads differ."
+    return f"{reason} There is no clear evidence that the {differ}."
 
 
 def result_table(result: TTest | Anova) -> pd.DataFrame:
@@ -222,25 +190,20 @@ def result_table(result: TTest | Anova) -> pd.DataFrame:
 
 
 def result_notes(result: TTest | Anova) -> list[str]:
-    """The test to go by, where that is not the table's."""
-    if not (isinstance(result, Anova) and (own := result.repeated or result.welch)):
+    """The tests to go by, where those are not the table's."""
+    if not (isinstance(result, Anova) and (result.repeated or result.uses_separate_variances)):
         return []
-    df = f"{number(own.df)} and {number(own.residual_df)} df"
-    test = f"F = {number(own.f)} on {df}, {p_equals(own.p_value)}"
-    if not result.repeated:
-        return [
-            f"Go by Welch's {test}. The table is the classical one, which assumes equal spreads."
-        ]
-    return [
-        f"Go by {test}, with the Greenhouse-Geisser correction (ε = "
-        f"{number(result.repeated.epsilon)}). The table assumes that all pairs' differences "
-        "spread equally."
-    ]
-
-
-def key_to(table: pd.DataFrame) -> list[str]:
-    """A line of help for each statistic in a table."""
-    return [f"{name}: {HELP[name]}" for name in table.columns if name in HELP]
+    tests = "; ".join(
+        f"for {term}, " * (len(result.tests) > 1)
+        + f"F = {number(test.f)} on {number(test.df)} and {number(test.residual_df)} df, "
+        + p_equals(test.p_value)
+        for term, test in zip(result.table.index, result.tests, strict=False)
+    )
+    how, assumed = "Welch's test" if result.welch else "Box's approximation", "equal spreads"
+    if result.repeated:
+        how = f"the Greenhouse-Geisser correction (ε = {number(result.repeated.epsilon)})"
+        assumed = "that all pairs' differences spread equally"
+    return [f"Go by {how}: {tests}. The table is the classical one, which assumes {assumed}."]
 
 
 def means_table(cells: Cells, alpha: float) -> pd.DataFrame:
@@ -278,11 +241,12 @@ def pairs_note(pairs: Pairs) -> str:
         "Games-Howell": "Games-Howell, as the spreads differ",
         "paired": "Paired t-tests with Tukey's adjustment",
     }[pairs.method]
-    note = (
-        f"{method}: the intervals and p-values allow for comparing {counted(pairs.count, 'pair')}."
-    )
+    count = counted(len(pairs.table), "pair")
+    note = f"{method}: the intervals and p-values allow for comparing {count}."
     if pairs.factor is not None:
         note += " The differences are adjusted for the other grouping column."
-    if pairs.count > MOST_SHOWN:
-        note += f" The {MOST_SHOWN:,} clearest are shown, and the CSV has them all."
+    if pairs.held:
+        note += f" Those at the same {pairs.held} come first."
+    if len(pairs.table) > MOST_SHOWN:
+        note += f" The first {MOST_SHOWN:,} are shown, and the CSV has them all."
     return note

@@ -75,7 +75,7 @@ def test_what_one_factor_shows():
 def test_what_two_factors_show():
     result = rc.anova(UNBALANCED, "y", ["a", "b"])
     verdict = words.verdict(result, pairs_of(result, "a"), 0.05)
-    assert verdict.title.endswith("by a (p = 7.38e-05) and that y differs by b (p = 0.0176).")
+    assert verdict.title.endswith("by a (p = 7.38e-05) and by b (p = 0.0176).")
     assert verdict.text.startswith("No clear evidence that the gaps by a depend on b (p = 0.875).")
     assert [stat.value for stat in words.panel(result)] == ["90.7%", "52.6%", "14"]
 

@@ -65,8 +65,15 @@ def test_a_subject_with_a_gap_is_left_out_and_counted():
 
 def test_refusals():
     rows = long(wide()).assign(half=lambda r: r["id"] % 2)
-    with pytest.raises(rc.RegressionError, match="not of two"):
-        rc.anova(rows, "y", ["time", "half"], pair_by="id")
+    with pytest.raises(rc.RegressionError, match="must keep to one group"):
+        rc.anova(
+            rows.assign(late=rows["time"] > "b", half=rows["time"].isin(["a", "c"])),
+            "y",
+            ["late", "half"],
+            pair_by="id",
+        )
+    with pytest.raises(rc.RegressionError, match="one in each group, and one more"):
+        rc.anova(rows.query("half == 0 or time > 'a'"), "y", ["time", "half"], pair_by="id")
     with pytest.raises(rc.RegressionError, match="has 7 rows in the group"):
         rc.anova(rows, "y", "time", pair_by="half")
     with pytest.raises(rc.RegressionError, match="exactly the same amounts"):

@@ -3,9 +3,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from samples import claims
 from scipy import stats
 from streamlit.testing.v1 import AppTest
-from visitor import session_on
+from visitor import Visitor, on_fit, session_on
 
 import regression_core as rc
 from regression_core.figures.groups import picture
@@ -54,7 +55,7 @@ def test_the_test_follows_the_choice_of_columns():
     assert "Pooled t-test" in small_print(app.toggle[0].set_value(True).run())
 
     choose(app, "And by", "soil")
-    assert "Type II" in small_print(app)
+    assert "Two-way" in small_print(app)
     choose(app, "Compare", "paired")
     choose(app, "Second measurement", "before")
     assert "Paired t-test" in small_print(app)
@@ -120,3 +121,28 @@ def test_a_subjects_rows_are_averaged_until_that_is_cleared():
         expected = stats.f_oneway(*(own["crop"] for _, own in rows.groupby("soil")))
         assert f"{expected.pvalue:.2e}" in [metric.value.replace("\\", "") for metric in app.metric]
         choose(app, "Average rows by", None)
+
+
+def test_counts_that_grow_with_a_size_are_sent_to_fit_as_rates():
+    visitor = on_fit(claims(150)).go("groups").set("Number", "claims")
+    assert "grows with holders" in visitor.text
+    visitor.click("Model it as a rate")
+    assert (visitor.page, visitor.project.spec.x) == ("fit", ("zone",))
+    assert visitor.project.spec.exposure == "holders"
+
+
+def test_subjects_that_run_through_one_of_two_columns_are_paired():
+    frame = harvest().assign(plot=[f"p{i // 6 * 3 + i % 3}" for i in range(60)])
+    app = opened(frame)
+    choose(app, "And by", "water")
+    assert "Mixed analysis of variance, as the same plot" in small_print(app)
+    choose(app, "Pair rows by", None)
+    next(button for button in app.button if button.label == "Pair them").click().run()
+    assert "Mixed analysis of variance" in small_print(app)
+
+
+def test_subjects_that_run_through_both_columns_are_sent_to_fit():
+    frame = harvest(120).assign(**{"plot id": np.arange(120) // 6})
+    visitor = Visitor(session_on(frame, rc.Spec("crop", ("soil",)))).go("groups")
+    visitor.set("And by", "water").click("Allow for that on Fit")
+    assert (visitor.page, visitor.project.spec.cluster) == ("fit", "plot id")

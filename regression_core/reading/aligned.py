@@ -10,7 +10,12 @@ from regression_core.reading.cells import in_steps
 
 def single_spaced(text: bytes, sample: list[str]) -> bytes:
     cuts, lines = _find_cuts(sample), in_steps(text.splitlines())
-    return b"\n".join(_cut(line.decode(), cuts) if cuts else _words(line) for line in lines)
+    # A comment, or a line with a word that runs across a cut, is no row.
+    is_prose = re.compile("|".join(["#", *(rf".{{{at - 1}}}\S\S\S" for at in cuts)])).match
+    return b"\n".join(
+        _cut(own, cuts) if cuts and not is_prose(own := line.decode()) else _words(line)
+        for line in lines
+    )
 
 
 def _words(line: bytes) -> bytes:
@@ -50,8 +55,6 @@ def _quietest(lines: list[str], start: int, stop: int) -> int:
 
 
 def _cut(line: str, cuts: list[int]) -> bytes:
-    if line.startswith("#") or any(re.fullmatch(r"\S\S\S", line[at - 1 : at + 2]) for at in cuts):
-        return _words(line.encode())
     edges = [at + (line[at : at + 1] != " ") for at in cuts]
-    cells = (line[a:b].strip().replace('"', '""') for a, b in pairwise([0, *edges, len(line)]))
-    return " ".join(f'"{cell}"' for cell in cells).encode()
+    cells = [line[a:b].strip() for a, b in pairwise([0, *edges, len(line)])]
+    return b'"%b"' % "\n".join(cells).replace('"', '""').replace("\n", '" "').encode()

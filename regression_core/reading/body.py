@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from regression_core.reading.cells import Flags, Places, flags, matching
 from regression_core.reading.grid import Grid
 from regression_core.reading.header import Header
-from regression_core.reading.names import distinct
+from regression_core.reading.names import distinct, form_of
 from regression_core.reading.shapes import NUMBER, WORD, Shapes
 
 _NOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\b.{0,3}:|©|copyright\b|\*+ ?\w")
@@ -47,7 +47,7 @@ class Body:
         is_wordy = (shapes.words > 0) & ~(shapes.kinds >= NUMBER).any(1)
         is_wordy |= starts_alike & (shapes.kinds[:, 0] == WORD)
         # With no gap, only a word of its own for every column tells a header from a poor row.
-        is_full = (shapes.words == shapes.anchors.sum()) & (shapes.words > 1) & (self.places > 1)
+        is_full = (shapes.words == shapes.anchors.sum()) & (shapes.words > 0) & (self.places > 1)
         fresh = (after_gap | is_full) & is_wordy & (shapes.filled > 1) & ~shapes.comment
         again = starts_alike & ((shapes.kinds[:, 0] == WORD) | (shapes.values == 0))
         return [
@@ -59,7 +59,16 @@ class Body:
 
     def _is_names(self, place: int) -> bool:
         cells = [cell.strip() for cell in self.grid.row(place) if cell.strip()]
-        return distinct(cells) == len(cells) and not any(cell[0] in "<>≤≥" for cell in cells)
+        if distinct(cells) < len(cells) or any(cell[0] in "<>≤≥" for cell in cells):
+            return False
+        return bool(self.header.anchors.sum() > 1) or self._is_labelled_as_header(place)
+
+    def _is_labelled_as_header(self, place: int) -> bool:
+        """One word among figures may be a slip. The label beside it tells: city, not Oslo."""
+        column = int(np.argmin(self.header.anchors))
+        name, cells = "".join(self.header.names[column : column + 1]), self.grid.columns[column]
+        own, above = cells[place].as_py(), cells[max(place - 50, 0) : place].to_pylist()
+        return bool(own == name or form_of(name) == form_of(own) not in map(form_of, above))
 
     def repeats_header(self, place: int) -> bool:
         cells, names = (" ".join(row).split() for row in (self.grid.row(place), self.header.names))

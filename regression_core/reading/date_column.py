@@ -113,11 +113,24 @@ def _with_other_spelling(column: Column, cells: Cells, values: Values, spelling:
         return values
     real, typed = (values, more) if spelling == ISO_ORDER else (more, values)
     if pd.DatetimeIndex(real).day.max() <= 12 < pd.DatetimeIndex(typed).day.min():
-        column.log.notices.append(
-            f"In “{column.name}”, only the days after the 12th are written as text. A spreadsheet "
-            "may have swapped day and month in the other dates: check them."
-        )
-    return np.where(np.isnat(values), more, values)
+        real = _unswapped(column, real)
+    return np.where(np.isnat(real), typed, real)
+
+
+def _unswapped(column: Column, real: Values) -> Values:
+    """A spreadsheet of another land converts the days up to the 12th, and takes them for months."""
+    moments = pd.DatetimeIndex(real)
+    parts = pd.DataFrame({"year": moments.year, "month": moments.day, "day": moments.month})
+    swapped = np.asarray(pd.to_datetime(parts) + (moments - moments.normalize()), real.dtype)
+    if not len(differing := np.flatnonzero(~np.isnat(real) & (swapped != real))):
+        return real
+    own, other = (_spelled_out(values[differing[0]]) for values in (real, swapped))
+    text = (
+        f"In “{column.name}”, only the days after the 12th are written as text. Has a spreadsheet "
+        "swapped day and month in the other dates?"
+    )
+    outcomes = {"swapped": f"{own} should be {other}", "right": f"{own} is right"}
+    return swapped if column.ask("swap", text, outcomes) == "swapped" else real
 
 
 def _are_years(values: Values) -> bool:

@@ -23,6 +23,8 @@ class Grid:
     has_quotes: bool = False
     # The columns that hold numbers stored as such, whose decimal mark is a point.
     exact: frozenset[int] = frozenset()
+    # By place in the whole file, the rows in which a comma was taken for part of a cell.
+    rejoined: Sequence[int] = ()
 
     @classmethod
     def of(cls, rows: Sequence[list[str]], lines: Places, width: int) -> "Grid":

@@ -11,7 +11,7 @@ from regression_core.errors import RegressionError
 from regression_core.reading.cells import Flags
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log, quoted
-from regression_core.reading.names import distinct, names_in, under_headings
+from regression_core.reading.names import distinct, form_of, names_in, under_headings
 from regression_core.reading.numbers import UNIT
 from regression_core.reading.shapes import BLANK, DATE, NUMBER, WORD, Shapes
 
@@ -209,13 +209,9 @@ def _has_label_of_data(shapes: Shapes, place: int, header: int) -> bool:
         return False
     cells = [cell.strip() for cell in shapes.grid.columns[column].to_pylist()]
     below = {cells[i] for i in np.flatnonzero(shapes.data) if i > place}
-    forms = set(map(_form, below))
-    is_alike = _form(cells[place]) in forms and _form(cells[header]) not in forms
+    forms = set(map(form_of, below))
+    is_alike = form_of(cells[place]) in forms and form_of(cells[header]) not in forms
     return cells[place] in below or (is_alike and cells[place].lower() not in ("unit", "units"))
-
-
-def _form(label: str) -> str:
-    return re.sub(r"\d+", "1", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", label)))
 
 
 def _top_names(shapes: Shapes, place: int, expected: Collection[str], log: Log) -> int:

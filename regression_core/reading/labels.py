@@ -1,6 +1,6 @@
 """Text as labels: trimmed, with one spelling for each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +17,7 @@ from regression_core.reading.cells import (
 )
 from regression_core.reading.column import Column
 from regression_core.reading.log import quoted
+from regression_core.reading.names import form_of
 
 _SUBTOTAL = rf"{TOTAL}|.+ (?i:(?:sub-?)?total)"
 DITTO = r"""["“”„〃]|''|-"-|(?i:ditto|dito)"""
@@ -101,7 +102,12 @@ def _in_one_case(column: Column, labels: Cells, rows: Cells) -> Cells:
             return labels
     merged = "; ".join(quoted(spellings) for spellings in clashes[:5])
     column.note(f"spellings that differ only in case or form are one label: {merged}")
-    usual = {key: max(found, key=found.__getitem__) for key, found in groups.items()}
+    # Of two that are as frequent, the one that is written like the other labels: North, not NORTH.
+    forms = Counter(map(form_of, labels.drop_null()[:1000].to_pylist()))
+    usual = {
+        key: max(found, key=lambda label: (groups[key][label], forms[form_of(label)]))
+        for key, found in groups.items()
+    }
     return pc.replace_with_mask(labels, shared, pa.array([usual[key] for key in group[shared]]))
 
 

@@ -188,12 +188,10 @@ def _even(rows: Grid, header: Header, is_data: Flags, log: Log) -> tuple[Flags, 
         is_shifted = np.where(anchors, kinds[:, :-1] == WORD, kinds[:, :-1] >= NUMBER).any(1)
         is_remark = (kinds[:, -1] == WORD) | matching(wide.columns[-1], r"\s*\*+")
         is_remark &= matching(wide.columns[-1], _REMARK) & ~is_shifted
-        # Among two columns of words, either may be the one that holds a separator: Paris, Texas.
-        if not (is_plain := anchors[-2:].any()) and not "".join(header.names[-1:]).startswith(" "):
-            is_remark &= ~matching(wide.columns[-2], " .*")
         if remarks := known * bool(is_remark.any()):
             log.decisions.append(f"Remarks after the last cell are in column {known + 1}.")
-        if remarks and not is_plain:
+        # Among two columns of words, either may be the one that holds a separator.
+        if remarks and not anchors[-2:].any():
             log.notices.append(
                 f"Words after the last cell were read as remarks, from line "
                 f"{wide.lines[is_remark][0]} on. Check that the labels before them are whole."

@@ -30,6 +30,11 @@ def distinct(names: Iterable[str]) -> int:
     return len({name.strip() for name in names} - {""})
 
 
+def form_of(label: str) -> str:
+    """What S0 and S12 share, or Oslo and Rome."""
+    return re.sub(r"\d+", "1", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", label)))
+
+
 def last_named(names: list[str]) -> int:
     """How many columns there are up to the last that has a name."""
     return max((place for place, name in enumerate(names, 1) if name.strip()), default=0)

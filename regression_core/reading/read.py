@@ -214,6 +214,13 @@ def _open_text(raw: bytes, options: Options) -> Opened:
         origin += f" separated by {spoken.get(separator, f'“{separator}”')}"
     origin += ", assumed to be Western European (Windows-1252)" * is_assumed
     layout = lay_out(grid, options, log)
+    if grid.rejoined:
+        lines = np.intersect1d(grid.lines[grid.rejoined], layout.body.lines[layout.data])
+        log.notices += [
+            f"A comma with a space after it was read as part of its cell in "
+            f"{counted(len(lines), 'row')}, the first on line {first}."
+            for first in lines[:1]
+        ]
     return Opened(grid, layout, options, log, origin, Style(separator, encoding=encoding))
 
 

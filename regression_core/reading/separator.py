@@ -46,7 +46,28 @@ def find_separator(lines: list[str], expected: Collection[str]) -> str:
     return NO_SEPARATOR if is_whole or _is_one_column(lines, tried[best], best) else best
 
 
-def usual_width(rows: list[list[str]]) -> int:
+def has_bare_commas(lines: list[str], separator: str) -> bool:
+    return separator == "," and any("," in line and ", " not in line for line in lines)
+
+
+def rejoined(row: list[str]) -> list[str]:
+    """Among bare commas, one with a space after it belongs to the words before: Paris, Texas."""
+    cells = row[:1]
+    for cell in row[1:]:
+        is_inside = re.match(r" \S", cell) and kind_of(cells[-1]) == WORD
+        cells.append(f"{cells.pop()},{cell}" if is_inside else cell)
+    return cells
+
+
+def width_of(lines: list[str], separator: str) -> int:
+    """The table's number of columns: with or without rejoining, as more of the lines agree."""
+    readings = [split(lines, separator)]
+    if has_bare_commas(lines, separator):
+        readings.append(list(map(rejoined, csv.reader(lines))))
+    return _usual_width(max(readings, key=lambda rows: [*map(len, rows)].count(_usual_width(rows))))
+
+
+def _usual_width(rows: list[list[str]]) -> int:
     """The width that most rows have, where a row of figures counts for more than prose."""
     votes: Counter[int] = Counter()
     for row in _some(rows):
@@ -64,7 +85,7 @@ def _share_of_values(row: list[str]) -> float:
 
 
 def _score(rows: list[list[str]], separator: str) -> float:
-    width = usual_width(rows)
+    width = _usual_width(rows)
     score = 0.0
     for row in _some(rows):
         if len(row) > 1:
@@ -91,7 +112,7 @@ def _is_whole(cell: str, separator: str) -> bool:
 
 def _is_one_column(lines: list[str], rows: list[list[str]], separator: str) -> bool:
     """Whether the separator is only part of some cells, as in 1,5 or New York."""
-    width = usual_width(rows)
+    width = _usual_width(rows)
     kinds = [kind_of(line) for line in lines[: len(rows)]]
     values = [place for place, kind in enumerate(kinds) if kind >= NUMBER]
     even = [row for row in rows if len(row) == width > 1]

@@ -2,17 +2,19 @@
 
 import json
 import pickle
-import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, suppress
 from importlib import import_module
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from regression_core import progress
 from regression_core.errors import RegressionError
 from regression_core.phrases import joined
 from regression_core.reading import limits
@@ -22,9 +24,11 @@ from regression_core.reading.log import Log, quoted
 
 _READSTAT = """
 import io, pickle, sys, pyreadstat
-read, options = getattr(pyreadstat, sys.argv[1]), dict.fromkeys(sys.argv[2:], True)
-found = read(io.BytesIO(sys.stdin.buffer.read()), output_format="dict", **options)
-pickle.dump(found, sys.stdout.buffer)
+read, raw = getattr(pyreadstat, sys.argv[1]), pickle.load(sys.stdin.buffer)
+while True:
+    options = pickle.load(sys.stdin.buffer)
+    pickle.dump(read(io.BytesIO(raw), output_format="dict", **options), sys.stdout.buffer)
+    sys.stdout.flush()
 """
 
 
@@ -38,7 +42,7 @@ def read(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> tuple[lis
         columns.append(_plain(column))
         if zone := getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
             log.note(str(name), f"times in {zone} were moved to UTC")
-        if column.dtype == object and any(isinstance(cell, float) for cell in column.dropna()):
+        if column.dtype == object and float in map(type, column.dropna().tolist()):
             exact.add(place)
     lines, widths = np.arange(1, rows + 1), np.full(rows, len(columns))
     return list(map(str, frame)), Grid(columns, lines, widths, exact=frozenset(exact))
@@ -111,15 +115,19 @@ def _flat(record: dict[Any, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, held in record.items():
         key = f"{prefix}{name}"
-        flat |= _flat(held, f"{key}.") if isinstance(held, dict) else {key: held}
+        if isinstance(held, dict):
+            flat |= _flat(held, f"{key}.")
+        else:
+            flat[key] = held
     return flat
 
 
 def _labelled(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> pd.DataFrame:
     """Labels stand in for codes if every code has one. A scale labelled at its ends stays."""
-    about = _readstat(raw, kind, "metadataonly")[1]
-    limits.require_shape(about.number_rows or 0, about.number_columns, len(raw))
-    frame = pd.DataFrame(_readstat(raw, kind)[0])
+    with closing(_readstat(raw, kind)) as answers:
+        _, about = next(answers)
+        limits.require_shape(about.number_rows or 0, about.number_columns, len(raw))
+        frame = pd.DataFrame(next(answers)[0])
     log.decisions.append("The values that the file declares missing are read as missing.")
     if meanings := [
         f"“{n}” is {quoted([m])}" for n, m in about.column_names_to_labels.items() if m
@@ -134,10 +142,25 @@ def _labelled(raw: bytes, kind: str, log: Log, types: Mapping[str, str]) -> pd.D
     return frame
 
 
-def _readstat(raw: bytes, kind: str, *options: str) -> Any:
-    """In a process of its own, since a damaged file can crash the library, and the app with it."""
-    command = [sys.executable, "-P", "-c", _READSTAT, f"read_{kind}", *options]
-    return pickle.loads(subprocess.run(command, input=raw, capture_output=True, check=True).stdout)
+def _readstat(raw: bytes, kind: str) -> Generator[Any, None, None]:
+    """What the file says of itself, and then its cells.
+
+    In a process of its own, since a damaged file can crash the library, and the app with it.
+    """
+    command = [sys.executable, "-P", "-c", _READSTAT, f"read_{kind}"]
+    child: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    with child, ThreadPoolExecutor(1) as listener:
+        try:
+            pickle.dump(raw, child.stdin)
+            for is_about in True, False:
+                pickle.dump({"metadataonly": is_about}, child.stdin)
+                child.stdin.flush()
+                answer = listener.submit(pickle.load, child.stdout)
+                while wait([answer], timeout=0.1).not_done:
+                    progress.tick()
+                yield answer.result()
+        finally:
+            child.kill()
 
 
 def _plain(column: pd.Series) -> Cells:

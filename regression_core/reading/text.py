@@ -23,7 +23,7 @@ from regression_core.reading.aligned import single_spaced
 from regression_core.reading.cells import Places, in_steps
 from regression_core.reading.grid import Grid
 from regression_core.reading.limits import require_shape, require_within
-from regression_core.reading.separator import find_separator, split, usual_width
+from regression_core.reading.separator import find_separator, has_bare_commas, rejoined, width_of
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _detect = partial(chardet.detect, no_match_encoding=None, include_encodings=ENCODINGS)
@@ -72,10 +72,10 @@ def split_text(text: bytes, separator: str | None, expected: Collection[str]) ->
         separator = separator or find_separator(lines, expected)
         if (regular := _regular(text, lines, separator)) is not text:
             text, lines, line_ends = regular, _first_lines(regular), _line_ends(regular)
-        width = usual_width(split(lines, separator))
+        width = width_of(lines, separator)
         require_shape(line_ends, width, len(text))
         with progress.part(0.8):
-            grid = _split_rows(text, separator, width)
+            grid = _split_rows(text, separator, width, has_bare_commas(lines, separator))
         grid = replace(grid, separator=separator, has_quotes=b'"' in text)
         grid = _with_true_lines(grid, text, line_ends)
         # Empty lines at the end are no rows, unless one empty cell is all that a row needs.
@@ -152,7 +152,7 @@ def _count(text: bytes, byte: bytes) -> int:
     return sum(int(np.count_nonzero(codes[at : at + 2**18] == ord(byte))) for at in steps)
 
 
-def _split_rows(text: bytes, separator: str, width: int) -> Grid:
+def _split_rows(text: bytes, separator: str, width: int, may_rejoin: bool) -> Grid:
     """Every row, numbered from 1."""
     uneven: dict[int, str] = {}
 
@@ -168,13 +168,17 @@ def _split_rows(text: bytes, separator: str, width: int) -> Grid:
     if not uneven:
         return Grid(even.columns, numbers, np.broadcast_to(np.int64(width), len(numbers)))
     rows = [next(csv.reader([row], delimiter=separator)) for row in in_steps([*uneven.values()])]
-    others = Grid.of(rows, np.fromiter(uneven, np.int64), width)
-    widths = np.full(len(numbers), width)
-    widths[others.lines - 1] = others.widths
-    is_uneven = widths != width
+    places, mended = np.fromiter(uneven, np.int64) - 1, []
+    for i, row in enumerate(rows if may_rejoin else ()):
+        if len(row) > len(whole := rejoined(row)) >= width:
+            rows[i] = whole
+            mended.append(places[i])
+    others = Grid.of(rows, places + 1, width)
+    widths, is_uneven = np.full(len(numbers), width), np.zeros(len(numbers), bool)
+    widths[places], is_uneven[places] = others.widths, True
     both = pa.concat_tables([even, pa.table(others.columns, even.column_names)])
     order = np.where(is_uneven, len(even) + np.cumsum(is_uneven), np.cumsum(~is_uneven)) - 1
-    return Grid(both.take(order).columns, numbers, widths, others.overflow)
+    return Grid(both.take(order).columns, numbers, widths, others.overflow, rejoined=mended)
 
 
 def _parse(text: bytes, separator: str, width: int, on_uneven_row: Any) -> Any:

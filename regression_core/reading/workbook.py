@@ -3,8 +3,9 @@
 import io
 import re
 import zipfile
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import reduce
 from typing import Any
@@ -12,12 +13,13 @@ from xml.etree.ElementTree import fromstring, iterparse
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from regression_core import progress
 from regression_core.errors import RegressionError
 from regression_core.phrases import counted
 from regression_core.reading import limits
-from regression_core.reading.cells import Places, in_steps
+from regression_core.reading.cells import Cells, Places
 from regression_core.reading.formats import ZIP, unless_damaged
 from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log
@@ -70,15 +72,16 @@ class Workbook:
 
     def grid(self, name: str, log: Log) -> Grid:
         rows, lines, hidden = self._rows(name, log, errors=False)
-        texts = [list(map(_text, row)) for row in in_steps(rows, 0.5)]
+        by_column = list(zip(*rows, strict=True)) or [()]
+        columns = [pa.chunked_array([_texts(cells)]) for cells in progress.steps(by_column, 0.5)]
         exact = (
             place
-            for place, column in enumerate(zip(*rows, strict=True))
-            if any(isinstance(cell, float) and cell % 1 for cell in column)
+            for place, cells in enumerate(by_column)
+            if float in map(type, cells) and any(type(c) is float and c % 1 for c in cells)
         )
-        grid = replace(Grid.of(texts, lines, len(rows[0]) if rows else 1), exact=frozenset(exact))
+        grid = Grid(columns, lines, np.full(len(lines), len(columns)), exact=frozenset(exact))
         unseen = np.flatnonzero(np.isin(lines - 1, hidden))
-        if places := [place for place in unseen if NUMBER in map(kind_of, texts[place])]:
+        if places := [place for place in unseen if NUMBER in map(kind_of, grid.row(place))]:
             text = f"The sheet hides {counted(len(places))}, the first on line {lines[places[0]]}."
             outcomes = {"all": "hidden rows are read too", "visible": "hidden rows are left out"}
             if log.ask("hidden", None, f"{text} Which rows are meant?", outcomes) == "visible":
@@ -171,12 +174,12 @@ def _column(letters: bytes) -> int:
     return reduce(lambda number, code: 26 * number + code - 64, letters, 0)
 
 
-def _text(cell: object) -> str:
+def _texts(cells: Sequence[object]) -> Cells:
     """A duration is written with its days, or 9:00:00 would pass for a time of day."""
-    if isinstance(cell, str):
-        return cell
-    return str(pd.Timedelta(cell) if isinstance(cell, timedelta) else _plain(cell))
+    if timedelta in map(type, cells):
+        cells = [pd.Timedelta(cell) if type(cell) is timedelta else cell for cell in cells]
+    return pa.array(map(str, map(_plain, cells)), pa.string())
 
 
 def _plain(cell: object) -> object:
-    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else cell
+    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 1e16 else cell

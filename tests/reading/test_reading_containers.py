@@ -159,10 +159,11 @@ def test_other_binary_files_are_refused():
 @pytest.mark.parametrize("day", [2, 20])
 def test_real_dates_and_dates_typed_as_text_share_a_column(real, typed, day):
     rows = [[date(2020, 1, day), 1]] * real + [["13/02/2020", 2]] * typed
-    table = read_table(workbook(data=[["d", "v"], *rows]))
-    wanted = [pd.Timestamp(2020, 1, day)] * real + [pd.Timestamp(2020, 2, 13)] * typed
-    assert list(table.frame["d"]) == wanted
-    assert ["swapped" in notice for notice in table.notices] == [True] * (day <= 12)
+    raw = workbook(data=[["d", "v"], *rows])
+    assert [question.key for question in read_table(raw).questions] == ["d:swap"] * (day <= 12)
+    for answer, first in ("right", (1, day)), ("swapped", (day, 1) if day <= 12 else (1, day)):
+        wanted = [pd.Timestamp(2020, *first)] * real + [pd.Timestamp(2020, 2, 13)] * typed
+        assert list(read_table(raw, answers={"d:swap": answer}).frame["d"]) == wanted
 
 
 def far_note():

@@ -5,6 +5,8 @@ import gzip
 import io
 import json
 import pickle
+import struct
+import time
 import zipfile
 
 import numpy as np
@@ -12,6 +14,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from regression_core import progress
 from regression_core.errors import RegressionError
 from regression_core.reading import limits, read_table
 
@@ -152,6 +155,67 @@ def test_stata_gives_its_labels_and_missing_values(version):
     rows = pd.DataFrame({"sex": pd.Categorical(["f", "m", None]), "v": [1.5, np.nan, 2]})
     raw = saved(rows.to_stata, write_index=False, version=version)
     assert cells(raw) == {"sex": ["f", "m", None], "v": [1.5, None, 2]}
+
+
+def sas7bdat(rows):
+    """No library here writes one. Its columns: a labelled number, a date and eight letters."""
+
+    def block(size, *fields):
+        content = bytearray(size)
+        for place, layout, *values in fields:
+            struct.pack_into(f"<{layout}", content, place, *values)
+        return content
+
+    def part(signature, size, *fields):
+        return block(size, (0, "iH", signature, size - 12), *fields)
+
+    def style(form=(0, 0), label=(0, 0)):
+        return part(-1026, 52, (36, "2H", *form), (42, "2H", *label))
+
+    parts = [
+        block(480, (0, "4s", b"\xf7" * 4), (20, "2I", 24, len(rows)), (36, "I", 3)),
+        block(12, (0, "4sI", b"\xf6" * 4, 3)),
+        part(-3, 72, (32, "28s", b"doseday townDATEDose in mg")),
+        part(-1, 44, (12, "12H", 0, 28, 4, 0, 0, 32, 3, 0, 0, 36, 4, 0)),
+        part(-4, 56, *((12 + 12 * i, "2IHB", 8 * i, 8, 4, 1 + i // 2) for i in range(3))),
+        *(style(label=(44, 10)), style(form=(40, 4)), style()),
+    ]
+    pointers = [(24 + 12 * i, "2I", 512 * (i + 1), len(own)) for i, own in enumerate(parts)]
+    placed = [(512 * (i + 1), f"{len(own)}s", own) for i, own in enumerate(parts)]
+    magic = bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
+    header = block(
+        1024,
+        (12, "28s", magic + b'"\0\0"\0\1\0001'),
+        (70, "B", 20),  # UTF-8
+        (84, "8s", b"SAS FILE"),
+        (196, "3I8x8s", 1024, 8192, 2, b"9.0401M0"),
+    )
+    data = [(24 + 24 * i, "2d8s", *row) for i, row in enumerate(rows)]
+    about = block(8192, (16, "3H", 0, len(parts), len(parts)), *pointers, *placed)
+    return bytes(header + about + block(8192, (16, "2H", 256, len(rows)), *data))
+
+
+def test_a_sas_data_set_is_read_as_pandas_reads_it():
+    raw = sas7bdat([(1.5, 21916, "Köln   ".encode()), (np.nan, -1, b"Oslo    ")])
+    days = [pd.Timestamp("2020-01-02"), pd.Timestamp("1959-12-31")]
+    assert cells(raw) == {"dose": [1.5, None], "day": days, "town": ["Köln", "Oslo"]}
+    theirs = pd.read_sas(io.BytesIO(raw), format="sas7bdat", encoding="utf-8")
+    pd.testing.assert_frame_equal(read_table(raw).frame, theirs, check_dtype=False)
+    assert "“dose” is “Dose in mg”" in str(read_table(raw).receipt)
+
+
+def test_a_stop_does_not_wait_for_the_library(tmp_path, monkeypatch):
+    pyreadstat.write_sav(SURVEY, path := tmp_path / "survey")
+    monkeypatch.setattr("regression_core.reading.stored._READSTAT", "import time; time.sleep(60)")
+    began = time.monotonic()
+
+    def stop(_done):
+        if time.monotonic() > began + 0.5:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError), progress.watching(stop):
+        read_table(path)
+    assert time.monotonic() < began + 30
 
 
 @pytest.mark.parametrize("version", [5, 8])

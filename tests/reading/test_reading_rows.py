@@ -141,7 +141,7 @@ def test_a_remark_after_a_row_gets_a_column(mark, remarked):
 
 
 def test_a_row_whose_cells_are_shifted_has_no_remark():
-    table = read("n,x,s\nA,1,u\nSmith, J,3,v\nB,5,u\nC,1,200,v\nD,2,v")
+    table = read("n,x,s\nA,1,u\nSmith,J,3,v\nB,5,u\nC,1,200,v\nD,2,v")
     assert cells(table)["n"] == ["A", "B", "D"]
     assert "2 rows" in table.notices[0]
 
@@ -246,10 +246,52 @@ def test_rows_can_be_chosen_in_a_format_that_has_no_lines():
     assert cells(table) == {"x": [5, 2]}
 
 
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("count", [1, 3, 5])
+@pytest.mark.parametrize("label", ["Paris, Texas", "Smith, J, Jr", "Flat A, 12"])
+def test_a_comma_with_a_space_after_it_stays_in_its_label(place, count, label):
+    labels = ["Oslo"] * (5 - count) + [label] * count
+    rows = [["x", "y"], *([str(i), f"{i * i}.5"] for i in range(5))]
+    for row, own in zip(rows, ["town", *labels], strict=True):
+        row.insert(place, own)
+    table = read("\n".join(map(",".join, rows)))
+    assert cells(table) == {"town": labels, "x": [*range(5)], "y": [0.5, 1.5, 4.5, 9.5, 16.5]}
+    assert f"in {count} row" in table.notices[0]
+    assert table.notices[0].endswith(f"line {7 - count}.")
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("x,a,b\n1,u, v\n2,w, z", {"x": [1, 2], "a": ["u", "w"], "b": ["v", "z"]}),
+        ("a, x\nu, 1\nv, 1,200\nw, 2\nz, 4", {"a": ["u", "w", "z"], "x": [1, 2, 4]}),
+        ("a, b, x\nu, v, 1\nw, z, 2", {"a": ["u", "w"], "b": ["v", "z"], "x": [1, 2]}),
+        (
+            "x,y\n1,2\n2,5, redo\n3,7",
+            {"x": [1, 2, 3], "y": [2, 5, 7], "column 3": [None, "redo", None]},
+        ),
+    ],
+)
+def test_a_space_after_a_separator_is_still_padding(text, wanted):
+    assert cells(read(text)) == wanted
+
+
+@pytest.mark.parametrize("names", ["city,pop", "name,weight"])
+def test_a_second_header_over_one_column_of_figures_is_told_by_its_label(names):
+    text = f"name,x\nAl,1\nBo,2\nCy,4\n{names}\nOslo,10\nRome,20"
+    assert keys(read(text)) == ["table"]
+    assert cells(read(text, answers={"table": "2"}))[names.split(",")[1]] == [10, 20]
+    assert cells(read(text.replace(names, "Di,pending")))["x"] == [1, 2, 4, None, 10, 20]
+
+
+def test_of_two_spellings_as_frequent_the_one_like_the_other_labels_wins():
+    assert cells(read("site,x\nNORTH,1\nSouth,2\nNorth,4"))["site"] == ["North", "South", "North"]
+
+
 def test_a_remark_after_two_labels_keeps_its_row():
     table = read("x,site,who\n1,a,Al\n2,b,Bo,check this\n3,Paris, Texas,Cy\n4,a,Di\n5,b,Ed")
-    assert cells(table)["x"] == [1, 2, 4, 5]
-    assert cells(table)["column 4"] == [None, "check this", None, None]
+    assert cells(table)["site"] == ["a", "b", "Paris, Texas", "a", "b"]
+    assert cells(table)["column 4"] == [None, "check this", None, None, None]
     assert ["line 3" in table.notices[0], "line 4" in table.notices[1]] == [True, True]
 
 

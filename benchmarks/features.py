@@ -89,7 +89,7 @@ def _formats(frame: pd.DataFrame, text: bytes, folder: Path) -> Iterator[Job]:
     yield "read the same in a zip", reading(written(zipped, frame))
     yield "read the same as Parquet", reading(frame.to_parquet())
     tenth = frame[: max(1_000, len(frame) // 10)]
-    for name, content in {
+    slower: dict[str, bytes | str] = {
         ".xlsx": to_xlsx(tenth),
         "columns aligned with spaces": tenth.to_string(index=False),
         "JSON records": tenth.to_json(orient="records", date_format="iso"),
@@ -97,7 +97,8 @@ def _formats(frame: pd.DataFrame, text: bytes, folder: Path) -> Iterator[Job]:
         "SPSS": written(pyreadstat.write_sav, tenth),
         "Stata": written(pyreadstat.write_dta, tenth),
         "SAS transport": written(pyreadstat.write_xport, tenth),
-    }.items():
+    }
+    for name, content in slower.items():
         yield f"read {name} (large: 100,000 rows)", reading(content)
 
 

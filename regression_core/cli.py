@@ -4,8 +4,9 @@ import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import click
 
@@ -16,6 +17,7 @@ from regression_core.modelling.spec import CurveName, Errors, Family, MethodName
 from regression_core.version import VERSION
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
 
@@ -53,16 +55,16 @@ class Commands(click.Group):
             return super().invoke(ctx)
 
 
-def _share(flag: str, default: float, help: str) -> Callable[[Command], Command]:
+def _share(flag: str, default: float, help: str) -> Decorator:
     def checked(_context: click.Context, _option: click.Parameter, share: float) -> float:
         if not 0 < share < 1:
             raise click.BadParameter(f"Give a number between 0 and 1, not {share:g}.")
         return share
 
-    return click.option(flag, default=default, show_default=True, callback=checked, help=help)
+    return click.option(flag, default=default, callback=checked, help=help)
 
 
-def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _together(*options: Decorator) -> Decorator:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -71,82 +73,63 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
     return decorate
 
 
-def _named(flag: str, name: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    """A flag that may be repeated, each time as NAME=VALUE."""
-    return click.option(flag, name, multiple=True, metavar=metavar, help=help)
+def _option(flags: str, takes: object, help: str | None = None, **more: Any) -> Decorator:
+    """`takes` is what the help shows for its value, or a `Literal` of the choices."""
+    kind = {"type": click.Choice(get_args(takes))} if get_args(takes) else {"metavar": takes}
+    return click.option(*flags.split(), help=help, **kind, **more)
 
 
+_repeated = partial(_option, multiple=True)
 reader_options = _together(
-    _named("--answer", "answers", "KEY=CHOICE", "Answer a question about the file."),
-    click.option("--separator", help="One character, or tab, comma, semicolon, bar or space."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--encoding", help="The text encoding, such as cp1251."),
-    click.option("--header-row", type=int, help="The header's line, from 1; 0 for none."),
-    click.option("--first-row", type=int, help="The line on which the data begins."),
-    click.option("--last-row", type=int, help="The line on which the data ends."),
-    _named("--name", "names", "COLUMN=NEW", "Give a column another name."),
-    click.option("--sheet", help="The workbook's sheet."),
-    click.option("--missing", multiple=True, metavar="CELL", help="A further missing marker."),
-    _named("--type", "types", "COLUMN=TYPE", "Read a column as number, date or text."),
+    _repeated("--answer answers", "KEY=CHOICE", "Answer a question about the file."),
+    _option("--separator", "MARK", "One character, or tab, comma, semicolon, bar or space."),
+    _option("--decimal", Literal[".", ","], "The decimal mark."),
+    _option("--encoding", "NAME", "The text encoding, such as cp1251."),
+    _option("--header-row", "LINE", "The header's line, from 1; 0 for none.", type=int),
+    _option("--first-row", "LINE", "The line on which the data begins.", type=int),
+    _option("--last-row", "LINE", "The line on which the data ends.", type=int),
+    _repeated("--name names", "COLUMN=NEW", "Give a column another name."),
+    _option("--sheet", "NAME", "The workbook's sheet."),
+    _repeated("--missing", "CELL", "A further missing marker."),
+    _repeated("--type types", "COLUMN=TYPE", "Read a column as number, date or text."),
 )
 making_options = _together(
-    click.option(
-        "--stack", multiple=True, metavar="COLUMN", help="Stack it, or all of FIRST:LAST."
-    ),
-    click.option(
-        "--names", "of_names", default="name", show_default=True, help="The stacked names' column."
-    ),
-    click.option(
-        "--values",
-        "of_values",
-        default="value",
-        show_default=True,
-        help="The stacked cells' column.",
-    ),
-    _named("--add", "add", "NAME=FORMULA", "Add a column, after any stacking."),
+    _repeated("--stack", "COLUMN", "Stack it, or all of FIRST:LAST."),
+    _option("--names of_names", "NAME", "The stacked names' column.", default="name"),
+    _option("--values of_values", "NAME", "The stacked cells' column.", default="value"),
+    _repeated("--add", "NAME=FORMULA", "Add a column, after any stacking."),
 )
 model_options = _together(
-    click.option("--family", type=click.Choice(get_args(Family))),
-    _named("--degree", "degree", "COLUMN=N", "Fit a curve of this degree."),
-    click.option("--log", multiple=True, metavar="COLUMN", help="Take its natural logarithm."),
-    click.option(
-        "--interaction", "interactions", multiple=True, nargs=2, metavar="A B", help="Add A × B."
-    ),
-    click.option(
-        "--category", "categories", multiple=True, metavar="COLUMN", help="It holds codes."
-    ),
-    click.option(
-        "--season",
-        multiple=True,
-        type=click.Choice(get_args(SeasonName)),
-        help="Of the first date.",
-    ),
-    _named("--reference", "reference", "COLUMN=LEVEL", "The level that others are set against."),
-    click.option("--weights", metavar="COLUMN", help="Precision weights."),
-    click.option("--cluster", metavar="COLUMN", help="Its rows belong together."),
-    click.option("--exposure", metavar="COLUMN", help="What a poisson count is per."),
-    click.option("--trials", metavar="COLUMN", help="What a binomial y is out of."),
+    _option("--family", Family),
+    _repeated("--degree", "COLUMN=N", "Fit a curve of this degree."),
+    _repeated("--log", "COLUMN", "Take its natural logarithm."),
+    _repeated("--interaction interactions", "A B", "Add A × B.", nargs=2),
+    _repeated("--category categories", "COLUMN", "It holds codes."),
+    _repeated("--season", SeasonName, "Of the first date."),
+    _repeated("--reference", "COLUMN=LEVEL", "The level that others are set against."),
+    _option("--weights", "COLUMN", "Precision weights."),
+    _option("--cluster", "COLUMN", "Its rows belong together."),
+    _option("--exposure", "COLUMN", "What a poisson count is per."),
+    _option("--trials", "COLUMN", "What a binomial y is out of."),
     click.option("--intercept/--no-intercept", default=True),
-    click.option("--errors", type=click.Choice(get_args(Errors))),
-    click.option("--method", type=click.Choice(get_args(MethodName))),
-    click.option("--curve", type=click.Choice(get_args(CurveName)), help="A named curve of one x."),
-    click.option("--alpha", type=float, help=f"The significance level.  [default: {ALPHA}]"),
+    _option("--errors", Errors),
+    _option("--method", MethodName),
+    _option("--curve", CurveName, "A named curve of one x."),
+    _option("--alpha", "FLOAT", f"The significance level.  [default: {ALPHA}]", type=float),
 )
 split_options = _together(
     _share("--test-share", TEST_SHARE, "The share held out."),
-    click.option("--seed", default=0, show_default=True, help="Picks the test rows."),
-    click.option("--order", metavar="COLUMN", help="Hold out the last rows by this column."),
-    click.option("--group", metavar="COLUMN", help="Hold out whole groups."),
+    click.option("--seed", default=0, help="Picks the test rows."),
+    _option("--order", "COLUMN", "Hold out the last rows by this column."),
+    _option("--group", "COLUMN", "Hold out whole groups."),
     click.option("--random-split", is_flag=True, help="Split at random, even along a date."),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-@click.group(cls=Commands, invoke_without_command=True)
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"show_default": True})
 @click.version_option(VERSION, prog_name="regression-dashboard")
-@click.option(
-    "--port", type=click.IntRange(1, 65535), help="The port.  [default: a free one from 8501]"
-)
+@_option("--port", "PORT", "By default, a free one from 8501.", type=click.IntRange(1, 65535))
 @click.option("--browser/--no-browser", default=True, help="Open a browser on the dashboard.")
 @click.pass_context
 def main(context: click.Context, port: int | None, browser: bool) -> None:
@@ -167,10 +150,8 @@ def main(context: click.Context, port: int | None, browser: bool) -> None:
 
 @main.command()
 @click.argument("file", type=INPUT)
-@click.option("--y", required=True, metavar="COLUMN", help="The column to predict.")
-@click.option(
-    "--x", required=True, multiple=True, metavar="COLUMN", help="A column to predict from."
-)
+@_option("--y", "COLUMN", "The column to predict.", required=True)
+@_repeated("--x", "COLUMN", "A column to predict from.", required=True)
 @json_option
 @click.option("--save", type=OUTPUT, help="Write the model file here.")
 @click.option("--report", type=OUTPUT, help="Write an HTML report here.")

@@ -123,12 +123,8 @@ def run_monitor(model: Path, file: Path, as_json: bool, **flags: Any) -> bool:
         seen = rc.monitor(loaded, table)
     verdict = monitoring_words.verdict(seen)
     if as_json:
-        found: dict[str, Any] = {
-            "worse": seen.worse,
-            "drifted": seen.drifted,
-            "broken": seen.broken,
-        }
-        found |= {"extrapolated": seen.extrapolated, "unpredicted": seen.unpredicted}
+        names = "worse", "drifted", "broken", "extrapolated", "unpredicted"
+        found = {name: getattr(seen, name) for name in names}
         metrics = seen.performance.scores if seen.performance else {}
         show_json(found | {"metrics": metrics, "verdict": str(verdict), "notices": seen.notices})
     else:

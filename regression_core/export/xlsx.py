@@ -66,7 +66,7 @@ def to_xlsx(frame: pd.DataFrame, read: pd.DataFrame | None = None) -> bytes:
     starts = range(0, len(frame), size)
     blocks = [(at + 2, frame.iloc[at : at + size], read.iloc[at : at + size]) for at in starts]
     blocks.insert(0, (1, pd.DataFrame([frame.columns]), pd.DataFrame()))
-    sink, empty = io.BytesIO(), _empty_workbook(frame)
+    sink, empty = io.BytesIO(), _empty_workbook(frame, read)
     before, _, after = re.split(b"</?sheetData>", empty.read(_SHEET))
     extent = f'<dimension ref="A1:{xl_col_to_name(frame.shape[1] - 1)}{len(frame) + 1}"'.encode()
     with ZipFile(sink, "w", ZIP_DEFLATED, compresslevel=1) as book:
@@ -79,14 +79,14 @@ def to_xlsx(frame: pd.DataFrame, read: pd.DataFrame | None = None) -> bytes:
     return sink.getvalue()
 
 
-def _empty_workbook(frame: pd.DataFrame) -> ZipFile:
+def _empty_workbook(frame: pd.DataFrame, read: pd.DataFrame) -> ZipFile:
     with Workbook(sink := io.BytesIO(), {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         for row, pattern in enumerate(_STYLES):
             sheet.write_blank(row, 0, None, workbook.add_format({"num_format": pattern}))
         # In too narrow a column, Excel shows a date as ####.
         for place, (name, column) in enumerate(frame.head(100).items()):
-            widest = max(len(str(cell)) for cell in (name, *column))
+            widest = max(len(str(cell)) for cell in (name, *column, *read[:100].get(name, ())))
             sheet.set_column(place, place, min(max(widest, 10), 19) + 1)
     return ZipFile(sink)
 

@@ -54,7 +54,7 @@ def _carried_down(column: Column, labels: Cells, rows: Cells) -> Cells:
         if is_once and runs.min() > max(1, runs.max() / 6):
             text = f"In “{column.name}”, blanks follow each label. What do they stand for?"
             outcomes = {"above": "the label above them", "missing": "no label"}
-            repeats = blank & (column.log.ask("blanks", column.name, text, outcomes) == "above")
+            repeats = blank & (column.ask("blanks", text, outcomes) == "above")
     if not repeats.any():
         return rows
     return pc.coalesce(pc.fill_null_forward(blanked(rows, repeats[np.asarray(rows)])), rows)
@@ -98,7 +98,7 @@ def _in_one_case(column: Column, labels: Cells, rows: Cells) -> Cells:
         shown = quoted(doubtful)
         text = f"In “{column.name}”, {shown} differ only in case or form. Are they the same label?"
         outcomes = {"same": f"{shown} are one label", "different": f"{shown} stay apart"}
-        if column.log.ask("case", column.name, text, outcomes) != "same":
+        if column.ask("case", text, outcomes) != "same":
             return labels
     merged = "; ".join(quoted(spellings) for spellings in clashes[:5])
     column.note(f"spellings that differ only in case or form are one label: {merged}")

@@ -80,7 +80,7 @@ class Workbook:
             if float in map(type, cells) and any(type(c) is float and c % 1 for c in cells)
         )
         grid = Grid(columns, lines, np.full(len(lines), len(columns)), exact=frozenset(exact))
-        unseen = np.flatnonzero(np.isin(lines - 1, hidden))
+        unseen = np.flatnonzero(np.isin(lines - 1, hidden)).tolist()
         if places := [place for place in unseen if NUMBER in map(kind_of, grid.row(place))]:
             text = f"The sheet hides {counted(len(places))}, the first on line {lines[places[0]]}."
             outcomes = {"all": "hidden rows are read too", "visible": "hidden rows are left out"}

@@ -80,6 +80,15 @@ def test_bad_input_is_one_message_and_writes_nothing(run, tmp_path, words, named
     }
 
 
+def test_a_change_of_unit_is_told(run, tmp_path):
+    (tmp_path / "old.csv").write_text("x,y\n1 min,2\n2 min,4\n3 min,6\n4 min,8\n")
+    (tmp_path / "new.csv").write_text("x,id\n90 s,a\n150 s,b\n")
+    run("fit old.csv --y y --x x --save m.json")
+    done = run("predict m.json new.csv")
+    assert list(pd.read_csv(io.StringIO(done.stdout))["predicted"]) == pytest.approx([3, 5])
+    assert done.stderr == "“x” was converted from “s” to “min”.\n"
+
+
 def test_help_loads_no_numerical_library():
     code = "import sys, regression_core.cli; print({'numpy', 'streamlit'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

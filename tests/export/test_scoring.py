@@ -185,6 +185,12 @@ def test_plain_text_becomes_dates_numbers_and_truth_values():
     ]
 
 
+def test_a_column_is_wide_enough_for_a_time_as_the_workbook_shows_it():
+    written = doubled("x,at\n1,3/14/24 9:05\n2,3/15/24 9:10\n").xlsx()
+    sheet = openpyxl.load_workbook(io.BytesIO(written)).active
+    assert sheet.column_dimensions["B"].width > len("2024-03-14 09:05:00")
+
+
 @pytest.mark.parametrize("letter", ["a", "😀"])
 def test_a_cell_too_long_for_a_workbook_is_refused(letter):
     longest = letter * (32_767 if letter == "a" else 16_383)

@@ -77,3 +77,8 @@ def test_each_column_can_have_its_own_answer():
     assert visitor.project.origin.options["answers"] == {"a:-999": "missing", "b:-999": "number"}
     visitor.open("receipt").set("Your answer on “a”", "number").set("Your answer on “b”", "missing")
     assert visitor.project.origin.options["answers"] == {"a:-999": "number", "b:-999": "missing"}
+
+
+def test_a_change_of_unit_is_told_above_a_scored_file():
+    visitor = Visitor().upload(b"x,y\n1 min,2\n2 min,4.1\n3 min,6\n4 min,8\n").go("predict")
+    assert "converted from “s” to “min”" in visitor.upload(b"x,id\n90 s,a\n150 s,b\n").text

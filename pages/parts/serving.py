@@ -1,7 +1,9 @@
 """What the server does beside the pages: it frees what has lapsed, and explains a wrong host."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,6 +21,7 @@ from pages.parts.state.keeping import Keeper
 from regression_core.reading.limits import MAX_BYTES
 
 SWEEP_SECONDS = 1
+M_ARENA_MAX = -8
 WRONG_HOST = (
     "Regression Dashboard is running, but does not answer to this address.\n"
     "Whoever runs it must name the host in STREAMLIT_SERVER_ALLOWED_HOSTS, or in allowedHosts in "
@@ -42,6 +45,9 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = MAX_BYTES
     # NumPy's allocator too, so that one release hands the freed memory of both back.
     pa.set_memory_pool(pa.system_memory_pool())
+    # glibc would give each thread a heap of its own, and never hand back the end of it.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()

@@ -8,6 +8,7 @@ from samples import as_file, rows
 from visitor import Visitor, on_fit
 
 import regression_core as rc
+from regression_core.project.value import Split
 
 
 def workbook(**sheets):
@@ -175,6 +176,7 @@ def test_the_question_on_rows_that_belong_together_takes_a_yes_or_a_no():
     frame = rows(800)[["x", "z", "y"]].assign(school=lambda r: "S" + (r.index % 40).astype(str))
     frame["y"] += 3 * frame["z"][frame.index % 40].to_numpy()
     visitor = on_fit(frame).go("validate").click("Rows of the same school")
+    assert visitor.widget("Test rows").value == Split("group", "school")
     assert visitor.go("fit").metrics["Rows used"] == "800"
     assert "belong together. The p-values" in visitor.text
     assert "Only you can tell" not in on_fit(frame).go("validate").click("No, they").text

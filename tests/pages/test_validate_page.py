@@ -8,7 +8,7 @@ def alerts(visitor):
 
 
 def buttons(visitor):
-    return [button.label for button in visitor.app.button]
+    return [button.label for button in visitor.app.button if button.label != "CSV"]
 
 
 def test_there_is_one_verdict_and_one_step_with_the_checks_a_click_away():

@@ -7,7 +7,7 @@ from functools import partial
 import regression_core as rc
 from pages.parts.state import results
 from pages.parts.state.holding import project, put_off, session, store, update, workspace
-from regression_core.judging.splits import needed_by
+from regression_core.judging.splits import default_columns, needed_by
 from regression_core.judging.suggestion.search import Suggestion
 from regression_core.phrases import joined
 from regression_core.project.options import lost
@@ -72,6 +72,10 @@ def _try(
     has_same_rows = before.usable.positions.tobytes() == after.usable.positions.tobytes()
     if split.among is None and not has_same_rows:
         split = replace(split, among=needed_by(before))
+    group = default_columns(after)[1]
+    if group and group != before.spec.cluster and not split.is_chosen:
+        # Rows that now belong together must not be on both sides.
+        split = replace(split, way="group", column=group)
     suggested = new if is_suggested else old.suggested
     changed = replace(old.with_spec(new), split=split, suggested=suggested)
     make_change(label, changed, replace(old, spec=new), notes, is_trial=True)

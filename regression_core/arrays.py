@@ -23,6 +23,7 @@ Flags = NDArray[np.bool_]
 
 Item = TypeVar("Item")
 THREADS = min(os.cpu_count() or 1, 8)
+MANY_ROWS = 50_000
 
 
 class _AsNestedLists:
@@ -107,6 +108,11 @@ def sweep(
 ) -> list[Result]:
     """All of `streamed`'s results."""
     return list(streamed(work, items, share, len(items)))
+
+
+def by_column(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:
+    """Side by side, where the columns are long enough to repay the threads."""
+    return sweep(work, columns) if rows >= MANY_ROWS else list(map(work, columns))
 
 
 def thinned(values: NDArray[Any], most: int) -> NDArray[Any]:

@@ -11,6 +11,7 @@ from scipy import special
 from regression_core.checks.base import Check, Remedy, logarithm
 from regression_core.checks.lack_of_fit import named_curve
 from regression_core.modelling.design import Design
+from regression_core.modelling.estimate import Estimate
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.qr import Factor, merge
 from regression_core.modelling.rows import Rows, squared_lengths
@@ -90,9 +91,11 @@ def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:
     encoding, width = fit.encoding, fit.encoding.width
     slopes = np.where(np.arange(width) < encoding.intercept, 0, fit.solution.coefficients.ravel())
     slopes /= np.abs(slopes).sum() or 1
+    spare = len(terms) + 3
+    padded = Estimate(np.pad(fit.solution.coefficients, ((0, 0), (0, spare))))
 
     def columns(block: Rows) -> Design:
-        design = encoding.design(block, spare=(spare := len(terms) + 3))
+        design = encoding.design(block, spare)
         lines = design.lines
         for column, term in enumerate(terms, -spare):
             span = encoding.lines[term]
@@ -100,7 +103,10 @@ def _with_added_powers(fit: Fit, terms: list[Powers]) -> Factor:
         fitted = slopes @ design.without_last(spare)
         lines[-3] = fitted * fitted
         lines[-2] = lines[-3] * fitted
-        return fit.solution.numeric.reweighted(fit.solution, block, design)
+        lines[-1] = 0
+        jacobian, residuals = fit.solution.numeric.linearised(padded, block, design)
+        jacobian.lines[-1] = residuals
+        return jacobian
 
     return fit.sample.regression(columns)
 

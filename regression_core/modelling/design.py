@@ -107,17 +107,18 @@ class Design:
             return totals
         return self._in_order(totals, (held.matrix() @ members).toarray())
 
-    def gram(self, factors: Floats) -> Floats:
-        """S Sᵀ, where S has a copy of it times each line of these factors."""
-        copies, (width, rows) = len(factors), self.shape
-        stacked = (factors[:, None] * self.lines).reshape(copies * len(self.lines), rows)
+    def gram(self, factors: Floats | None = None) -> Floats:
+        """S Sᵀ, where S is itself, or has a copy of it times each line of these factors."""
+        copies = [self] if factors is None else [self * own for own in factors]
+        stacked = np.vstack([own.lines for own in copies]) if copies[1:] else copies[0].lines
         square: Floats = stacked @ stacked.T
         if not (held := self.indicators):
             return square
-        levels = sparse.vstack([replace(held, heights=held.heights * f).matrix() for f in factors])
+        levels = sparse.vstack([own.indicators.matrix() for own in copies if own.indicators])
         across = levels @ stacked.T
         square = np.block([[square, across.T], [across, (levels @ levels.T).toarray()]])
-        order = np.argsort(np.tile(np.isin(range(width), held.span), copies), kind="stable")
+        is_level = np.tile(np.isin(range(self.shape[0]), held.span), len(copies))
+        order = np.argsort(is_level, kind="stable")
         return square[np.ix_(*[np.argsort(order)] * 2)]
 
     def reduced(self) -> "Design":

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, Integers, quietly, sweep
+from regression_core.arrays import Floats, Integers, by_column, quietly, sweep
 from regression_core.columns.kinds import MISSING, numbers_of
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
@@ -24,7 +24,7 @@ from regression_core.modelling.records import record_of
 from regression_core.modelling.rows import Rows, squared_lengths
 from regression_core.modelling.solution import Solution
 from regression_core.modelling.spec import Spec
-from regression_core.modelling.variables import Category, Number, Variable
+from regression_core.modelling.variables import Category, Number
 from regression_core.phrases import listed
 from regression_core.reading import Table
 from regression_core.saving.model_file import MODEL_FILE
@@ -79,16 +79,15 @@ class Model:
         return self.mean.size if isinstance(self.mean, Generalised) else None
 
     @property
-    def covered(self) -> tuple[Variable, ...]:
-        """The x, each with the range that is no extrapolation. Time is there to be carried on, so
-        its range runs ahead, unless the model is free to bend away or its ranges allow for nothing.
-        """
+    def covered(self) -> list[Number]:
+        """The numbers among the x, each with the range that is no extrapolation. That of a time
+        runs ahead, unless the model is free to bend away or its ranges allow for nothing."""
         time, spec = self.encoding.time, self.spec
         is_free = spec.method == "flexible" or spec.curve or (time and time.name in spec.degree)
         if not time or is_free or spec.errors == "classical" or isinstance(self.mean, Classes):
-            return self.encoding.x
+            return self.encoding.numbers
         ahead = replace(time, high=time.high + AHEAD * (time.high - time.low))
-        return tuple(ahead if x is time else x for x in self.encoding.x)
+        return [ahead if x is time else x for x in self.encoding.numbers]
 
     def with_threshold(self, threshold: float) -> "Model":
         """With two classes: predict the modelled one where its probability is over this."""
@@ -157,8 +156,8 @@ class Model:
             far = squared_lengths(self.profile.whitener @ design) > self.profile.furthest
             own[far & (own == Status.OK)] = Status.EXTRAPOLATED
             own[~np.isfinite(found[0]) & (own < Status.MISSING)] = Status.INVALID
-            found[:, own >= Status.MISSING] = np.nan
             predicted[:, span] = found
+            predicted[:, start + np.flatnonzero(own >= Status.MISSING)] = np.nan
 
         sweep(predict_block, range(0, len(encoded), size))
         result = pd.DataFrame(predicted.T, index=source.frame.index, columns=names, copy=False)
@@ -204,7 +203,12 @@ class Model:
         needed = (*self.encoding.x, *self.mean.multipliers)
         if absent := [column.name for column in needed if source.find(column.name) is None]:
             raise self._lacking(absent, source)
-        read = sweep(lambda x: read_cells(source, x, self.conventions), self.covered)
+        covered = {x.name: x for x in (*self.encoding.x, *self.covered)}
+        read = by_column(
+            lambda x: read_cells(source, x, self.conventions),
+            [*covered.values()],
+            len(source.frame),
+        )
         values, statuses = zip(*read, strict=True)
         rows = Rows.without_y(dict(zip(self.spec.x, values, strict=True)))
         if self.spec.weights:

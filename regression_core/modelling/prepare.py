@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Flags, Floats
+from regression_core.arrays import Flags, Floats, by_column
 from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
@@ -65,17 +65,20 @@ def prepare(source: Source, spec: Spec) -> Prepared:
         )
 
     which = slice(None) if count == len(fitted) else fitted
-    x, refusals = [], []
-    for name in spec.x:
+
+    def variable(name: str) -> Variable | RegressionError:
         try:
-            x.append(variable_of(columns[name], cells[name], which, spec))
-        except RegressionError:
-            refusals.append(name)
-            if spec.method != "flexible" or len(refusals) == len(spec.x):
-                raise
-    if refusals:
+            return variable_of(columns[name], cells[name], which, spec)
+        except RegressionError as refusal:
+            return refusal
+
+    found = dict(zip(spec.x, by_column(variable, spec.x, count), strict=True))
+    x = [own for own in found.values() if not isinstance(own, RegressionError)]
+    if refusals := {name: own for name, own in found.items() if isinstance(own, RegressionError)}:
+        if spec.method != "flexible" or not x:
+            raise next(iter(refusals.values()))
         notices.append(f"Passed over, as nothing can be learned from them: {listed(refusals)}.")
-        spec = spec.on_columns(spec.y, [variable.name for variable in x])
+        spec = spec.on_columns(spec.y, [own.name for own in x])
     y = variable_of(columns[spec.y], cells[spec.y], which, spec)
     values = {v.name: _encoded(v, cells[v.name]) for v in (*x, y)}
     rows = Rows(values, values.pop(y.name), np.arange(len(usable)), extras).where(usable)
@@ -146,9 +149,11 @@ def _extra(role: Role, column: pd.Series) -> Floats | Labels:
 
 
 def complete_rows(cells: dict[str, Floats | Labels], rows: int) -> tuple[Flags, list[str]]:
+    def filled(held: Floats | Labels) -> Flags:
+        return held.codes != MISSING if isinstance(held, Labels) else np.isfinite(held)
+
     complete, gaps = np.ones(rows, dtype=bool), []
-    for name, held in cells.items():
-        present = held.codes != MISSING if isinstance(held, Labels) else np.isfinite(held)
+    for name, present in zip(cells, by_column(filled, [*cells.values()], rows), strict=True):
         if present.all():
             continue
         if not present.any():

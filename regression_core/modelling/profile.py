@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_core.arrays import Floats, Matrix, sweep
+from regression_core.arrays import Floats, Matrix, by_column, sweep
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.qr import Factor, merge, r_factor
 from regression_core.modelling.rows import Rows, Values, squared_lengths
@@ -81,7 +81,7 @@ class Profile:
             return float(distances.max(where=np.isfinite(distances), initial=0))
 
         furthest = max(sweep(furthest_in, encoding.blocks(rows)))
-        distributions = sweep(lambda variable: Distribution.of(variable, whole[variable.name]), x)
+        distributions = by_column(lambda v: Distribution.of(v, whole[v.name]), x, len(rows))
         return cls(
             rows=len(rows),
             incomplete=incomplete,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from regression_core.arrays import Flags, Floats, Integers, sweep
+from regression_core.arrays import Flags, Floats, Integers, by_column, sweep
 from regression_core.cache import Cache
 from regression_core.modelling.spec import Role
 
@@ -60,7 +60,7 @@ class Rows:
         """As indexing does, but with the columns side by side."""
         held = [self.y, self.positions, *self.x.values(), *self.extras.values()]
         # With "clip", NumPy checks no bounds first, and is a quarter faster.
-        y, positions, *rest = sweep(lambda values: values.take(order, mode="clip"), held)
+        y, positions, *rest = by_column(lambda own: own.take(order, mode="clip"), held, len(order))
         extras = dict(zip(self.extras, rest[len(self.x) :], strict=True))
         return Rows(dict(zip(self.x, rest, strict=False)), y, positions, extras)
 

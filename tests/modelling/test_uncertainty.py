@@ -12,6 +12,7 @@ from samples import rows
 from scipy.signal import lfilter
 
 import regression_core as rc
+from regression_core.modelling.covariances.serial import _restricted_likelihoods
 from regression_core.presenting import describer_of
 
 
@@ -287,3 +288,16 @@ def test_the_next_dates_are_no_extrapolation_for_half_the_span(options, covered)
         14 - covered
     )
     assert model.predict({"month": "2019-12-01"})["status"][0] == "extrapolated"
+
+
+@pytest.mark.parametrize("terms", [2, 17])
+def test_the_restricted_likelihood_is_that_of_the_contrasts_by_either_route(terms):
+    random = np.random.default_rng(0)
+    basis, spectra = np.linalg.qr(random.normal(size=(24, 24)))[0], random.uniform(0.2, 3, (4, 24))
+    contrasts, errors, df = basis[terms:], np.eye(24 - terms)[0], 24 - terms
+    covariances = [contrasts * own @ contrasts.T for own in spectra]
+    wanted = [
+        -(np.linalg.slogdet(own)[1] + df * np.log(errors @ np.linalg.solve(own, errors))) / 2
+        for own in covariances
+    ]
+    assert_allclose(_restricted_likelihoods(spectra, basis[: terms + 1]), wanted)

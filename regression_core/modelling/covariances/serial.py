@@ -81,11 +81,8 @@ def _serial(sandwich: Sandwich, order: Order) -> _Serial | None:
     errors, df = errors - spanned @ errors @ spanned, count - len(spanned)
     if df < SPARE_PERIODS or not np.linalg.norm(errors) > 1e-7 * sandwich.sd:
         return None
-    spectra, both = _spectra(count), np.vstack([spanned, errors / np.linalg.norm(errors)])
-    whitened = (both * scales for scales in progress.steps(spectra**-0.5, 0.3))
-    roots = np.array([np.diag(np.linalg.cholesky(each @ each.T)) for each in whitened])
-    # The log of each model's likelihood over that of independent errors, and of its prior.
-    gains = -np.log(spectra).sum(axis=1) / 2 - np.log(roots) @ np.append(np.ones(len(spanned)), df)
+    spectra = _spectra(count)
+    gains = _restricted_likelihoods(spectra, np.vstack([spanned, errors / np.linalg.norm(errors)]))
     gains += np.log(np.repeat(FRESH_PRIOR, len(RHOS)) / len(RHOS))
     weights = special.softmax(gains)
     # Each model is scaled to the residuals' size. Scaling it to their steps misses a steady drift.
@@ -98,6 +95,25 @@ def _serial(sandwich: Sandwich, order: Order) -> _Serial | None:
     is_found = bool(matters and special.logsumexp(gains) > np.log(ODDS))
     filling = basis * spectrum @ basis.T + within @ within.T
     return _Serial(filling, float(min(effective, df)), is_found)
+
+
+def _restricted_likelihoods(spectra: Floats, known: Floats) -> Floats:
+    """The log of each model's, over that of independent errors. The orthonormal lines of `known`
+    are those that the terms span, and then the errors.
+
+    A determinant over those lines gives one over the remaining lines, so the fewer are used.
+    """
+
+    def log_pivots(lines: Floats, variances: Floats) -> Floats:
+        scaled = (lines * own for own in progress.steps(np.sqrt(variances), 0.3))
+        return np.log([np.diag(np.linalg.cholesky(own @ own.T)) for own in scaled])
+
+    terms, df = len(known) - 1, known.shape[1] - len(known) + 1
+    if terms > df:
+        logs = log_pivots(np.linalg.qr(known.T, "complete")[0].T[terms:][::-1], spectra)
+        return np.asarray(df * logs[:, -1] - logs.sum(axis=1))
+    logs = log_pivots(known, 1 / spectra)
+    return np.asarray(-np.log(spectra).sum(axis=1) / 2 - logs @ np.append(np.ones(terms), df))
 
 
 def _spectra(count: int) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from regression_core.arrays import Floats, Integers, by_size, sweep
+from regression_core.arrays import Floats, Integers, by_column, by_size, sweep
 from regression_core.errors import RegressionError
 from regression_core.modelling.flexible import shapes
 from regression_core.modelling.flexible.pairs import pairs_of
@@ -21,8 +21,8 @@ from regression_core.modelling.variables import Category, Variable
 SAMPLE = 10_000
 # Rows whose corners are held at once, and the most passes over them all.
 CHUNK, PASSES = 20_000, 4
-# A fifth of a standard error is nothing.
-SETTLED = 0.2
+# A fifth of a standard error is nothing, nor is a move of this share of one row's SD.
+SETTLED, TRIFLE = 0.2, 0.004
 # The work is cubic in the shapes, so many columns share their knots out.
 KNOTS_IN_ALL, MOST_SHAPES, MOST_COLUMNS = 2_500, 5_000, 300
 
@@ -47,7 +47,7 @@ class Learner:
             )
         self.components: list[Component] = list(self._mains)
         axes = [main.axes[0] for main in self._mains]
-        places = sweep(lambda axis: axis.locate(rows.x[axis.column.name]), axes)
+        places = by_column(lambda axis: axis.locate(rows.x[axis.column.name]), axes, len(rows))
         self._places = {
             axis.column.name: (axis, own) for axis, own in zip(axes, places, strict=True)
         }
@@ -125,7 +125,8 @@ class Learner:
             slope += sum(gradients)
             return total / posterior.noise, (root @ slope).ravel() / posterior.noise
 
-        move = _minimised(objective, start.size)
+        enough = max(SETTLED, TRIFLE * np.sqrt(len(self.some) / share))
+        move = _minimised(objective, start.size, enough)
         return np.asarray(start + root.T @ move.reshape(start.shape))
 
     def odds(self, posterior: Posterior) -> Floats:
@@ -136,10 +137,12 @@ class Learner:
         return np.asarray(leverage / (1 - leverage))
 
 
-def _minimised(objective: Callable[[Floats], tuple[float, Floats]], size: int) -> Floats:
-    """Of a function whose curvature is about 1, until the move left is too small to matter."""
+def _minimised(
+    objective: Callable[[Floats], tuple[float, Floats]], size: int, enough: float
+) -> Floats:
+    """Of a function whose curvature is about 1, until no move that is left is over `enough`."""
     at_zero = objective(zero := np.zeros(size))
-    if np.abs(at_zero[1]).max() <= SETTLED:
+    if np.abs(at_zero[1]).max() <= enough:
         return zero
     from scipy.optimize import minimize
 
@@ -150,7 +153,7 @@ def _minimised(objective: Callable[[Floats], tuple[float, Floats]], size: int) -
         value, gradient = objective(unit * move) if move.any() else at_zero
         return value / unit**2, gradient / unit
 
-    options: Any = {"maxfun": PASSES, "gtol": SETTLED / unit, "ftol": 0}
+    options: Any = {"maxfun": PASSES, "gtol": enough / unit, "ftol": 0}
     best = minimize(in_units, zero, jac=True, method="L-BFGS-B", options=options)
     return np.asarray(unit * best.x)
 

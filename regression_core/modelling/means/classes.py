@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import special
@@ -74,8 +73,27 @@ class Classes(BaseMean):
                 "has too few rows to split this way. Split at random, or leave that class out."
             )
         start = start or Estimate(np.zeros((len(self.modelled), sample.encoding.width)))
-        stepper = partial(newton.step_of_classes, sample, self.modelled, self.reference)
-        return newton.solve(sample, stepper, start)
+        return newton.solve(sample, self._derivatives, start)
+
+    def _log_chances(self, coefficients: Floats, design: Design) -> Floats:
+        """A line for each class."""
+        scores = np.insert(coefficients @ design, self.reference, 0, axis=0)
+        scores -= scores.max(axis=0)
+        scores -= np.log(np.exp(scores).sum(axis=0))
+        return np.asarray(scores)
+
+    def _derivatives(self, coefficients: Floats, rows: Rows, design: Design) -> newton.Derivatives:
+        logs, width = self._log_chances(coefficients, design), design.shape[0]
+        every, modelled = np.exp(logs), np.array(self.modelled)
+        chances = every[modelled]
+        gradient = design.totals((rows.y == modelled[:, None]) - chances)
+        information = -design.gram(chances) if len(modelled) > 1 else np.empty((width, width))
+        # The other classes added up: 1 - p would be all rounding where p is nearly 1.
+        others = (1 - np.eye(len(every)))[modelled] @ every
+        for equation, root in enumerate(np.sqrt(chances * others)):
+            own = slice(equation * width, (equation + 1) * width)
+            information[own, own] = design.gram(root[None])
+        return np.take_along_axis(logs, rows.y[None], axis=0).sum(), gradient, information
 
     def metrics(self, sample: Sample, estimate: Estimate) -> dict[str, float]:
         chances = sample.by_row(lambda b: self.expected(estimate, sample.encoding.design(b)))
@@ -96,7 +114,7 @@ class Classes(BaseMean):
         }
 
     def expected(self, estimate: Estimate, design: Design) -> Floats:
-        return np.exp(newton.log_probabilities(estimate.coefficients @ design, self.reference))
+        return np.exp(self._log_chances(estimate.coefficients, design))
 
     def gradients(self, estimate: Estimate, rows: Rows, design: Design) -> list[Design]:
         chances = self.expected(estimate, design)

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -11,14 +10,13 @@ from scipy import special
 
 from regression_core.arrays import Flags, Floats, sweep
 from regression_core.errors import RegressionError
-from regression_core.modelling.design import Design, r_of_all
+from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.means import newton
 from regression_core.modelling.means.base import information_criteria
 from regression_core.modelling.means.numeric import Numeric
 from regression_core.modelling.noises import Dispersed, Noise
 from regression_core.modelling.noises.dispersed import Shape
-from regression_core.modelling.qr import merge
 from regression_core.modelling.rows import Rows, periods_of
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.spec import SIZE_OF
@@ -115,16 +113,6 @@ class Generalised(Numeric):
         sd, residuals = self._pearson(self.fitted(estimate, design), rows)
         return design * rows.weighted(sd), residuals
 
-    def reweighted(self, estimate: Estimate, rows: Rows, columns: Design) -> Design:
-        design = columns.without_last(columns.shape[0] - estimate.coefficients.shape[1])
-        return self._reweighted(self.fitted(estimate, design), rows, columns)
-
-    def _reweighted(self, link: Floats, rows: Rows, columns: Design) -> Design:
-        sd, residuals = self._pearson(link, rows)
-        columns = columns * sd
-        columns.lines[-1] = residuals
-        return columns
-
     def dispersion(self, tangent: Sample) -> float:
         return 1 if self.is_counted else super().dispersion(tangent)
 
@@ -135,7 +123,7 @@ class Generalised(Numeric):
                 f"“{self.y.name}” is at its limit in every row that is fitted, so nothing can be "
                 "learned. Split at random, or hold out fewer rows."
             )
-        found = newton.solve(sample, partial(self._step, sample), start or self._start(sample))
+        found = newton.solve(sample, self._derivatives, start or self._start(sample))
         if self.is_counted:
             return found
         assert found.covariance.root is not None
@@ -156,20 +144,11 @@ class Generalised(Numeric):
 
         return Estimate(sample.regression(columns).coefficients()[None])
 
-    def _step(self, sample: Sample, coefficients: Floats, penalty: Floats) -> newton.Step:
-        """Reweighted least squares, with a row more for each penalty."""
-        kept, at = sample.factor.kept, Estimate(sample.factor.padded(coefficients[0])[None])
-
-        def of_block(block: Rows) -> tuple[float, Design]:
-            columns = sample.encoding.design(block, spare=1)
-            link = self.fitted(at, columns.without_last(1))
-            likelihood = block.y @ link - self.in_all(block, self.cumulant(link)).sum()
-            return likelihood, self._reweighted(link, block, columns).reduced()
-
-        likelihoods, parts = zip(*sweep(of_block, sample.blocks), strict=True)
-        ridge, own = np.sqrt(penalty), r_of_all(parts)[:, [*kept, -1]]
-        r = merge([own, np.column_stack([ridge, -ridge @ coefficients[0]])])
-        return sum(likelihoods), r[:-1, :-1].T, r[:-1, -1]
+    def _derivatives(self, coefficients: Floats, rows: Rows, design: Design) -> newton.Derivatives:
+        link = self.fitted(Estimate(coefficients), design)
+        sd, residuals = self._pearson(link, rows)
+        likelihood = rows.y @ link - self.in_all(rows, self.cumulant(link)).sum()
+        return likelihood, design.totals((sd * residuals)[None]), design.gram(sd[None])
 
     def baseline(self, sample: Sample, rows: Rows) -> Floats:
         """The rate or the share of all the sample's rows together."""

@@ -13,6 +13,7 @@ from scipy.linalg import solve_triangular
 from regression_core import progress
 from regression_core.arrays import Flags, Floats, sweep
 from regression_core.errors import RegressionError
+from regression_core.modelling.design import Design
 from regression_core.modelling.estimate import Covariance, Estimate
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.sample import Sample
@@ -29,30 +30,22 @@ RUNAWAY_RATIOS, STRIDE = (0.3, 0.45), 4
 # No step is longer than this or than the largest coefficient: overshooting takes many halvings.
 LONGEST_STEP = 5
 
-# The log-likelihood, a lower triangular root L of the penalised information, and L⁻¹ times the
-# penalised gradient. A Stepper gives it at some coefficients, under some penalty.
-Step = tuple[float, Floats, Floats]
-Stepper = Callable[[Floats, Floats], Step]
+# The log-likelihood, its gradient by equation, and the information matrix.
+Derivatives = tuple[float, Floats, Floats]
+# Those of a block of rows, at some coefficients.
+Likelihood = Callable[[Floats, Rows, Design], Derivatives]
 
 _solved = partial(solve_triangular, check_finite=False)
 
 
-def log_probabilities(log_odds: Floats, reference: int) -> Floats:
-    """A line for each class, from a line of log odds for each class but the reference."""
-    scores = np.insert(log_odds, reference, 0, axis=0)
-    scores -= scores.max(axis=0)
-    scores -= np.log(np.exp(scores).sum(axis=0))
-    return scores
-
-
-def solve(sample: Sample, stepper: Stepper, start: Estimate) -> Estimate:
+def solve(sample: Sample, likelihood: Likelihood, start: Estimate) -> Estimate:
     equations, factor, kept = len(start.coefficients), sample.factor, sample.factor.kept
     # What separates all the rows separates any share of them, so a start keeps its penalties.
     penalised = np.isin(kept, start.separating)
     first = start.coefficients[:, kept]
     while True:
         penalty = _penalty(sample, equations, penalised)
-        coefficients, lower, is_running = _newton(stepper, first, penalty)
+        coefficients, lower, is_running = _newton(sample, likelihood, first, penalty)
         if not (is_running & ~penalised).any():
             break
         penalised |= is_running
@@ -89,21 +82,24 @@ def _penalty(sample: Sample, equations: int, penalised: Flags) -> Floats:
 
 
 def _newton(
-    stepper: Stepper, coefficients: Floats, penalty: Floats
+    sample: Sample, likelihood: Likelihood, coefficients: Floats, penalty: Floats
 ) -> tuple[Floats, Floats | None, Flags]:
     """The coefficients, the information's root unless it failed, and what runs off."""
     best, last_gain, step = -np.inf, np.inf, np.zeros_like(coefficients)
     for _ in range(MAX_STEPS):
         trial = coefficients + step
         with progress.part(0.2):
-            likelihood, lower, half = stepper(trial, penalty)
-        likelihood -= float(trial.ravel() @ penalty @ trial.ravel()) / 2
-        if not likelihood >= best - 1e-10 * abs(best):
+            height, gradient, information = _penalised(sample, likelihood, trial, penalty)
+        if not height >= best - 1e-10 * abs(best):
             step /= 2
             continue
-        coefficients, best = trial, likelihood
-        if not np.abs(np.diagonal(lower)).min() > 0:
+        coefficients, best = trial, height
+        try:
+            # The nudge keeps directions that separation has flattened from rounding to below zero.
+            lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
+        except np.linalg.LinAlgError:
             break
+        half = _solved(lower, gradient, lower=True)
         step, gain = _solved(lower.T, half, lower=False).reshape(trial.shape), float(half @ half)
         if np.abs(step).max() < SETTLED or max(gain, last_gain) < FLAT:
             return coefficients + step, lower, np.abs(step).max(axis=0) > RUNNING
@@ -115,35 +111,17 @@ def _newton(
     return coefficients, None, np.abs(coefficients).max(axis=0) > FAR
 
 
-def step_of_classes(
-    sample: Sample, classes: list[int], reference: int, coefficients: Floats, penalty: Floats
-) -> Step:
-    modelled, factor = np.array(classes), sample.factor
-    full, width = factor.padded(coefficients.T).T, factor.width
-    kept = (width * np.arange(len(classes))[:, None] + factor.kept).ravel()
-
-    def of_block(block: Rows) -> tuple[float, Floats, Floats]:
-        """The log-likelihood, its gradient and the information matrix."""
-        design = sample.encoding.design(block)
-        logs = log_probabilities(full @ design, reference)
-        every = np.exp(logs)
-        chances = every[modelled]
-        gradient = design.totals((block.y == modelled[:, None]) - chances)
-        information = -design.gram(chances) if classes[1:] else np.empty((width, width))
-        # The other classes added up: 1 - p would be all rounding where p is nearly 1.
-        others = (1 - np.eye(len(every)))[modelled] @ every
-        for equation, root in enumerate(np.sqrt(chances * others)):
-            own = slice(equation * width, (equation + 1) * width)
-            information[own, own] = design.gram(root[None])
-        likelihood = np.take_along_axis(logs, block.y[None], axis=0).sum()
-        return likelihood, gradient, information
-
-    likelihoods, gradients, informations = zip(*sweep(of_block, sample.blocks), strict=True)
-    gradient = reduce(np.add, gradients).ravel()[kept] - penalty @ coefficients.ravel()
-    information = reduce(np.add, informations)[np.ix_(kept, kept)] + penalty
-    try:
-        # The nudge keeps directions that separation has flattened from rounding to below zero.
-        lower = np.linalg.cholesky(information + np.diag(1e-14 * np.diagonal(information)))
-    except np.linalg.LinAlgError:
-        return sum(likelihoods), np.zeros_like(information), gradient
-    return sum(likelihoods), lower, _solved(lower, gradient, lower=True)
+def _penalised(
+    sample: Sample, likelihood: Likelihood, coefficients: Floats, penalty: Floats
+) -> Derivatives:
+    """Of all the rows, and flattened. The coefficients are those of the kept columns."""
+    factor, flat = sample.factor, coefficients.ravel()
+    full = factor.padded(coefficients.T).T
+    kept = (factor.width * np.arange(len(full))[:, None] + factor.kept).ravel()
+    by_block = sweep(lambda b: likelihood(full, b, sample.encoding.design(b)), sample.blocks)
+    height, gradient, information = (reduce(np.add, own) for own in zip(*by_block, strict=True))
+    return (
+        height - flat @ penalty @ flat / 2,
+        gradient.ravel()[kept] - penalty @ flat,
+        information[np.ix_(kept, kept)] + penalty,
+    )

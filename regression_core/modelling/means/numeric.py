@@ -114,11 +114,6 @@ class Numeric(BaseMean):
         residuals = self.residuals(estimate, rows, design)
         return rows.weighted(self.jacobian(estimate, design)), rows.weighted(residuals)
 
-    def reweighted(self, estimate: Estimate, rows: Rows, columns: Design) -> Design:
-        """A design and any further columns, weighted, with what they are to explain put last."""
-        columns.lines[-1] = self.target(rows)
-        return rows.weighted(columns)
-
     def tangent(self, sample: Sample, estimate: Estimate) -> Sample:
         if self.IS_LINEAR:
             return sample

@@ -5,8 +5,9 @@ has a column for each. It is flat past its outer knots, and has a value for a ga
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from math import prod
+from operator import iadd
 from typing import Literal
 
 import numpy as np
@@ -59,9 +60,8 @@ def crossed(axes: tuple[Axis, ...], by_axis: list[Corners]) -> Corners:
 
 def interpolated(table: Floats, corners: Corners) -> Floats:
     """For each line of a table, its value in each row."""
-    found = np.zeros((len(table), len(corners[0][0])))
-    for slots, weights in corners:
-        found += table.take(slots, axis=1) * weights
+    # With "clip", NumPy checks no bounds first.
+    found: Floats = reduce(iadd, (table.take(slots, 1, mode="clip") * w for slots, w in corners))
     return found
 
 

@@ -97,5 +97,5 @@ def logarithm(spec: Spec, number: Number) -> Iterator[Remedy]:
 
 
 def resistant_line(spec: Spec) -> Iterator[Remedy]:
-    if spec.method == "least_squares" and not (spec.weights or spec.curve):
-        yield Remedy("Use Huber's robust line", replace(spec, errors="classical", method="huber"))
+    if spec.method == "least_squares" and not (spec.extras or spec.curve):
+        yield Remedy("Use Huber's robust line", spec.of_kind(method="huber"))

@@ -158,9 +158,8 @@ def _over_time(
     model: Model, source: Source, rows: Rows, losses: Floats, errors: Floats
 ) -> pd.DataFrame | None:
     dates = [str(name) for name, column in source.frame.items() if kind_of(column) == "date"]
-    own = [number for number in model.encoding.numbers if number.is_time]
-    if own:
-        name, is_date, time = own[0].name, own[0].kind == "date", rows.x[own[0].name]
+    if own := model.encoding.time:
+        name, is_date, time = own.name, own.kind == "date", rows.x[own.name]
     elif dates:
         name, is_date, time = dates[0], True, values_of(source.frame[dates[0]])[rows.positions]
     else:

@@ -56,17 +56,8 @@ def default_columns(fit: Fit) -> tuple[str | None, str | None]:
     """The order and the group of the default split. A group that is an x cannot be held out."""
     if (group := fit.spec.cluster) and group not in fit.spec.x:
         return None, group
-    return _time_column(fit), None
-
-
-def _time_column(fit: Fit) -> str | None:
-    """The x whose latest rows are held out by default: a date if there is one, else a year."""
-    times = [
-        number
-        for number in fit.encoding.numbers
-        if number.is_time and runs_on(fit.usable.x[number.name])
-    ]
-    return min(times, key=lambda number: number.kind != "date").name if times else None
+    times = [x for x in fit.encoding.times if runs_on(fit.usable.x[x.name])]
+    return times[0].name if times else None, None
 
 
 def runs_on(times: Floats) -> bool:

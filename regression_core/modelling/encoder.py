@@ -1,18 +1,18 @@
 """Choosing the terms and the mean for a spec, refusing columns and options that cannot work."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Flags, Floats, thinned
+from regression_core.arrays import Flags, Floats
 from regression_core.columns.kinds import (
     MAX_CLASSES,
     MAX_LEVELS,
     Labels,
     is_identifier,
-    is_year,
     kind_of,
 )
-from regression_core.columns.ordering import natural_order
 from regression_core.errors import RegressionError
 from regression_core.modelling.curves.choosing import curve_encoding, curve_of
 from regression_core.modelling.encoding import Encoding
@@ -53,9 +53,9 @@ def variable_of(
 
 def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
     name, is_date = str(column.name), kind_of(column) == "date"
-    low, high = float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
     log = name in spec.log
-    if low >= high:
+    number = Number.of(name, values, is_date=is_date, log=log) if len(values) else None
+    if not number or (low := number.low) == (high := number.high):
         raise _constant(name)
     if name in spec.reference:
         raise RegressionError(f"“{name}” has no levels, so it takes no reference level.")
@@ -71,42 +71,34 @@ def _number(column: pd.Series, values: Floats, spec: Spec) -> Number:
         )
     if max(-low, high) > LARGEST or high - low < SMALLEST:
         raise RegressionError(f"“{name}” is too large or too small to square. Change its unit.")
-    typical = float(np.quantile(thinned(values, 10_001), 0.5, method="lower"))
-    if not (is_date or is_year(name, values)):
-        return Number(name, low, high, typical, log, "number")
-    spacing = Spacing.of(values, is_date=is_date)
-    return Number(name, low, high, typical, log, "date" if is_date else "year", spacing)
+    return replace(number, spacing=Spacing.of(values, is_date=is_date) if number.is_time else None)
 
 
 def _category(column: pd.Series, labels: Labels, spec: Spec) -> Category:
     name, counts = str(column.name), labels.counts()
-    levels = np.flatnonzero(counts)
+    levels = int(np.count_nonzero(counts))
     # To the flexible model a gap is a level too, so "yes or blank" is a column that varies.
     has_gaps = spec.method == "flexible" and counts.sum() < len(labels.codes)
-    if len(levels) + has_gaps < 2:
+    if levels + has_gaps < 2:
         raise _constant(name, "class" if name == spec.y else "value")
-    if name == spec.y and (len(levels) > MAX_CLASSES or is_identifier(len(levels), counts.sum())):
+    if name == spec.y and (levels > MAX_CLASSES or is_identifier(levels, counts.sum())):
         raise RegressionError(
-            f"“{name}” has {len(levels):,} different labels in {counted(counts.sum())}. A y can "
+            f"“{name}” has {levels:,} different labels in {counted(counts.sum())}. A y can "
             f"have up to {MAX_CLASSES} classes, each with several rows. Choose another y."
         )
-    if kind_of(column) == "text" and len(levels) > 1 and is_identifier(len(levels), counts.sum()):
+    if kind_of(column) == "text" and levels > 1 and is_identifier(levels, counts.sum()):
         raise RegressionError(
             f"“{name}” is an identifier: nearly every row has its own label, so nothing can be "
             "learned from it. Take it out of x."
         )
-    if len(levels) > MAX_LEVELS and spec.method == "flexible":
-        levels = np.sort(np.argsort(-counts, kind="stable")[:MAX_LEVELS])
-    if len(levels) > MAX_LEVELS:
+    if levels > MAX_LEVELS and spec.method != "flexible":
         raise RegressionError(
-            f"“{name}” has {len(levels):,} levels, and the limit is {MAX_LEVELS}. Merge the rare "
+            f"“{name}” has {levels:,} levels, and the limit is {MAX_LEVELS}. Merge the rare "
             "ones, or take it out of x."
         )
     if name in spec.log or name in spec.degree:
         raise RegressionError(f"“{name}” holds categories, which take no logarithm and no curve.")
-    if name != spec.y:
-        levels = levels[natural_order([labels.names[i] for i in levels])]
-    return Category(name, tuple(labels.names[i] for i in levels), int(counts[levels].argmax()))
+    return Category.of(name, labels, as_sorted=name == spec.y)
 
 
 def _reference(column: Category, spec: Spec) -> int:

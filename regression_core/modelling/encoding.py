@@ -52,10 +52,13 @@ class Encoding:
         return [variable for variable in self.x if isinstance(variable, Category)]
 
     @property
+    def times(self) -> list[Number]:
+        """The dates among the x, and then the years."""
+        return sorted((x for x in self.numbers if x.is_time), key=lambda x: x.kind != "date")
+
+    @property
     def time(self) -> Number | None:
-        """A date among the x, or else a year."""
-        times = [number for number in self.numbers if number.is_time]
-        return min(times, key=lambda number: number.kind != "date", default=None)
+        return next(iter(self.times), None)
 
     @property
     def timeline(self) -> tuple[Number, Spacing]:

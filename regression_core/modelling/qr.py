@@ -51,6 +51,17 @@ class Factor:
         r = whole if len(kept) == len(whole) - 1 else merge([whole[:, [*kept, -1]]])
         return cls(whole, kept, r[:-1, :-1], r[:-1, -1], float(r[-1, -1] ** 2))
 
+    @classmethod
+    def of_cross_products(cls, gram: Floats) -> "Factor":
+        """Directions of the design that rounding has swamped are taken as repeats."""
+        lengths = np.sqrt(np.diagonal(gram)[:-1]).clip(1e-150)
+        values, vectors = np.linalg.eigh(gram[:-1, :-1] / lengths / lengths[:, None])
+        is_real = values > TOLERANCE**2 * values[-1]
+        roots, vectors = np.sqrt(values[is_real]), vectors[:, is_real]
+        along = gram[-1, :-1] / lengths @ vectors / roots
+        left = np.sqrt(max(gram[-1, -1] - along @ along, 0)) * np.eye(len(gram))[-1:]
+        return cls.of(merge([np.column_stack([(vectors * roots).T * lengths, along]), left]))
+
     @property
     def width(self) -> int:
         return len(self.whole) - 1

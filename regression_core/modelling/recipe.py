@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import thinned
-from regression_core.columns.kinds import MAX_LEVELS, Kind, Labels, is_year, kind_of, values_of
+from regression_core.columns.kinds import Kind, Labels, kind_of, values_of
 from regression_core.columns.making.evaluating import are_truths, kind_in_formulas
 from regression_core.columns.making.parsing import Formula, parse
 from regression_core.columns.making.stacking import as_values, later_than, stacked
@@ -118,13 +117,7 @@ def _kind(variable: Variable) -> Kind:
 def _described(name: str, column: pd.Series, kind: Kind) -> Variable:
     """Enough for a field to type it in: its range, or its commonest labels."""
     if kind_of(column) == "text" and (labels := Labels.of(column)).names:
-        places = np.argsort(-labels.counts(), kind="stable")[:MAX_LEVELS]
-        levels = tuple(labels.names[place] for place in sorted(places))
-        return Category(name, levels, levels.index(labels.names[places[0]]))
+        return Category.of(name, labels)
     values = values_of(column)
     values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    typical = float(np.quantile(thinned(values, 100_000), 0.5, method="lower"))
-    low, high = float(values.min()), float(values.max())
-    if kind == "date":
-        return Number(name, low, high, typical, False, "date")
-    return Number(name, low, high, typical, False, "year" if is_year(name, values) else "number")
+    return Number.of(name, values, is_date=kind == "date")

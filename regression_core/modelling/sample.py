@@ -11,13 +11,11 @@ from regression_core.arrays import Floats, sweep
 from regression_core.cache import Cache, cached
 from regression_core.modelling.design import Design, r_of_all
 from regression_core.modelling.encoding import Encoding
-from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows, by_row
 
 # y as the solver sees it.
 Target = Callable[[Rows], Floats]
-# Of cross-products, as a share of the largest.
-ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +57,8 @@ class Sample:
     def regression(self, columns: Callable[[Rows], Design]) -> Factor:
         """The last of these columns, on the others, from their cross-products. Those take a
         quarter of a QR's time and keep half of its digits: enough for a test, or for a start."""
-        gram = sum(sweep(lambda block: columns(block).gram(), self.blocks))
-        lengths = np.sqrt(np.diagonal(gram)).clip(1e-150)
-        values, vectors = np.linalg.eigh(gram / lengths / lengths[:, None])
-        roots = np.sqrt(np.where(values > ROUNDING * values[-1], values, 0))
-        return Factor.of(merge([(vectors * roots).T * lengths]))
+        gram = np.sum(sweep(lambda block: columns(block).gram(), self.blocks), axis=0)
+        return Factor.of_cross_products(gram)
 
     @property
     def residual_df(self) -> int:

@@ -9,8 +9,17 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Flags, Floats, Integers
-from regression_core.columns.kinds import MISSING, Label, Labels, dates_of, numbers_of
+from regression_core.arrays import Flags, Floats, Integers, thinned
+from regression_core.columns.kinds import (
+    MAX_LEVELS,
+    MISSING,
+    Label,
+    Labels,
+    dates_of,
+    is_year,
+    numbers_of,
+)
+from regression_core.columns.ordering import natural_order
 from regression_core.errors import RegressionError
 from regression_core.modelling.spacing import Spacing
 
@@ -29,6 +38,13 @@ class Number:
     log: bool
     kind: Literal["number", "year", "date"]
     spacing: Spacing | None = None
+
+    @classmethod
+    def of(cls, name: str, values: Floats, *, is_date: bool, log: bool = False) -> "Number":
+        """From some finite values."""
+        typical = float(np.quantile(thinned(values, 10_001), 0.5, method="lower"))
+        kind: Any = "date" if is_date else "year" if is_year(name, values) else "number"
+        return cls(name, float(values.min()), float(values.max()), typical, log, kind)
 
     @property
     def is_time(self) -> bool:
@@ -87,6 +103,15 @@ class Category:
     levels: tuple[Label, ...]
     typical: int
     kind: Literal["category"] = "category"
+
+    @classmethod
+    def of(cls, name: str, labels: Labels, *, as_sorted: bool = False) -> "Category":
+        """With the labels that occur, or the commonest of too many."""
+        counts = labels.counts()
+        kept = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MAX_LEVELS)]
+        levels = [labels.names[place] for place in np.sort(kept)]
+        levels = levels if as_sorted else [levels[place] for place in natural_order(levels)]
+        return cls(name, tuple(levels), levels.index(labels.names[kept[0]]))
 
     @cached_property
     def sorted_codes(self) -> list[int]:

@@ -167,3 +167,10 @@ def test_a_line_with_no_standard_errors_still_has_its_groups_found():
     fit = rc.fit(frame, "y", ["year"], method="median_median")
     assert fit.uncertainty.departures.serial
     assert rc.diagnose(fit).checks["independence"].cluster == "school"
+
+
+def test_a_high_degree_of_a_skewed_x_leaves_no_bend():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.lognormal(0, 1.3, 400), "y": random.normal(size=400)})
+    check = rc.diagnose(rc.fit(frame, "y", ["x"], degree={"x": 9})).checks["linearity"]
+    assert (check.passed, check.size < 0.03) == (True, True)

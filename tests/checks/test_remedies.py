@@ -91,3 +91,12 @@ def test_no_question_is_asked_whose_yes_would_make_a_series_look_surer():
     assert likeliest_cluster(own)[0] == "hour"
     assert clustered.terms["std_error"]["x"] < own.terms["std_error"]["x"]
     assert "independence" not in rc.diagnose(own).failed
+
+
+def test_a_robust_line_that_is_offered_still_has_a_range_for_one_new_y():
+    frame = rows().assign(x=lambda r: r["x"].mask(r.index == 3, 70))
+    fit = rc.fit(frame, "y", ["x"])
+    huber, median, _ = rc.diagnose(fit).checks["influence"].remedies(fit)
+    for remedy in (huber, median):
+        found = rc.fit(frame, "y", ["x"], **remedy.spec.options()).model.predict(frame)
+        assert 0.9 < frame["y"].between(found["lower"], found["upper"]).mean() < 1

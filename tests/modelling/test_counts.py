@@ -251,3 +251,17 @@ def test_the_search_finds_the_model_that_made_the_rows(make, options, x):
     assert found.spec.size in ("holders", "total")
     assert "the overall" in rc.verdict(found.fit).text
     assert rc.suggest(found.fit).finding == "keep"
+
+
+@pytest.mark.parametrize("family", ["poisson", "logistic"])
+def test_columns_that_all_but_repeat_each_other_do_not_pass_for_separation(family):
+    random = np.random.default_rng(0)
+    x, apart = random.normal(size=(2, 300))
+    counts = random.poisson(np.exp(x + 3))
+    y = counts if family == "poisson" else 1 * (x + random.logistic(size=300) > 0)
+    frame = pd.DataFrame({"x": x, "apart": apart, "z": x + 1e-6 * apart, "y": y})
+    close, plain = (
+        rc.fit(frame, "y", ["x", other], family=family, errors="classical").terms.iloc[-1]
+        for other in ("z", "apart")
+    )
+    assert close["statistic"] == pytest.approx(plain["statistic"], rel=0.05)

@@ -102,7 +102,9 @@ def _newton(
         half = _solved(lower, gradient, lower=True)
         step, gain = _solved(lower.T, half, lower=False).reshape(trial.shape), float(half @ half)
         if np.abs(step).max() < SETTLED or max(gain, last_gain) < FLAT:
-            return coefficients + step, lower, np.abs(step).max(axis=0) > RUNNING
+            # Columns that nearly repeat each other also keep moving, but move no row.
+            moves_rows = np.linalg.norm(sample.factor.r @ step.T) > RUNNING
+            return coefficients + step, lower, moves_rows & (np.abs(step).max(axis=0) > RUNNING)
         if gain < 1 and RUNAWAY_RATIOS[0] * last_gain < gain < RUNAWAY_RATIOS[1] * last_gain:
             step *= STRIDE
         step *= min(1, max(LONGEST_STEP, np.abs(coefficients).max()) / np.abs(step).max())

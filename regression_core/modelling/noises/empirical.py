@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from regression_core.arrays import Floats
-from regression_core.modelling.noises.base import BaseNoise
+from regression_core.modelling.noises.base import BaseNoise, Spread
 from regression_core.modelling.piecewise import Piecewise
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.variables import Category, Variable
@@ -32,7 +32,6 @@ class Empirical(BaseNoise):
     by_number: dict[str, Piecewise]
     by_level: dict[str, tuple[float, ...]]
     quantiles: tuple[float, ...]
-    # Zero on the scale of the fit, where y is never below it.
     floor: float | None
     kind: Literal["empirical"] = "empirical"
 
@@ -46,15 +45,7 @@ class Empirical(BaseNoise):
             and len(self.quantiles) == len(SCORES)
         )
 
-    def prediction_interval(
-        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
-    ) -> tuple[Floats, Floats]:
-        return self.limits(fitted, *self.spread(rows, fitted, variance, alpha))
-
-    def spread(
-        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
-    ) -> tuple[Floats, Floats, Floats]:
-        """The median error, and how far the interval runs below and above it."""
+    def spread(self, rows: Rows, fitted: Floats, variance: Floats, alpha: float) -> Spread:
         score = -special.ndtri(alpha / 2)
         kept = min(score, SCORES[-1])
         low, middle, high = np.interp([-kept, 0, kept], SCORES, self.quantiles)
@@ -67,13 +58,3 @@ class Empirical(BaseNoise):
         scale = stretch(rows, variance, self.sd) * np.exp(log_scale)
         below, above = (scale * (size * score / kept) for size in (middle - low, high - middle))
         return self.centre(fitted) + middle * scale, below, above
-
-    def limits(
-        self, fitted: Floats, error: Floats, below: Floats, above: Floats
-    ) -> tuple[Floats, Floats]:
-        """They hold the prediction, unless that is under the floor. There the interval keeps its
-        upper half, and does not shrink to a certain zero."""
-        floor = -np.inf if self.floor is None else self.floor
-        centre = np.maximum(fitted + error, floor)
-        lower = np.maximum(np.minimum(centre - below, fitted), floor)
-        return lower, np.maximum(centre + above, fitted)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from regression_core.arrays import Floats
-from regression_core.modelling.noises.base import BaseNoise
+from regression_core.modelling.noises.base import BaseNoise, Spread
 from regression_core.modelling.piecewise import Piecewise
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.variables import Number, Variable
@@ -31,9 +31,6 @@ class Fanning(BaseNoise):
     def scales(self, rows: Rows, fitted: Floats) -> Floats:
         return self.scale(rows.x[self.time]) * (fitted if self.is_relative else 1)
 
-    def prediction_interval(
-        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
-    ) -> tuple[Floats, Floats]:
+    def spread(self, rows: Rows, fitted: Floats, variance: Floats, alpha: float) -> Spread:
         margin = -special.stdtrit(self.df, alpha / 2) * self.scales(rows, fitted)
-        floor = -np.inf if self.floor is None else self.floor
-        return np.maximum(fitted - margin, floor), fitted + margin
+        return np.zeros(1), margin, margin

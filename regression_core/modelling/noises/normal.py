@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from regression_core.arrays import Floats
-from regression_core.modelling.noises.base import BaseNoise
+from regression_core.modelling.noises.base import BaseNoise, Spread
 from regression_core.modelling.rows import Rows
 
 
@@ -17,20 +17,7 @@ class Normal(BaseNoise):
     df: int
     kind: Literal["normal"] = "normal"
 
-    def prediction_interval(
-        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
-    ) -> tuple[Floats, Floats]:
-        return self.limits(fitted, *self.spread(rows, fitted, variance, alpha))
-
-    def spread(
-        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
-    ) -> tuple[Floats, Floats, Floats]:
-        """The median error, and how far the interval runs below and above it."""
+    def spread(self, rows: Rows, fitted: Floats, variance: Floats, alpha: float) -> Spread:
         scatter = self.sd**2 / (1 if rows.weights is None else rows.weights)
         margin = -special.stdtrit(self.df, alpha / 2) * np.sqrt(variance + scatter)
         return np.zeros(1), margin, margin
-
-    def limits(
-        self, fitted: Floats, error: Floats, below: Floats, above: Floats
-    ) -> tuple[Floats, Floats]:
-        return (centre := fitted + error) - below, centre + above

@@ -37,9 +37,9 @@ class BaseTerm(ABC):
     def names(self) -> list[str]:
         """Its design columns, as the table of terms names them."""
 
-    @abstractmethod
     def factors(self) -> list[str]:
         """The same, as they read in an equation."""
+        return self.names()
 
     @abstractmethod
     def expressions(self, sheet: Sheet) -> list[str]:

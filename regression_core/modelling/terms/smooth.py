@@ -95,9 +95,6 @@ class Smooth(BaseTerm):
     def names(self) -> list[str]:
         return [f"s({', '.join(variable.name for variable in self.variables)})"] * self.width
 
-    def factors(self) -> list[str]:
-        return self.names()
-
     def expressions(self, sheet: Sheet) -> list[str]:
         raise RegressionError(
             "The flexible model's curves are too long for a formula. Score a file with it instead."

@@ -38,9 +38,6 @@ class Trend(BaseTerm):
     def names(self) -> list[str]:
         return [f"level({self.column.name})"]
 
-    def factors(self) -> list[str]:
-        return self.names()
-
     def expressions(self, sheet: Sheet) -> list[str]:
         raise RegressionError(
             "A forecast has no formula, as it starts from the latest level. Download the table of "

@@ -44,6 +44,8 @@ from regression_core.modelling.solution import Chosen, Solution
 from regression_core.modelling.spec import Spec
 
 FEWEST_ERRORS = 5
+# The scatter that was learned for counts has already taken up much of any drift.
+DRIFT_OF_COUNTS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +169,8 @@ class Uncertainty:
         if not (time and is_short(times := rows.x[time.name])):
             return None
         if isinstance(mean, Generalised):
-            return Drift.hidden(time.name, times, mean.link_misses(rows, times, solution.expected))
+            misses = mean.link_misses(rows, times, solution.expected)
+            return Drift.hidden(time.name, times, misses, DRIFT_OF_COUNTS)
         return Drift.hidden(time.name, times, solution.residuals(rows))
 
     def _empirical(self) -> Empirical | None:

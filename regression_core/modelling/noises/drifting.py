@@ -53,11 +53,11 @@ class Drift:
         return Drift(time, ends, offsets, float(np.median(np.diff(dates))), GAIN * float(rate))
 
     @staticmethod
-    def hidden(time: str, times: Floats, residuals: Floats) -> "Drift | None":
+    def hidden(time: str, times: Floats, residuals: Floats, most: float = 1) -> "Drift | None":
         """What a short series cannot rule out. The last period's miss may as well be chance, so
-        the range stays about the line."""
+        the range stays about the line. `most` caps the share of the drift that counts."""
         drift, count = Drift.of(time, times, residuals), int(periods_of(times).max()) + 1
-        rate = drift.rate * min(ALL_HIDDEN / count, 1) ** FADING
+        rate = drift.rate * min((ALL_HIDDEN / count) ** FADING, most)
         matters = rate * np.ptp(drift.ends) > SMALLEST_DRIFT * residuals.var()
         return replace(drift, offsets=(0.0, 0.0), rate=rate) if matters else None
 

@@ -7,11 +7,12 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.random import RandomState
 
 from regression_core.arrays import Flags, Floats, Integers, thinned
 from regression_core.cache import cached
 from regression_core.columns.association import cells_of, present
-from regression_core.columns.kinds import MISSING, Label, Labels, kind_of, values_of
+from regression_core.columns.kinds import MISSING, Labels, kind_of, values_of
 from regression_core.columns.ordering import natural_order
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError, require
@@ -19,7 +20,7 @@ from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.rows import Rows
 from regression_core.modelling.spec import check_share
-from regression_core.modelling.variables import Variable
+from regression_core.modelling.variables import Category, Variable
 from regression_core.phrases import counted, listed
 
 Order = str | Literal[False] | None
@@ -153,7 +154,7 @@ def arrange(
 ) -> Arrangement:
     order: Integers
     cuts, drawn, notices = None, None, []
-    random = np.random.RandomState(split.seed)
+    random = RandomState(split.seed)
     if column := split.order or split.group:
         cells = source.column(column).iloc[usable.positions]
         if getattr(cells.dtype, "ordered", False):
@@ -183,28 +184,19 @@ def arrange(
 
 
 def _shuffled(
-    source: Source,
-    y: Variable,
-    usable: Rows,
-    among: tuple[str, ...] | None,
-    random: np.random.RandomState,
+    source: Source, y: Variable, usable: Rows, among: tuple[str, ...] | None, random: RandomState
 ) -> tuple[Integers, Flags]:
     """An order of the usable rows, and which of the rows that were shuffled are usable."""
-    places, codes, labels = np.arange(len(usable)), usable.y, getattr(y, "levels", None)
-    others = places[:0]
-    if among is not None:
-        # Nothing of this model has a say, such as a logarithm of y, so that all get the same draw.
-        cells = [cells_of(source.column(name)) for name in (y.name, *among)]
-        pool = np.all([present(own) for own in cells], axis=0)
-        places = np.full(len(source.frame), -1)
-        places[usable.positions] = np.arange(len(usable))
-        places, others = places[pool], places[~pool & (places >= 0)]
-        if labels:
-            classes = Labels.of(source.column(y.name))
-            codes, labels = classes.codes[pool], classes.names
-    order = random.permutation(len(places))
-    order = places[order[_in_proportion(codes[order], y.name, labels)] if labels else order]
-    return np.concatenate([order[order >= 0], others]), order >= 0
+    if among is None:
+        classes = Labels(y.levels, usable.y) if isinstance(y, Category) else None
+        return _permutation(len(usable), y.name, classes, random), np.ones(len(usable), dtype=bool)
+    # Nothing of this model has a say, such as a logarithm of y, so that all get the same draw.
+    pool = np.all([present(cells_of(source.column(name))) for name in (y.name, *among)], axis=0)
+    classes = Labels.of(source.column(y.name)[pool]) if isinstance(y, Category) else None
+    places = np.full(len(pool), -1)
+    places[usable.positions] = np.arange(len(usable))
+    order = places[pool][_permutation(int(pool.sum()), y.name, classes, random)]
+    return np.append(order[order >= 0], places[~pool & (places >= 0)]), order >= 0
 
 
 def needed_by(fit: Fit) -> tuple[str, ...]:
@@ -213,7 +205,7 @@ def needed_by(fit: Fit) -> tuple[str, ...]:
     return (*x, *fit.spec.extras.values())
 
 
-def _keys(column: pd.Series, split: Splitter, random: np.random.RandomState) -> Floats:
+def _keys(column: pd.Series, split: Splitter, random: RandomState) -> Floats:
     """What the rows are sorted by: the latest first, or the groups in a random order."""
     if split.order and kind_of(column) != "text":
         return -values_of(column)
@@ -225,15 +217,18 @@ def _keys(column: pd.Series, split: Splitter, random: np.random.RandomState) -> 
     return np.where(labels.codes == MISSING, np.nan, np.append(rank, 0)[labels.codes])
 
 
-def _in_proportion(codes: Integers, y: str, classes: tuple[Label, ...]) -> Integers:
-    """An order in which every stretch holds each class in its own share."""
-    progress = np.zeros(len(codes))
+def _permutation(rows: int, y: str, classes: Labels | None, random: RandomState) -> Integers:
+    """With classes, one in which every stretch holds each class in its own share."""
+    order = random.permutation(rows)
+    if not classes:
+        return order
+    codes, progress = classes.codes[order], np.zeros(rows)
     for code in np.flatnonzero(np.bincount(codes + 2)) - 2:
         members = np.flatnonzero(codes == code)
         if len(members) < 2 and code >= 0:
             raise RegressionError(
-                f"The class {listed([classes[code]])} of “{y}” has one row, too "
-                "few rows to split. Add rows of it, or leave that class out."
+                f"The class {listed([classes.names[code]])} of “{y}” has one row, too few rows to "
+                "split. Add rows of it, or leave that class out."
             )
         progress[members] = (np.arange(len(members)) + 0.5) / len(members)
-    return np.argsort(progress, kind="stable")
+    return order[np.argsort(progress, kind="stable")]

@@ -59,15 +59,6 @@ class Validation:
         """For the same fit at another level or threshold. Nothing is refitted."""
         return replace(self, fit=fit)
 
-    @cached
-    def _scores(self, mean: Mean) -> list[dict[str, float]]:
-        own = [mean.scores(part.rows.y, part.expected) for part in (self.trained, self.tested)]
-        # Guessing names the commonest class, whatever the model's threshold.
-        return [
-            *own,
-            mean.with_threshold(THRESHOLD).scores(self.tested.rows.y, self.baseline_expected),
-        ]
-
     @property
     def train(self) -> dict[str, float]:
         return self._scores(self.fit.mean)[0]
@@ -79,6 +70,13 @@ class Validation:
     @property
     def baseline(self) -> dict[str, float]:
         return self._scores(self.fit.mean)[2]
+
+    @cached
+    def _scores(self, mean: Mean) -> list[dict[str, float]]:
+        own = [mean.scores(part.rows.y, part.expected) for part in (self.trained, self.tested)]
+        # Guessing names the commonest class, whatever the model's threshold.
+        guessing = mean.with_threshold(THRESHOLD)
+        return [*own, guessing.scores(self.tested.rows.y, self.baseline_expected)]
 
     @property
     @cached

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -112,20 +113,15 @@ def _held_out_losses(training: Training, split: Splitter, recipes: list[str]) ->
     folds = list(_folds(training, rows, split))
     totals, counts = np.zeros((1 + len(recipes), len(training))), np.zeros(len(training))
     for learned, tested in progress.steps(folds):
-        part, test = (
-            training.take(np.sort(learned.positions)),
-            training.source.take(tested.positions),
-        )
+        part = training.take(np.sort(learned.positions))
+        test = training.source.take(tested.positions)
         baseline = fit.mean.baseline(fit.sample.of([learned]), tested)
         with progress.part(0.2):
             specs = {one.recipe: one.spec for one in candidates(part)}
-        lines = [baseline]
-        for recipe in progress.steps(recipes):
-            twin = next(other for other in recipes if specs.get(other) == specs.get(recipe))
-            if twin != recipe:
-                lines.append(lines[1 + recipes.index(twin)])
-            else:
-                lines.append(_tried(specs.get(recipe), part, test, baseline))
+        # Recipes that come to the same spec are fitted once.
+        distinct = {repr(specs.get(recipe)): specs.get(recipe) for recipe in recipes}
+        found = {k: _tried(distinct[k], part, test, baseline) for k in progress.steps([*distinct])}
+        lines = [baseline, *(found[repr(specs.get(recipe))] for recipe in recipes)]
         totals[:, tested.positions] += [fit.mean.losses(tested.y, line) for line in lines]
         counts[tested.positions] += 1
     return np.asarray(totals[:, counts > 0] / counts[counts > 0])
@@ -133,13 +129,10 @@ def _held_out_losses(training: Training, split: Splitter, recipes: list[str]) ->
 
 def _tried(spec: Spec | None, part: Training, test: Source, baseline: Floats) -> Floats:
     """A recipe that gives nothing here, or cannot be fitted here, answers no row."""
-    try:
-        found = (
-            baseline if spec is None else expected_by(spec, part.source, test, part.present.mean)
-        )
-    except RegressionError:
-        return baseline
-    return or_baseline(found, baseline)
+    with suppress(RegressionError):
+        if spec:
+            return or_baseline(expected_by(spec, part.source, test, part.present.mean), baseline)
+    return baseline
 
 
 def _folds(training: Training, rows: Rows, split: Splitter) -> Iterator[tuple[Rows, Rows]]:
@@ -155,8 +148,7 @@ def _folds(training: Training, rows: Rows, split: Splitter) -> Iterator[tuple[Ro
         how = replace(split, seed=seed)
         arranged = arrange(training.source, fit.encoding, fit.mean.y, rows, nothing, how)
         place = np.arange(len(arranged.rows))
-        for start, stop in arranged.folds(2 * FOLDS - 1 if split.order else FOLDS)[
-            -min(wanted - done, FOLDS) :
-        ]:
+        stretches = arranged.folds(2 * FOLDS - 1 if split.order else FOLDS)
+        for start, stop in stretches[-min(wanted - done, FOLDS) :]:
             learned = (place >= stop) | (place < start) & (not split.order)
             yield arranged.rows[learned], arranged.rows[start:stop]

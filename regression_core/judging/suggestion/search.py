@@ -129,11 +129,7 @@ class Suggestion:
                 f"The suggested model has no answer for {counted(unanswered, 'test row')}, for a "
                 "gap or a new label, and is scored there as if it had no x."
             )
-        if (
-            self.finding == "better"
-            and self.spec
-            and self.spec.method not in ("flexible", "forecast")
-        ):
+        if self.finding == "better" and self.spec and self.spec.method == "least_squares":
             notices.append(FLATTERED)
         return tuple(notices)
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from regression_core import progress
-from regression_core.arrays import Floats, by_size, sweep
+from regression_core.arrays import Floats, by_size
 from regression_core.errors import RegressionError
 from regression_core.modelling.covariances.sandwich import Sandwich
-from regression_core.modelling.design import r_of_all
 from regression_core.modelling.estimate import Covariance
 from regression_core.modelling.means import Mean
-from regression_core.modelling.qr import Factor, merge
+from regression_core.modelling.qr import Factor
 from regression_core.modelling.rows import Rows, at_random
 from regression_core.modelling.sample import Sample
 from regression_core.modelling.solution import Solution
@@ -42,8 +41,7 @@ def solve(mean: Mean, sample: Sample, start: Solution | None) -> Solution:
 def _reweighted(sample: Sample, sizes: Floats) -> Floats:
     shares = by_size(HUBER_T / np.maximum(sizes, HUBER_T), map(len, sample.blocks))
     blocks = [b.with_extra("weights", w) for b, w in zip(sample.blocks, shares, strict=True)]
-    r = merge([r_of_all(sweep(sample.reduced, blocks))[:, [*sample.factor.kept, -1]]])
-    return sample.factor.padded(np.linalg.solve(r[:-1, :-1], r[:-1, -1]))[None]
+    return sample.of(blocks).factor.coefficients()[None]
 
 
 def _huber_sd(sizes: Floats, scale: float, factor: Factor) -> float:

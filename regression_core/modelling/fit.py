@@ -187,6 +187,13 @@ class Fit:
     def terms(self) -> pd.DataFrame:
         return self._terms(self.alpha).copy()
 
+    @property
+    def shown_order(self) -> list[int]:
+        """Places in `terms`, which are in R's order, with each category's levels in their own."""
+        ranks = [(t, rank) for t, term in enumerate(self.encoding.terms) for rank in term.ranks]
+        kept, count = [ranks[i] for i in self.factor.kept], len(self.terms)
+        return sorted(range(count), key=lambda i: (i // len(kept), kept[i % len(kept)]))
+
     @cached
     def _terms(self, alpha: float) -> pd.DataFrame:
         return inference.term_table(self.solution, self.factor, alpha)

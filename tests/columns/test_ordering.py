@@ -62,3 +62,13 @@ def test_a_split_by_text_holds_out_its_last_labels():
     found = rc.validate(rc.fit(frame.assign(y=frame["x"] % 4), "y", ["x"]), order="week")
     assert sorted(found.test_rows) == [12, 13, 14]
     assert "ends with “week 15”" in found.notices[0]
+
+
+def test_the_terms_can_be_shown_in_that_order_too():
+    x, y = np.random.default_rng(0).normal(size=(2, 40))
+    fit = rc.fit(
+        pd.DataFrame({"g": AGES * 10, "x": x, "y": y}), "y", ["g", "x"], interactions=[("g", "x")]
+    )
+    levels = ["g[<25]", "g[30-35]", "g[>35]"]
+    shown = ["(Intercept)", *levels, "x", *(f"{level}:x" for level in levels)]
+    assert list(fit.terms.index[fit.shown_order]) == shown

@@ -30,6 +30,10 @@ class CurveFit(Fit):
         assert isinstance(self.mean, Curve)
         return self.mean
 
+    @property
+    def shown_order(self) -> list[int]:
+        return list(range(len(self.terms)))
+
     @cached
     def _terms(self, alpha: float) -> pd.DataFrame:
         covariance, factor = self.solution.covariance, self.tangent.factor

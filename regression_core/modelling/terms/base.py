@@ -54,6 +54,11 @@ class BaseTerm(ABC):
         return []
 
     @property
+    def ranks(self) -> list[int]:
+        """Its columns are shown in the order of these."""
+        return list(range(self.width))
+
+    @property
     def is_sound(self) -> bool:
         """Whether its fields agree with each other, as they may not in a damaged file."""
         return True

@@ -30,6 +30,10 @@ class Levels(BaseTerm):
         return [i for i in self.column.sorted_codes if self.complete or i != self.reference]
 
     @property
+    def ranks(self) -> list[int]:
+        return self.codes
+
+    @property
     def width(self) -> int:
         return len(self.column.levels) - (not self.complete)
 

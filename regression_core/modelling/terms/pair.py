@@ -40,6 +40,11 @@ class Pair(BaseTerm):
         """For each of its columns, which column of each half it multiplies."""
         return [(i, j) for j in self.second.crossing for i in self.first.crossing]
 
+    @property
+    def ranks(self) -> list[int]:
+        first, second = self.first.ranks, self.second.ranks
+        return [second[j] * (len(first) + 1) + first[i] for i, j in self._products]
+
     def write(self, x: Values, out: Floats) -> None:
         first, second = (half.design(x, out.shape[1]) for half in (self.first, self.second))
         for line, (i, j) in zip(out, self._products, strict=True):

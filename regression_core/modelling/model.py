@@ -29,7 +29,7 @@ from regression_core.phrases import listed
 from regression_core.reading import Table
 from regression_core.saving.model_file import MODEL_FILE
 
-# How far past the last date is no extrapolation, as a share of the span of the dates.
+# How far past the next date is no extrapolation, as a share of the span of the dates.
 AHEAD = 0.5
 
 
@@ -86,7 +86,8 @@ class Model:
         is_free = spec.method == "flexible" or spec.curve or (time and time.name in spec.degree)
         if not time or is_free or spec.errors == "classical" or isinstance(self.mean, Classes):
             return self.encoding.numbers
-        ahead = replace(time, high=time.high + AHEAD * (time.high - time.low))
+        following = time.spacing.following if time.spacing else time.high
+        ahead = replace(time, high=following + AHEAD * (time.high - time.low))
         return [ahead if x is time else x for x in self.encoding.numbers]
 
     def with_threshold(self, threshold: float) -> "Model":

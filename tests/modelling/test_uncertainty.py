@@ -273,9 +273,9 @@ def test_a_few_years_of_many_rows_each_are_no_short_series():
 @pytest.mark.parametrize(
     ("options", "covered"),
     [
-        ({}, 11),
-        ({"method": "forecast"}, 11),
-        ({"family": "poisson"}, 11),
+        ({}, 12),
+        ({"method": "forecast"}, 12),
+        ({"family": "poisson"}, 12),
         ({"degree": {"month": 2}}, 0),
         ({"errors": "classical"}, 0),
     ],

@@ -38,6 +38,7 @@ def run(page: st.Page) -> None:
     with (arrival := unseen("arrival")):
         if not returning.recognised():
             return
+    state.start_run()
     held = state.session()
     if st.session_state.pop("has_returned", False) and not page.url_path:
         held.next_page = held.page if held.page != page.title else None

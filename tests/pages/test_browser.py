@@ -195,3 +195,14 @@ def test_an_installed_copy_starts_anywhere_with_our_config_and_opens_a_browser(
         page.get_by_role("button", name="Export").click()
         assert "foodexp" in download(page, "Report", tmp_path / "report.html").read_text("utf-8")
         assert opened.read_text().strip() == address
+
+
+def test_a_widget_that_a_stopped_page_dropped_comes_back_with_its_value(visit):
+    frame = rows().assign(y=lambda r: 1 * r["won"].eq("yes"))[["x", "y"]]
+    page = on_fit(visit(), frame)
+    page.get_by_role("combobox", name="From (x)").press("Backspace")
+    expect(page.get_by_text("Choose at least one x")).to_be_visible()
+    page.get_by_role("combobox", name="From (x)").click()
+    page.get_by_role("option", name="x", exact=True).click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("combobox", name="Class predicted")).to_have_value("1")

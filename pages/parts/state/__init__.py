@@ -4,6 +4,7 @@ from pages.parts.state.binding import bound as bound
 from pages.parts.state.binding import choice as choice
 from pages.parts.state.binding import choose as choose
 from pages.parts.state.binding import chosen as chosen
+from pages.parts.state.binding import start_run as start_run
 from pages.parts.state.changes import adopt as adopt
 from pages.parts.state.changes import apply as apply
 from pages.parts.state.changes import keep_rows as keep_rows

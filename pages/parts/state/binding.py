@@ -8,10 +8,18 @@ import streamlit as st
 from pages.parts.state.holding import attempt, session
 
 
+def start_run() -> None:
+    st.session_state.update(were_bound=st.session_state.get("are_bound", set()), are_bound=set())
+
+
 def bound(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and hands the user's changes to `store`."""
     key = f"widget {name}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # After st.stop, Streamlit keeps the value of a widget that the browser has dropped. It would
+    # come back at its default, and hand that in as the user's choice.
+    is_new = key not in st.session_state.were_bound | st.session_state.are_bound
+    st.session_state.are_bound.add(key)
+    if is_new or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": attempt(lambda: store(st.session_state[key]))}
 

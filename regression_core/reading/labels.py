@@ -117,4 +117,6 @@ def _case_may_matter(spellings: list[str]) -> bool:
     letters = [letter for letter in word if letter.isalpha()]
     if len(letters) <= 2 or len(set(letters)) == 1:
         return word not in _SHORT_WORDS
-    return len(letters) <= 4 and not set(spellings) <= {word, word.upper(), word.title()}
+    return len(letters) <= 4 and not all(
+        s.islower() or s.isupper() or s.istitle() for s in spellings
+    )

@@ -284,6 +284,11 @@ def test_a_second_header_over_one_column_of_figures_is_told_by_its_label(names):
     assert cells(read(text.replace(names, "Di,pending")))["x"] == [1, 2, 4, None, 10, 20]
 
 
+@pytest.mark.parametrize("odd", ["Oslo.", "Ｏｓｌｏ", "OSLO."])
+def test_a_short_word_in_another_form_is_no_question(odd):
+    assert cells(read(f"site,x\n{odd},1\nOslo,2\nOslo,4"))["site"] == ["Oslo"] * 3
+
+
 def test_of_two_spellings_as_frequent_the_one_like_the_other_labels_wins():
     assert cells(read("site,x\nNORTH,1\nSouth,2\nNorth,4"))["site"] == ["North", "South", "North"]
 

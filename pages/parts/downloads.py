@@ -9,6 +9,8 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
 
 from pages.parts import state
@@ -41,3 +43,14 @@ def _send(name: str, content: Callable[[], bytes], cache: Cache, click: str) -> 
     url = Runtime.instance().media_file_mgr.add(file, kind, click, name, True)
     # With the click in it, the script is a new one even for the same file, and so it runs.
     st.html(SEND % (click, url), unsafe_allow_javascript=True)
+
+
+def uncompressed(app: ASGIApp) -> ASGIApp:
+    """Streamlit would gzip a whole file before it sends any, which takes longer than making it."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if "/media/" in scope.get("path", ""):
+            del MutableHeaders(scope=scope)["accept-encoding"]
+        await app(scope, receive, send)
+
+    return serve

@@ -53,7 +53,8 @@ picture, words = st.columns([3, 2], gap="medium")
 with words:
     panel = show.panel(fit)
     widgets.stats(panel, most=3 if len(panel) > 5 else 2)
-    if lines := equations(fit, max(2, 4 // len(fit.mean.sides)))[:3]:
+    # Those of many classes would be a wall, and are in the full summary.
+    if lines := equations(fit, 4 // len(fit.mean.sides)) if len(fit.mean.sides) < 3 else []:
         st.container(key="equation").markdown("  \n".join(map(plain, lines)))
     elif is_flexible and len(names) > 1:
         plots.chart(importance.columns_that_matter(fit, 4), "first columns")

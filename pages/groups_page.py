@@ -56,8 +56,11 @@ def explained(table: pd.DataFrame, name: str) -> None:
 
 
 def test_tab(result: TTest | Anova) -> None:
-    if notes := words.result_notes(result):
-        text.say(*notes)
+    if corrected := words.corrected(result):
+        above, table, below = corrected
+        text.say(above)
+        explained(table, "corrected test")
+        text.say(below)
     explained(words.result_table(result), "test")
 
 

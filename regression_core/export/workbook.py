@@ -129,12 +129,13 @@ def _covariance(book: Any, model: Model) -> None:
 
 
 def _note(model: Model, row: int) -> str:
-    cells = cells_of(model, row + 1)
+    cells, inputs = cells_of(model, row + 1), inputs_of(model)
+    inputs |= {x.name: x for x in model.covered if x.name in inputs}
     outside = [
         "ISNUMBER({0})*(({0}<{1!r})+({0}>{2!r}))".format(
             cells[x.name], *_in_a_cell(x, [x.low, x.high])
         )
-        for x in inputs_of(model).values()
+        for x in inputs.values()
         if isinstance(x, Number) and x not in model.mean.multipliers
     ]
     return f'IF({"+".join(outside) or 0}>0,"{BEYOND}","")'

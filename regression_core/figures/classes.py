@@ -52,8 +52,10 @@ def effect(fit: Fit, name: str) -> Figure:
                 traces.append(style.band(across, lower, upper, range_name, colour, 0.2))
             dash = "solid" if code < len(style.PALETTE) else "dash"
             traces.append(style.line(across, chances[code], str(label), colour, dash))
-        if is_alone and isinstance(x, Category):
-            continue  # each fitted probability is then the observed share
+        # They would only repeat a lone category's probabilities, and among other x, the shares of
+        # several classes could not be matched with their curves.
+        if isinstance(x, Category) if is_alone else not is_binary:
+            continue
         observed = "Observed share" if is_alone else "Observed share, among all rows"
         dots = _shares(
             placed(x, seen["x"].to_numpy()),

@@ -121,7 +121,7 @@ def effect(fit: Fit, name: str, colour_by: str | None = None) -> Figure:
             line, *bands = _curve(found, x, fit.alpha, fit.spec, cloud, colour)
             # The colours need the legend's room.
             traces += [line, *(band | {"showlegend": not colour_by} for band in bands)]
-    if fit.method.resists_outliers:
+    if fit.method.resists_outliers and not by:
         usual = fit.mean.expected(fit.mean.estimate(fit.sample, None), encoding.design(rows))
         traces.append(style.line(placed(x, rows.x[name]), usual, "Least squares", GREY, "dash"))
     traces += [out.trace("Left out", GREY, "x") for out in left_out]

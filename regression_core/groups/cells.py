@@ -9,9 +9,9 @@ import numpy as np
 
 from regression_core.arrays import Floats, Integers
 from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier, kind_of, values_of
+from regression_core.columns.ordering import natural_order
 from regression_core.columns.source import Source
 from regression_core.errors import RegressionError
-from regression_core.groups.calendar_order import calendar_order
 from regression_core.modelling.encoder import LARGEST
 from regression_core.modelling.prepare import complete_rows
 from regression_core.modelling.variables import Category
@@ -108,7 +108,7 @@ def cells_of(
     y: str,
     factors: Sequence[str] = (),
     paired: str | None = None,
-    by_calendar: bool = True,
+    in_natural_order: bool = True,
     average_by: str | None = None,
 ) -> Cells:
     measured = [y] if paired is None else [y, paired]
@@ -132,7 +132,7 @@ def cells_of(
     combined, categories = np.zeros(len(positions), dtype=np.int64), []
     for name in factors:
         used = Labels(labels[name].names, labels[name].codes[positions])
-        category, codes = _factor(name, used, by_calendar)
+        category, codes = _factor(name, used, in_natural_order)
         combined = combined * len(category.levels) + codes
         categories.append(category)
     filled, cell = _renumbered(combined)
@@ -194,7 +194,7 @@ def _numbers(source: Source, name: str) -> Floats:
     return values_of(column)
 
 
-def _factor(name: str, labels: Labels, by_calendar: bool) -> tuple[Category, Integers]:
+def _factor(name: str, labels: Labels, in_natural_order: bool) -> tuple[Category, Integers]:
     used, codes = _renumbered(labels.codes)
     if len(used) < 2:
         raise RegressionError(
@@ -210,8 +210,8 @@ def _factor(name: str, labels: Labels, by_calendar: bool) -> tuple[Category, Int
             f"“{name}” has {len(used):,} groups, and the limit is {MAX_LEVELS}. Merge the rare "
             "ones, or choose another column."
         )
-    if by_calendar:
-        order = calendar_order([labels.names[i] for i in used])
+    if in_natural_order:
+        order = natural_order([labels.names[i] for i in used])
         used, codes = used[order], np.argsort(order)[codes]
     return Category(name, tuple(labels.names[i] for i in used), typical=0), codes
 

@@ -113,7 +113,7 @@ def t_test(
     factors = [] if factor is None else [factor]
     # Sorted even where they are months, so that the difference has the sign of R's.
     cells = cells_of(
-        Source.of(data), str(y), factors, second, by_calendar=False, average_by=subject
+        Source.of(data), str(y), factors, second, in_natural_order=False, average_by=subject
     )
     if (identifier := pairing(cells, pair_by)) is not None:
         cells = matched(cells, identifier)

@@ -35,8 +35,8 @@ def meaning(fit: Fit, name: str) -> list[str]:
 
 
 def caveats(fit: Fit) -> list[str]:
-    flatter = "The curves were chosen on these rows, so the figures flatter: go by the test rows."
-    return [flatter, words.NOT_CAUSE]
+    chosen = "The curves were chosen on these rows, so go by the test rows' figures."
+    return [chosen, words.NOT_CAUSE]
 
 
 def summary(fit: Fit) -> list[Stat]:

@@ -26,11 +26,16 @@ def panel(fit: Fit) -> list[Stat]:
 def scores(fit: Fit) -> list[Stat]:
     metrics = fit.metrics
     if isinstance(fit.mean, Classes):
-        at = "" if fit.threshold in (None, THRESHOLD) else f"Threshold: {fit.threshold:g}"
+        at = "" if fit.threshold in (None, THRESHOLD) else f", at {fit.threshold:g}"
+        guessing = f"Always guessing: {percent(metrics['baseline_accuracy'])}"
         return [
             stat("Pseudo R²", number(metrics["pseudo_r_squared"])),
-            Stat("Accuracy on these rows", percent(metrics["accuracy"]), HELP["Accuracy"], at),
-            stat("Always guessing", percent(metrics["baseline_accuracy"])),
+            Stat(
+                f"Accuracy on these rows{at}",
+                percent(metrics["accuracy"]),
+                HELP["Accuracy"],
+                guessing,
+            ),
         ]
     if isinstance(fit.mean, Generalised):
         share = percent(metrics["pseudo_r_squared"])

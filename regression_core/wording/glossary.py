@@ -73,8 +73,10 @@ HELP = GLOSSARY | {
         "McFadden's: the share of the log loss of a model with no x that this model saves. It "
         "runs lower than R²; 0.2 is already a useful model."
     ),
-    "Accuracy": "The share of rows whose class is predicted rightly.",
-    "Always guessing": "The accuracy of always naming the commonest class. A model must beat it.",
+    "Accuracy": (
+        "The share of rows whose class is predicted rightly. A model must beat always guessing "
+        "the commonest class."
+    ),
     "Log loss": "How far the probabilities are from what happened. Lower is better; 0 is perfect.",
     "AUC": (
         "The chance that a row of the predicted class gets a higher probability than a row of "

@@ -1,6 +1,7 @@
 """Comparisons of groups in words and tables: what was found, by which test, and why that one."""
 
 import math
+from dataclasses import astuple
 
 import pandas as pd
 
@@ -189,21 +190,17 @@ def result_table(result: TTest | Anova) -> pd.DataFrame:
     return table.rename_axis("Term (Type II sums)" if is_two_way else "Term")
 
 
-def result_notes(result: TTest | Anova) -> list[str]:
-    """The tests to go by, where those are not the table's."""
+def corrected(result: TTest | Anova) -> tuple[str, pd.DataFrame, str] | None:
+    """The tests to go by, where those are not the classical table's, and a word on each table."""
     if not (isinstance(result, Anova) and (result.repeated or result.uses_separate_variances)):
-        return []
-    tests = "; ".join(
-        f"for {term}, " * (len(result.tests) > 1)
-        + f"F = {number(test.f)} on {number(test.df)} and {number(test.residual_df)} df, "
-        + p_equals(test.p_value)
-        for term, test in zip(result.table.index, result.tests, strict=False)
-    )
+        return None
+    terms = result.table.index[: len(result.tests)].rename("Term")
+    table = pd.DataFrame(map(astuple, result.tests), terms, ["F", "df", "Residual df", "p-value"])
     how, assumed = "Welch's test" if result.welch else "Box's approximation", "equal spreads"
     if result.repeated:
         how = f"the Greenhouse-Geisser correction (ε = {number(result.repeated.epsilon)})"
         assumed = "that all pairs' differences spread equally"
-    return [f"Go by {how}: {tests}. The table is the classical one, which assumes {assumed}."]
+    return f"Go by {how}:", table, f"The classical table assumes {assumed}:"
 
 
 def means_table(cells: Cells, alpha: float) -> pd.DataFrame:

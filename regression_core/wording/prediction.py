@@ -10,7 +10,6 @@ from regression_core.modelling.inverse import Answer, Solved
 from regression_core.modelling.means import Curve, Share
 from regression_core.modelling.methods import method_named
 from regression_core.modelling.model import Model
-from regression_core.modelling.noises import Fanning
 from regression_core.modelling.variables import Number
 from regression_core.phrases import listed
 from regression_core.wording.glossary import HELP
@@ -91,13 +90,13 @@ def _why_invalid(model: Model, values: Mapping[str, float]) -> str:
     return "These values are too far out."
 
 
-def _of_extrapolation(model: Model, values: Mapping[str, float]) -> Message | None:
-    numbers = model.encoding.numbers
-    beyond = [x for x in numbers if values[x.name] < x.low or values[x.name] > x.high]
-    if isinstance(model.noise, Fanning):
-        time, _ = model.encoding.timeline
-        if beyond == [time] and values[time.name] > time.high:
-            return None  # which is what a forecast is for
+def _of_extrapolation(model: Model, values: Mapping[str, float]) -> Message:
+    highest = {x.name: x.high for x in model.covered if isinstance(x, Number)}
+    beyond = [
+        x
+        for x in model.encoding.numbers
+        if values[x.name] < x.low or values[x.name] > highest[x.name]
+    ]
     outside = [f"{x.name} ran from {value_of(x, x.low)} to {value_of(x, x.high)}" for x in beyond]
     reason = "Each value is within its range, but no row of the data has a combination like this."
     if outside:

@@ -87,7 +87,8 @@ def test_pairs_open_on_the_factor_that_matters(factors):
 
 def test_what_unequal_variances_show():
     result = rc.anova(UNEQUAL, "y", "g")
-    assert "F = 91.52 on 2 and 6.455 df, p = 1.83e-05" in words.result_notes(result)[0]
+    welch = formatted(words.corrected(result)[1])
+    assert list(welch.loc["g"]) == ["91.52", "2", "6.455", "1.83e-05"]
     table = words.pairs_table(pairs_of(result), 0.05)
     assert list(table.index + table["Lower group"]) == ["ca", "cb", "ba"]
     assert list(table["Evidence"]) == ["clear", "clear", "not clear"]

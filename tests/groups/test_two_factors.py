@@ -55,7 +55,7 @@ def test_a_mixed_design_tests_each_term_in_its_own_stratum(factors):
     week, both = stats.f.sf(within["F"][1:], epsilon * np.array([3, 6]), epsilon * 48)
     wanted = {"diet": between["PR(>F)"]["diet"], "week": week}
     assert_allclose(result.p_values, [*map(wanted.get, factors), both])
-    assert f"ε = {epsilon:.4g}" in words.result_notes(result)[0]
+    assert f"ε = {epsilon:.4g}" in words.corrected(result)[0]
     assert words.reasons(result)[0].startswith("Mixed analysis of variance")
 
 
@@ -116,6 +116,5 @@ def test_a_factor_of_two_levels_is_a_welch_test_of_its_adjusted_difference():
     p_value = 2 * stats.t.sf(abs(model.fit().params["a[T.q]"]) / np.sqrt(parts.sum()), df)
     assert result.p_values[0] == pytest.approx(p_value)
     assert pairs_of(result, "a").table["p_value"][0] == pytest.approx(p_value, rel=1e-3)
-    assert (
-        f"for a, F = {result.tests[0].f:.4g} on 1 and {df:.4g} df" in words.result_notes(result)[0]
-    )
+    shown = words.corrected(result)[1].loc["a"]
+    assert_allclose(shown, [stats.f.isf(p_value, 1, df), 1, df, p_value])

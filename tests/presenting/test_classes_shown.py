@@ -36,9 +36,9 @@ def test_the_panel_and_the_summary():
     }
     assert {label: shown[label] for label in wanted} == rounded(wanted)
     accuracy = 100 * metrics.accuracy_score(won, chance > 0.8)
-    assert shown["Accuracy on these rows"] == rounded(accuracy, 3)
-    assert regression.scores(fit)[1].note == "Threshold: 0.8"
-    assert shown["Always guessing"] == rounded(100 * max(won.mean(), 1 - won.mean()), 3)
+    assert shown["Accuracy on these rows, at 0.8"] == rounded(accuracy, 3)
+    guessing = max(won.mean(), 1 - won.mean())
+    assert regression.scores(fit)[1].note == f"Always guessing: {100 * guessing:.3g}%"
 
 
 def test_precision_and_recall_beside_those_of_guessing():

@@ -15,7 +15,7 @@ from pages.parts import (
     takeaway,
     widgets,
 )
-from pages.parts.text import MARKS, aside, guarded, lead, plain
+from pages.parts.text import MARKS, alert, aside, guarded, lead, plain
 from regression_core.figures import importance
 from regression_core.figures.lines import effect
 from regression_core.figures.style import SHORT
@@ -24,12 +24,16 @@ from regression_core.modelling.means import Numeric
 from regression_core.presenting import describer_of, ranked_x, tables
 from regression_core.wording.equation import equations
 from regression_core.wording.glossary import HELP
+from regression_core.wording.messages import Message
 
 widgets.heading("How does y depend on x?")
 widgets.need_data()
 file = state.origin(), state.dataset().table, state.read_again
 model_choice.controls()
 if reading.questions(*file, state.spec().columns):
+    st.stop()
+if not state.spec().x:  # as when one x is being swapped for another, which is no fault
+    alert(Message("info", "Choose at least one x column."))
     st.stop()
 
 with model_choice.ways_out():

@@ -12,6 +12,7 @@ from regression_core.figures.groups import picture
 from regression_core.groups.choosing import Question, answer, opening_factor
 from regression_core.groups.pairs import pairs_of
 from regression_core.wording import groups as words
+from regression_core.wording.numbers import formatted
 
 PRESSURE = pd.DataFrame({"site": list("aaabbb"), "y": 101_325 + np.array([-1, 0, 1, 2, 3, 4])})
 

@@ -52,5 +52,8 @@ def test_charts_are_saved_for_print_and_tables_are_copied(visit):
     with Image.open(saved("PNG")) as png:
         assert (png.size, round(png.info["dpi"][0])) == ((2000, 1375), 300)
         assert png.getpixel((2, 2)) == (255, 255, 255, 255)
+    page.get_by_role("button", name="Copy", exact=True).click()
+    expect(page.get_by_role("button", name="Copied", exact=True)).to_be_visible()
+    assert page.evaluate("navigator.clipboard.read().then(all => all[0].types)") == ["image/png"]
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Export")).to_be_focused()

@@ -126,6 +126,7 @@ def prediction(model: Model, name: str, given: Mapping[str, Any], fit: Fit | Non
     y, found = model.solution.classes.y, model.predict(given).iloc[0]
     chances = found[model.mean.prediction_names].to_numpy(float)
     bars = style.bars(np.arange(len(chances)), chances, text=list(map(percent, chances)))
+    bars |= {"textposition": "outside", "cliponaxis": False, "textfont": {"size": 14}}
     bars["marker"]["color"] = [GREEN if level == found["predicted"] else BLUE for level in y.levels]
     return figure(
         [bars], axis(y.name, y), _share_axis("Probability"), "The probability of each class", 360

@@ -9,7 +9,7 @@ from regression_core.figures import importance
 from regression_core.modelling.importance import contributions
 from regression_core.modelling.means import Classes, Logit
 from regression_core.modelling.model import Model
-from regression_core.wording.numbers import being, number, percent
+from regression_core.wording.numbers import number, percent
 
 # A row is as good as typical where no x moves it by this share of y's range, or of certainty.
 SMALLEST_MOVE = 0.002
@@ -24,7 +24,7 @@ def why(model: Model, given: Mapping[str, Any]) -> Figure | None:
         predicted = model.predict(given)["predicted"].iloc[0]
         code = mean.positive if isinstance(mean, Logit) else mean.y.levels.index(predicted)
         typical, moves = contributions(model.solution, held, code)
-        title = f"Points of probability of {being(mean.y, code)}, from a typical {percent(typical)}"
+        title = f"Points of probability of {mean.y.levels[code]}, from a typical {percent(typical)}"
         moves, whole = 100 * moves, 100.0
     else:
         typical, moves = contributions(model.solution, held)

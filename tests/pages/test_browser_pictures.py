@@ -21,7 +21,7 @@ def test_charts_are_saved_for_print_and_tables_are_copied(visit):
         return found, ["".join(text.itertext()) for text in found.iterfind(".//{*}text")]
 
     theirs = smf.ols("y ~ x", rows()).fit()
-    page = visit(color_scheme="dark", permissions=["clipboard-read"])
+    page = visit(color_scheme="dark", permissions=["clipboard-read", "clipboard-write"])
     upload(page, as_file(rows()[["x", "y"]].rename(columns={"x": HOSTILE[3]})))
     page.get_by_text("Summary and correlations").click()
     page.get_by_role("tab", name="Correlations").click()

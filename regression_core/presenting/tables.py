@@ -71,7 +71,8 @@ def terms(fit: Fit) -> pd.DataFrame:
     """With odds or rate ratios, the interval is the ratio's."""
     limits = list(limit_names(fit.alpha).values())
     names = ["Estimate", "Std. error", "t" if fit.solution.covariance.df else "z", "p-value"]
-    table = _with_evidence(fit.terms.set_axis([*names, *limits], axis=1).rename_axis("Term"), fit)
+    shown = fit.terms.iloc[fit.shown_order].set_axis([*names, *limits], axis=1)
+    table = _with_evidence(shown.rename_axis("Term"), fit)
     if not (of := ratio_of(fit)):
         return table
     table[limits] = np.exp(table[limits])

@@ -22,14 +22,15 @@ def equations(fit: Fit, most_terms: int | None = None) -> list[str]:
     if isinstance(fit, CurveFit):
         return [f"{fit.spec.y} = {_curve(fit)}"]
     written = [name for term in fit.encoding.terms for name in term.factors()]
-    terms = [written[i] for i in fit.factor.kept]
+    order = fit.shown_order[: len(fit.factor.kept)]
+    terms = [written[i] for i in fit.factor.kept[order]]
     estimates = fit.terms["estimate"].to_numpy().reshape(-1, len(terms))
     digits = _digits(fit, estimates, fit.factor.r @ fit.plain_columns)
     # To say that there is one more term would take as long as to give it.
     most = most_terms if most_terms and len(terms) > most_terms + 1 else len(terms)
     return [
         f"{side} = {_sum(terms, own, digits, most)}"
-        for side, own in zip(fit.mean.sides, estimates, strict=True)
+        for side, own in zip(fit.mean.sides, estimates[:, order], strict=True)
     ]
 
 

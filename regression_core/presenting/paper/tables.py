@@ -121,7 +121,7 @@ def side_by_side(fits: Sequence[Fit]) -> PaperTable:
 
 def _starred(fit: Fit) -> dict[str, tuple[str, str]]:
     found, names = {}, _term_names(fit)
-    for term, estimate, error, _, p, *_ in fit.terms.itertuples():
+    for term, estimate, error, _, p, *_ in fit.terms.iloc[fit.shown_order].itertuples():
         # A curve's parameters are not there to be told from zero.
         p = math.nan if fit.is_exact or fit.spec.curve else p
         stars = next((stars for level, stars in STARS.items() if p < level), "")

@@ -16,6 +16,7 @@ from regression_core.modelling.effects import Change
 from regression_core.modelling.fit import Fit
 from regression_core.modelling.means import Classes, Generalised, Numeric, Share
 from regression_core.modelling.rows import Rows
+from regression_core.modelling.spacing import MONTH, YEAR
 from regression_core.modelling.variables import Category, Number, Variable
 from regression_core.phrases import joined, listed
 from regression_core.wording.forecast import of_seasons
@@ -155,7 +156,9 @@ def natural_step(x: Number, *, is_ratio: bool) -> tuple[float, str]:
     """The rise in x for which to tell its effect, and for a date what that is called."""
     width = x.high - x.low
     if x.kind == "date":
-        return (365.25, "year") if width > 1_000 else (1, "day") if width > 3 else (1 / 24, "hour")
+        if width <= 1_000 and x.spacing and x.spacing.days >= 7:
+            return (MONTH, "month") if x.spacing.unit == "month" else (7, "week")
+        return (YEAR, "year") if width > 1_000 else (1, "day") if width > 3 else (1 / 24, "hour")
     # A step of 1 is the slope itself, unless it leaves the data or makes a ratio all but 1.
     keeps_to_1 = width >= 1 and (width < 1_000 or not is_ratio)
     return 1 if keeps_to_1 else 10.0 ** math.floor(math.log10(width / 3)), ""

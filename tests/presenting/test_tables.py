@@ -12,6 +12,7 @@ from sklearn.model_selection import KFold, cross_val_score
 
 import regression_core as rc
 from regression_core.presenting import tables
+from regression_core.wording.equation import equations
 
 
 def test_a_column_named_as_a_measure_keeps_its_place_among_the_influential_rows():
@@ -101,3 +102,14 @@ def test_the_influential_rows_by_their_lines():
 def test_rows_used_are_counted_against_the_whole():
     fit = rc.fit(rows().assign(x=lambda r: r["x"][:100]), "y", ["x"], leave_out=[0])
     assert tables.rows_used(fit).value == "99 of 120"
+
+
+def test_terms_and_the_equation_follow_the_order_of_the_levels():
+    ages = {"east": "<25", "north": "25-29", "west": ">35"}
+    frame = rows().assign(age=lambda r: r["site"].map(ages).mask(r.index < 20, "30-35"))
+    fit, means = rc.fit(frame, "y", ["age"]), frame.groupby("age")["y"].mean()
+    order = ["<25", "30-35", ">35"]
+    shown = tables.terms(fit)["Estimate"][1:]
+    assert list(shown.index) == [f"age[{age}]" for age in order]
+    assert list(shown) == pytest.approx(list(means[order] - means["25-29"]))
+    assert f"{abs(shown.iloc[0]):.4g} × [age is <25]" in equations(fit)[0].partition("30-35")[0]

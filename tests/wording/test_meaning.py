@@ -251,3 +251,12 @@ def test_a_probability_that_peaks_between_its_ends_says_so():
     peak, place = numbers_in(sentence.partition("It is highest")[2])
     assert place == pytest.approx(top := -b["x"] / 2 / b.iloc[2], abs=0.07)
     assert peak == pytest.approx(100 * stats.logistic.cdf(b @ [1, top, top**2]), abs=0.3)
+
+
+@pytest.mark.parametrize(("freq", "unit", "days"), [("MS", "month", 365.25 / 12), ("W", "week", 7)])
+def test_a_short_series_has_its_slope_for_its_own_period(freq, unit, days):
+    frame = rows(14).assign(day=pd.date_range("2024", periods=14, freq=freq))
+    slope = np.polyfit((frame["day"] - frame["day"][0]).dt.days, frame["y"], 1)[0]
+    sentence = words.effect(classical(frame, ["day"]), "day")
+    assert sentence.startswith(f"Each {unit} later")
+    assert numbers_in(sentence)[0] == rounded(abs(slope) * days)

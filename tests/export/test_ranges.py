@@ -54,3 +54,12 @@ def test_the_workbook_gives_the_range_that_predict_does(y, typed, options, noise
     assert model.noise.kind == noise
     wanted = model.predict(typed)[["lower", "upper"]].to_numpy()
     assert np.array(recalculated(model, typed, tmp_path / "a.xlsx")) == pytest.approx(wanted)
+
+
+def test_a_short_sound_series_has_the_textbooks_range_and_a_drift_beyond_it(tmp_path):
+    frame = uneven()[:14].assign(y=np.resize([1.0, -1, 0.5], 14))
+    model = rc.fit(frame, "y", ["day"]).model
+    typed = pd.DataFrame({"day": pd.to_datetime(["2020-01-05", "2020-01-20"])})
+    assert model.noise.inside.kind == "normal"
+    wanted = model.predict(typed)[["lower", "upper"]].to_numpy()
+    assert np.array(recalculated(model, typed, tmp_path / "a.xlsx")) == pytest.approx(wanted)

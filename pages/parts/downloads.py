@@ -7,6 +7,7 @@ import mimetypes
 import secrets
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
@@ -26,13 +27,14 @@ Object.assign(document.createElement("a"), {href: ".%s", download: ""}).click()<
 
 def download(label: str, name: str, content: Callable[[], bytes], quiet: bool = False) -> None:
     """`content` runs on the click, and only then."""
-    st.button(
-        label,
-        f"download {name}",
-        on_click=lambda: state.put_off(partial(_send, name, content, Cache(), secrets.token_hex())),
-        icon=":material/download:",
-        type="tertiary" if quiet else "secondary",
-    )
+
+    def clicked() -> None:
+        # It may take the place of another download, but not of an upload that is being read.
+        if getattr(pending := state.session().pending, "func", None) is _send or not pending:
+            state.put_off(partial(_send, name, content, Cache(), secrets.token_hex()))
+
+    look: Literal["tertiary", "secondary"] = "tertiary" if quiet else "secondary"
+    st.button(label, f"download {name}", on_click=clicked, icon=":material/download:", type=look)
 
 
 def _send(name: str, content: Callable[[], bytes], cache: Cache, click: str) -> None:

@@ -82,3 +82,10 @@ def test_each_column_can_have_its_own_answer():
 def test_a_change_of_unit_is_told_above_a_scored_file():
     visitor = Visitor().upload(b"x,y\n1 min,2\n2 min,4.1\n3 min,6\n4 min,8\n").go("predict")
     assert "converted from “s” to “min”" in visitor.upload(b"x,id\n90 s,a\n150 s,b\n").text
+
+
+def test_a_download_does_not_displace_work_that_is_under_way():
+    visitor, done = Visitor().upload(b"x,y\n1,2\n2,4.1\n3,6\n4,8\n"), []
+    visitor.app.session_state["session"].pending = lambda: done.append(True)
+    visitor.click("Save project")
+    assert done

@@ -52,4 +52,5 @@ def _measure(rows: int) -> list[str]:
 def _command(folder: str, *words: str) -> str:
     start = time.perf_counter()
     peak = subprocess.check_output([sys.executable, "-c", PEAK, COMMAND, *words], cwd=folder)
-    return f"{shown(time.perf_counter() - start)}, {int(peak) / 1e9:.1f} GB"
+    taken, multiple = time.perf_counter() - start, int(peak) / Path(folder, "a.csv").stat().st_size
+    return f"{shown(taken)}, {int(peak) / 1e9:.1f} GB ({multiple:.1f} × the file)"

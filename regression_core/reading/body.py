@@ -68,7 +68,8 @@ class Body:
         column = int(np.argmin(self.header.anchors))
         name, cells = "".join(self.header.names[column : column + 1]), self.grid.columns[column]
         own, above = cells[place].as_py(), cells[max(place - 50, 0) : place].to_pylist()
-        return bool(own == name or form_of(name) == form_of(own) not in map(form_of, above))
+        is_odd = form_of(name) == form_of(own) not in map(form_of, above)
+        return bool(own == name or (is_odd and own not in cells[place + 1 :][:50].to_pylist()))
 
     def repeats_header(self, place: int) -> bool:
         cells, names = (" ".join(row).split() for row in (self.grid.row(place), self.header.names))

@@ -51,10 +51,16 @@ def has_bare_commas(lines: list[str], separator: str) -> bool:
 
 
 def rejoined(row: list[str]) -> list[str]:
-    """Among bare commas, one with a space after it belongs to the words before: Paris, Texas."""
+    """Among bare commas, one with a space after it is part of a cell: Paris, Texas; 12, Elm Road.
+
+    Words after a row's last figure are a remark.
+    """
+    last = max((i for i, cell in enumerate(row) if not cell.startswith(" ")), default=0)
     cells = row[:1]
-    for cell in row[1:]:
-        is_inside = re.match(r" \S", cell) and kind_of(cells[-1]) == WORD
+    for i, cell in enumerate(row[1:], 1):
+        is_inside = re.match(r" +\S", cell) and (
+            kind_of(cells[-1]) == WORD or (i < last and kind_of(cell) == WORD)
+        )
         cells.append(f"{cells.pop()},{cell}" if is_inside else cell)
     return cells
 

@@ -1,6 +1,7 @@
 """Encodings, workbooks, Parquet, and the limits on them."""
 
 import io
+import sys
 from datetime import date
 from decimal import Decimal
 
@@ -14,6 +15,8 @@ from books import workbook
 
 from regression_core.errors import RegressionError
 from regression_core.reading import MAX_BYTES, Style, limits, read_table
+from regression_core.reading.options import Options
+from regression_core.reading.read import open_table, table_of
 
 TEXT = "Größe;Ort\n1,5;Köln\n2,25;Zürich\n"
 FRAME = pd.DataFrame(
@@ -216,6 +219,16 @@ def test_a_file_has_room_for_the_cells_that_it_spells_out(monkeypatch):
     assert read_table(WIDE).frame.shape == (300, 500)
     with pytest.raises(RegressionError, match="801 rows of 500 columns"):
         read_table(WIDE + b"1\n" * 500)
+
+
+def test_the_cells_as_typed_are_no_copy_and_need_no_bytes():
+    raw = b"x,y\n" + b"1.50,007\n2.25,012\n" * 50_000
+    owners = sys.getrefcount(raw)
+    table = table_of(open_table(raw, Options.checked()))
+    before, typed = pa.total_allocated_bytes(), table.typed()
+    assert pa.total_allocated_bytes() - before < len(raw) / 100
+    assert typed.iloc[-1].tolist() == ["2.25", "012"]
+    assert sys.getrefcount(raw) == owners
 
 
 def test_a_lack_of_memory_is_not_called_damage(monkeypatch):

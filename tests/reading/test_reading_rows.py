@@ -248,7 +248,7 @@ def test_rows_can_be_chosen_in_a_format_that_has_no_lines():
 
 @pytest.mark.parametrize("place", range(3))
 @pytest.mark.parametrize("count", [1, 3, 5])
-@pytest.mark.parametrize("label", ["Paris, Texas", "Smith, J, Jr", "Flat A, 12"])
+@pytest.mark.parametrize("label", ["Paris, Texas", "Smith, J, Jr", "Flat A,  12"])
 def test_a_comma_with_a_space_after_it_stays_in_its_label(place, count, label):
     labels = ["Oslo"] * (5 - count) + [label] * count
     rows = [["x", "y"], *([str(i), f"{i * i}.5"] for i in range(5))]
@@ -264,6 +264,7 @@ def test_a_comma_with_a_space_after_it_stays_in_its_label(place, count, label):
     ("text", "wanted"),
     [
         ("x,a,b\n1,u, v\n2,w, z", {"x": [1, 2], "a": ["u", "w"], "b": ["v", "z"]}),
+        ("at,x\nPark,1\n12, Elm Road,2", {"at": ["Park", "12, Elm Road"], "x": [1, 2]}),
         ("a, x\nu, 1\nv, 1,200\nw, 2\nz, 4", {"a": ["u", "w", "z"], "x": [1, 2, 4]}),
         ("a, b, x\nu, v, 1\nw, z, 2", {"a": ["u", "w"], "b": ["v", "z"], "x": [1, 2]}),
         (
@@ -272,7 +273,7 @@ def test_a_comma_with_a_space_after_it_stays_in_its_label(place, count, label):
         ),
     ],
 )
-def test_a_space_after_a_separator_is_still_padding(text, wanted):
+def test_what_stands_around_a_comma_and_a_space_tells_whether_they_part_cells(text, wanted):
     assert cells(read(text)) == wanted
 
 
@@ -282,6 +283,7 @@ def test_a_second_header_over_one_column_of_figures_is_told_by_its_label(names):
     assert keys(read(text)) == ["table"]
     assert cells(read(text, answers={"table": "2"}))[names.split(",")[1]] == [10, 20]
     assert cells(read(text.replace(names, "Di,pending")))["x"] == [1, 2, 4, None, 10, 20]
+    assert not keys(read(text.replace(names, "ann,pending").replace("Rome", "ann")))
 
 
 @pytest.mark.parametrize("odd", ["Oslo.", "Ｏｓｌｏ", "OSLO."])

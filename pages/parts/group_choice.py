@@ -107,7 +107,9 @@ def _ask_for_groups(
 
 def subjects(field: str, question: choosing.Question) -> dict[str, bool]:
     """The columns to pair or to average by, and whether each plainly names subjects."""
-    find = choosing.repeated if field == "pair_by" else choosing.replicated
-    work = partial(find, state.dataset().table, state.columns(), question.factors)
-    found = state.remember(field, question.factors, work)
+    table, columns = state.dataset().table, state.columns()
+    work = partial(choosing.replicated, table, columns, question.factors)
+    if field == "pair_by":
+        work = partial(choosing.repeated, table, columns, question)
+    found = state.remember(field, (question.y, question.factors), work)
     return {name: is_plain for name, is_plain in found.items() if name != question.y}

@@ -1,6 +1,7 @@
 """Which columns form groups, and which test suits the ones that were chosen."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,9 @@ from regression_core.columns.kinds import MAX_LEVELS, Labels, is_identifier
 from regression_core.columns.opening import is_code
 from regression_core.columns.source import Data, Source
 from regression_core.defaults import ALPHA
+from regression_core.errors import RegressionError
 from regression_core.groups.cells import Cells, cells_of
-from regression_core.groups.matching import LINE, matched, matched_share, pairing
+from regression_core.groups.matching import LINE, complete_subjects, matched, matched_share, pairing
 from regression_core.groups.t_tests import TTest, t_test_of
 from regression_core.groups.variance import Anova, anova_of
 from regression_core.reading.steps import Stacked
@@ -88,17 +90,15 @@ def identifiers(data: Data, columns: Sequence[Column], group: str) -> dict[str, 
     return found or ({LINE: False} if is_stacked and source.unit == "Line" else {})
 
 
-def repeated(data: Data, columns: Sequence[Column], factors: Sequence[str]) -> dict[str, bool]:
-    """The `identifiers` of either factor whose subjects keep to one group of any other."""
-    frame, found = Source.of(data).frame, dict[str, bool]()
-    for factor in factors:
-        others = [other for other in factors if other != factor]
-        found |= {
-            name: is_plain
-            for name, is_plain in identifiers(data, columns, factor).items()
-            if name not in factors
-            if all(name in frame and frame.groupby(name)[x].nunique().max() == 1 for x in others)
-        }
+def repeated(data: Data, columns: Sequence[Column], question: Question) -> dict[str, bool]:
+    """The `identifiers` of either factor by which the rows that have a y can be paired."""
+    found = {}
+    for factor in question.factors:
+        for name, is_plain in identifiers(data, columns, factor).items():
+            with suppress(RegressionError):
+                cells = cells_of(Source.of(data), question.y, question.factors)
+                paired, _ = complete_subjects(cells, name)
+                found[name] = is_plain and len(paired.y) >= LEAST_MATCHED * len(cells.y)
     return found
 
 

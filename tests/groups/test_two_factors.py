@@ -83,10 +83,18 @@ def test_pairs_of_a_mixed_design():
 def test_subjects_are_found_in_either_factor_though_some_dropped_out():
     frame = long(animals()).query("not (pig == 'p3' and week == 'w4')")
     for factors in (["diet", "week"], ["week", "diet"], ["week"]):
-        assert choosing.repeated(frame, columns_of(frame), factors) == {"pig": True}
+        question = choosing.Question("y", tuple(factors))
+        assert choosing.repeated(frame, columns_of(frame), question) == {"pig": True}
     result = rc.anova(frame, "y", ["diet", "week"], pair_by="pig")
     assert_allclose(result.p_values, mixed(animals().drop(3)).p_values)
     assert "3 rows left out" in result.notices[0]
+
+
+@pytest.mark.parametrize(("gaps", "found"), [(10, {"pig": False}), (19, {})])
+def test_pairing_is_not_chosen_where_gaps_in_y_would_cost_many_rows(gaps, found):
+    frame = long(animals().assign(w4=lambda r: r["w4"].mask(r.index < gaps)))
+    frame.loc[frame.eval("pig == 'p18' and week == 'w4'"), "y"] = 1.0
+    assert choosing.repeated(frame, columns_of(frame), choosing.Question("y", ("week",))) == found
 
 
 def uneven(seed):

@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.parts import look, serving, shell
+from pages.parts import downloads, look, serving, shell
 
 PAGES = ["Upload", "Fit", "Validate", "Predict", "Monitor", "Groups", "Learn"]
 
@@ -21,7 +21,11 @@ def main() -> None:
 
 
 # As an App, so that a cold link to /fit is not taken for a file in the pages folder.
-app = st.App(main, lifespan=serving.lifespan, middleware=[Middleware(serving.explaining_hosts)])
+app = st.App(
+    main,
+    lifespan=serving.lifespan,
+    middleware=[Middleware(serving.explaining_hosts), Middleware(downloads.uncompressed)],
+)
 
 if __name__ == "__main__":
     main()

@@ -198,11 +198,13 @@ def test_an_installed_copy_starts_anywhere_with_our_config_and_opens_a_browser(
 
 
 def test_a_widget_that_a_stopped_page_dropped_comes_back_with_its_value(visit):
-    frame = rows().assign(y=lambda r: 1 * r["won"].eq("yes"))[["x", "y"]]
-    page = on_fit(visit(), frame)
+    page = on_fit(visit(), rows().assign(y=lambda r: 1 * r["won"].eq("yes"))[["x", "y"]])
+    page.get_by_role("combobox", name="Predict (y)").click()
+    page.get_by_role("option", name="y", exact=True).click()
+    expect(page.get_by_role("combobox", name="Class predicted")).to_have_value("1")
     page.get_by_role("combobox", name="From (x)").press("Backspace")
     expect(page.get_by_text("Choose at least one x")).to_be_visible()
-    page.get_by_role("combobox", name="From (x)").click()
+    page.get_by_role("combobox", name="From (x)").fill("x")
     page.get_by_role("option", name="x", exact=True).click()
     page.keyboard.press("Escape")
     expect(page.get_by_role("combobox", name="Class predicted")).to_have_value("1")

@@ -1,5 +1,6 @@
-from browsing import download
+from browsing import download, on_fit
 from playwright.sync_api import expect
+from samples import rows
 
 from benchmarks.driving import APP, serving, settle
 
@@ -72,3 +73,12 @@ def test_a_download_takes_one_click_shows_how_far_it_is_and_can_be_stopped(brows
             assert download(page, "Quick", tmp_path / "got").read_bytes() == b"quick"
         settle(page)
         assert names[1:] == ["größe.regression"] * 2
+
+
+def test_a_download_does_not_wait_to_be_compressed(visit):
+    page = on_fit(visit(), rows())
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name="Save project").click()
+    sent = page.request.get(waiting.value.url, headers={"Accept-Encoding": "gzip"})
+    assert (sent.ok, sent.headers.get("content-encoding")) == (True, None)

@@ -25,7 +25,10 @@ from regression_core.reading.grid import Grid
 from regression_core.reading.log import Log
 from regression_core.reading.shapes import NUMBER, kind_of
 
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[^/]')
+# Of filled cells: the letters of each, and the line of the first and of the last.
+_FILLED = rb'<c r="%b"[^>/]*><[^/]'
+_LETTERS = re.compile(_FILLED % rb"([A-Z]+)\d+")
+_END_LINES = [re.compile(start + _FILLED % rb"[A-Z]+(\d+)") for start in (b"", rb"(?s)\A.*")]
 _FORMULA = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>/]*)><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*))?')
 _HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -125,15 +128,14 @@ def _xlsx_marks(archive: zipfile.ZipFile, name: str, size: int) -> _Marks:
     links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     target = next(found.attrib["Target"] for found in links if found.get("Id") == link)
     entry = archive.getinfo("xl/" + target.lstrip("/").removeprefix("xl/"))
-    marks, rows, letters, formulas, rest = _Marks(merged=[]), set(), set(), [], b""
+    marks, rows, letters, formulas, rest = _Marks(merged=[]), set[int](), set[bytes](), [], b""
     with archive.open(entry) as part:
         for left in progress.steps(range(entry.file_size // 2**22, -1, -1), 0.5):
             block = rest + part.read(2**22)
             end = block.rfind(b"<row ") if left else 0
             block, rest = (block[:end], block[end:]) if end > 0 else (block, b"")
-            cells = _FILLED_CELL.findall(block)
-            letters |= {letter for letter, _ in cells}
-            rows |= {int(row) for _, row in cells[:1] + cells[-1:]}
+            letters.update(_LETTERS.findall(block))
+            rows.update(int(cell[1]) for own in _END_LINES if (cell := own.search(block)))
             formulas += _FORMULA.findall(block) if b"</f>" in block else []
             marks.hidden += [int(line) - 1 for line in _HIDDEN_ROW.findall(block)]
             marks.merged = None if b"mergeCell " in block else marks.merged
@@ -178,7 +180,9 @@ def _texts(cells: Sequence[object]) -> Cells:
     """A duration is written with its days, or 9:00:00 would pass for a time of day."""
     if timedelta in map(type, cells):
         cells = [pd.Timedelta(cell) if type(cell) is timedelta else cell for cell in cells]
-    return pa.array(map(str, map(_plain, cells)), pa.string())
+    # Adding zero turns -0 into 0.
+    texts = [str(c + 0).removesuffix(".0") if type(c) is float else str(c) for c in cells]
+    return pa.array(texts, pa.string())
 
 
 def _plain(cell: object) -> object:

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression_core.arrays import Floats, Integers, by_column, quietly, sweep
+from regression_core.arrays import Flags, Floats, Integers, by_column, quietly, sweep
 from regression_core.columns.kinds import MISSING, numbers_of
 from regression_core.columns.source import Data, Source
 from regression_core.errors import RegressionError
 from regression_core.files import replacing
+from regression_core.modelling.design import Design
 from regression_core.modelling.encoding import Encoding
 from regression_core.modelling.inputs import Conventions, Status, as_source, read_cells
 from regression_core.modelling.means import Classes, Generalised, Mean
@@ -149,16 +150,12 @@ class Model:
             block, own = encoded[span], status[span]
             design = self.encoding.design(block)
             found = self.mean.predictions(self.solution, self.noise, block, design, self.alpha)
-            if time := self.encoding.time:  # later dates were judged by themselves
-                times = block.x[time.name].clip(max=time.high)
-                block = replace(block, x={**block.x, time.name: times})
-            if time or self.encoding.for_distances is not self.encoding:
-                design = self.encoding.for_distances.design(block)
-            far = squared_lengths(self.profile.whitener @ design) > self.profile.furthest
-            own[far & (own == Status.OK)] = Status.EXTRAPOLATED
-            own[~np.isfinite(found[0]) & (own < Status.MISSING)] = Status.INVALID
+            # As plain numbers, or NumPy would widen the statuses to compare them.
+            own[self._is_far(block, design) & (own == Status.OK.value)] = Status.EXTRAPOLATED
+            is_answered = own < Status.MISSING.value
+            own[is_answered & ~(is_finite := np.isfinite(found[0]))] = Status.INVALID
             predicted[:, span] = found
-            predicted[:, start + np.flatnonzero(own >= Status.MISSING)] = np.nan
+            predicted[:, start + np.flatnonzero(~(is_answered & is_finite))] = np.nan
 
         sweep(predict_block, range(0, len(encoded), size))
         result = pd.DataFrame(predicted.T, index=source.frame.index, columns=names, copy=False)
@@ -169,6 +166,16 @@ class Model:
         statuses = pd.Index([s.name.lower() for s in Status])
         result["status"] = pd.Categorical.from_codes(status, statuses)
         return result
+
+    def _is_far(self, rows: Rows, design: Design) -> Flags:
+        """Further from the data than any fitted row. A later date counts as the last one."""
+        time, space = self.encoding.time, self.encoding.for_distances
+        if time and np.any(rows.x[time.name] > time.high):
+            x = {**rows.x, time.name: rows.x[time.name].clip(max=time.high)}
+            design = space.design(replace(rows, x=x))
+        elif space is not self.encoding:
+            design = space.design(rows)
+        return squared_lengths(self.profile.whitener @ design) > self.profile.furthest
 
     @property
     def can_forecast(self) -> bool:

@@ -31,9 +31,10 @@ FAR = 0.2
 # What luck is allowed: so many standard errors, and beyond NEAR so much over the rows tested. The
 # second bound is for long tails, where one row makes even a vast gain look like luck.
 RIVAL, PRESENT, NO_X = (1, 0), (2, 3), (1.5, 10)
-# In the best model's mean losses: the most that one row counts against a model, beyond what it
-# costs the model that does best on it. Or one stray among a thousand rows would choose.
-LARGEST_EXCESS = 25
+# The most that one row counts against a model, beyond what it costs the model that does best on it,
+# or one stray would choose. In the best model's mean losses: so many, and so many over the rows
+# tested, as among few rows one wild miss is all the warning that there is.
+LARGEST_EXCESS = 10, 1_000
 
 
 def expected_by(spec: Spec, training: Source, test: Source, mean: Mean) -> Floats:
@@ -77,8 +78,8 @@ def winner(training: Training, split: Splitter) -> Candidate | None:
         present, *others = finalists = candidates(training)
     recipes, mean = [one.recipe for one in finalists], training.present.mean
     held = _held_out_losses(training, split, recipes)
-    most = held[1:].min(axis=0) + LARGEST_EXCESS * held[1:].mean(axis=1).min()
-    baseline, *lines = np.minimum(held, most)
+    excess = (LARGEST_EXCESS[0] + LARGEST_EXCESS[1] / held.shape[1]) * held[1:].mean(axis=1).min()
+    baseline, *lines = np.minimum(held, held[1:].min(axis=0) + excess)
     losses = dict(zip(recipes, lines, strict=True))
     best = min(lines, key=np.mean)
 

@@ -17,6 +17,13 @@ class Normal(BaseNoise):
     df: int
     kind: Literal["normal"] = "normal"
 
+    def prediction_interval(
+        self, rows: Rows, fitted: Floats, variance: Floats, alpha: float
+    ) -> tuple[Floats, Floats]:
+        """Even about the line, with no floor."""
+        _, below, above = self.spread(rows, fitted, variance, alpha)
+        return fitted - below, fitted + above
+
     def spread(self, rows: Rows, fitted: Floats, variance: Floats, alpha: float) -> Spread:
         scatter = self.sd**2 / (1 if rows.weights is None else rows.weights)
         margin = -special.stdtrit(self.df, alpha / 2) * np.sqrt(variance + scatter)

@@ -47,8 +47,9 @@ def test_both_models_are_scored_drawn_and_told_on_the_same_unseen_rows():
         f"is {number(new)}, against {number(old)} for your model."
     )
     for figure, expected in zip(side_by_side(found), (before, after), strict=True):
-        assert figure.data[1].x == pytest.approx(test["y"].to_numpy())
-        assert figure.data[1].y == pytest.approx(expected.to_numpy())
+        (points,) = (trace for trace in figure.data if trace.mode == "markers")
+        assert points.x == pytest.approx(expected.to_numpy())
+        assert points.y == pytest.approx(test["y"].to_numpy())
 
 
 def test_where_a_line_is_right_it_says_so():

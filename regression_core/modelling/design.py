@@ -95,7 +95,7 @@ class Design:
 
     def totals(self, factors: Floats) -> Floats:
         """For each line of these factors, each of its lines' total under them."""
-        found: Floats = self.lines @ factors.T
+        found: Floats = np.dot(self.lines, factors.T)
         held = self.indicators
         return (self._in_order(found, held.matrix() @ factors.T) if held else found).T
 
@@ -111,7 +111,8 @@ class Design:
         """S Sᵀ, where S is itself, or has a copy of it times each line of these factors."""
         copies = [self] if factors is None else [self * own for own in factors]
         stacked = np.vstack([own.lines for own in copies]) if copies[1:] else copies[0].lines
-        square: Floats = stacked @ stacked.T
+        # `@` keeps the GIL where its result is small, and `dot` never does.
+        square: Floats = np.dot(stacked, stacked.T)
         if not (held := self.indicators):
             return square
         levels = sparse.vstack([own.indicators.matrix() for own in copies if own.indicators])

@@ -17,7 +17,8 @@ def r_factor(columns: Floats) -> Floats:
     """The square R of a matrix that is given transposed, with a line for each column."""
     width, rows = columns.shape
     # Slabs that fit the processor's cache factor about twice as fast as one tall matrix.
-    height = max(1024, 8 * width)
+    # NumPy keeps the GIL unless slabs times width is over 500, so taller ones would take turns.
+    height = max(256, 8 * width)
     if not (whole := rows - rows % height):
         return merge([columns.T])
     slabs = columns[:, :whole].reshape(width, -1, height).transpose(1, 2, 0)

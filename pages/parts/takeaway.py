@@ -23,7 +23,7 @@ from regression_core.wording.equation import describe
 PANEL = """<style>body:has(.st-key-export [aria-expanded=true]) [data-testid=stPopoverBody] {
     position: fixed !important; inset: 4rem 1rem auto auto !important; transform: none !important;
     width: 44rem; max-width: calc(100vw - 2rem) !important;
-    max-height: calc(100dvh - 5rem) !important;
+    max-height: calc(100dvh - 9rem) !important;  /* clear of the progress bar and its Stop */
 }</style>"""
 PINNED, PLAIN = "Beside the pinned models", "With only pandas and statsmodels"
 

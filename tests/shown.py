@@ -27,6 +27,15 @@ def drawn(figure, name, place=0):
     return frame
 
 
+def tiled(figure):
+    """A heat map's shades and texts, each as a matrix that is laid out as it is drawn."""
+    (bars,) = figure.data
+    order = np.lexsort((bars.x, bars.base))
+    return [
+        np.array(own)[order].reshape(-1, max(bars.x) + 1) for own in (bars.marker.color, bars.text)
+    ]
+
+
 def titles(figure):
     return tuple(figure.layout[axis].title.text.replace("<br>", "") for axis in ("xaxis", "yaxis"))
 

@@ -96,44 +96,10 @@ function forPrint(chart, {heading, x, y}, note) {
     };
 }
 
-// Plotly paints a heat map as a bitmap. Each block of one colour in it becomes a rectangle.
-async function vectorised(text) {
-    const svg = new DOMParser().parseFromString(text, "image/svg+xml");
-    for (const bitmap of svg.querySelectorAll("image")) {
-        const image = Object.assign(new Image(), {src: bitmap.href.baseVal});
-        await image.decode();
-        const {width, height} = image, canvas = new OffscreenCanvas(width, height).getContext("2d");
-        canvas.drawImage(image, 0, 0);
-        const {data} = canvas.getImageData(0, 0, width, height);
-        const dots = new Uint32Array(data.buffer), blocks = [], above = new Map();
-        for (let y = 0; y < height; y++) for (let x = 0, end; x < width; x = end) {
-            const at = y * width + x, [r, g, b, a] = data.subarray(4 * at);
-            for (end = x + 1; end < width && dots[y * width + end] === dots[at];) end++;
-            const key = [x, end, dots[at]].join(), block = above.get(key);
-            if (block && block.y + block.height === y) block.height++;
-            else if (a) {
-                const paint = {fill: `rgb(${r},${g},${b})`, "fill-opacity": a / 255};
-                blocks.push(above.set(key, {x, y, width: end - x, height: 1, ...paint}).get(key));
-            }
-        }
-        const element = (tag, attributes) => {
-            const made = svg.createElementNS(bitmap.namespaceURI, tag);
-            Object.entries(attributes).forEach(pair => made.setAttribute(...pair));
-            return made;
-        };
-        const [x, y, w, h] = ["x", "y", "width", "height"].map(name => bitmap.getAttribute(name));
-        const transform = `translate(${x},${y}) scale(${w / width},${h / height})`;
-        const group = element("g", {transform, "shape-rendering": "crispEdges"});
-        blocks.forEach(block => group.append(element("rect", block)));
-        bitmap.replaceWith(group);
-    }
-    return new XMLSerializer().serializeToString(svg);
-}
-
 async function fileOf(figure, format) {
     const how = {...SIZE, format, imageDataOnly: true, scale: format === "png" ? SCALE : 1};
     const drawn = await Plotly.toImage(figure, how);
-    if (format === "svg") return new Blob([await vectorised(drawn)], {type: "image/svg+xml"});
+    if (format === "svg") return new Blob([drawn], {type: "image/svg+xml"});
     const png = Uint8Array.from(atob(drawn), letter => letter.charCodeAt(0)), type = "image/png";
     return new Blob([png.slice(0, HEADER), Uint8Array.from(DPI), png.slice(HEADER)], {type});
 }

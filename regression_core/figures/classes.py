@@ -74,21 +74,10 @@ def confusion(validation: Validation) -> Figure:
     matrix = validation.confusion
     assert matrix is not None
     counts, labels = matrix.to_numpy(), style.labelled(matrix.index)
-    heat = {
-        "type": "heatmap",
-        "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
-        "text": counts,
-        "texttemplate": "%{text:,}",
-        # Light enough throughout for one colour of text.
-        "textfont": {"size": 16 if len(counts) < 6 else 10, "color": "#111"},
-        "colorscale": [[0, "#EAF2F9"], [1, "#4F9FD8"]],
-        "zmin": 0,
-        "zmax": 1,
-        "xgap": 3,
-        "ygap": 3,
-        "showscale": False,
-        "hovertemplate": "%{text:,} test rows: %{z:.1%} of their true class<extra></extra>",
-    }
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    hover = [f"{percent(share)} of their true class" for share in shares.flat]
+    texts, blues = [f"{count:,}" for count in counts.flat], ["#EAF2F9", "#4F9FD8"]
+    heat = style.tiles(shares, texts, hover, colorscale=blues, cmin=0, cmax=1)
     up = axis(f"True {validation.fit.spec.y}") | labels | {"autorange": "reversed"}
     return figure(
         [heat], axis("Predicted") | labels, up, "The confusion matrix of the test rows", 380

@@ -213,3 +213,18 @@ def bars(x: Any, y: Any, name: str = "", colour: str = BLUE, **more: Any) -> Tra
         "hovertemplate": "%{y:.4~r}<extra></extra>",
         **more,
     }
+
+
+def tiles(shades: Any, texts: Any, hover: Any, **colouring: Any) -> Trace:
+    """A heat map of bars, as Plotly's own is a bitmap even in an SVG. It takes light colours."""
+    row, column = np.indices(shades.shape).reshape(2, -1)
+    return bars(column, np.full(len(row), 0.97), base=row - 0.485, width=0.98) | {
+        "marker": {"color": shades.ravel(), "line": {"width": 0}, **colouring},
+        "text": np.ravel(texts),
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textfont": {"size": 16 if len(shades) < 6 else 11, "color": "#111"},
+        "textangle": 0,
+        "hovertext": np.ravel(hover),
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }

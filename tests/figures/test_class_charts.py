@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from oracles import logit, parts
 from samples import rows
 from scipy import stats
-from shown import drawn, numbers_in, rounded, titles
+from shown import drawn, numbers_in, rounded, tiled, titles
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
@@ -61,8 +61,9 @@ def test_each_of_several_classes_has_its_own_curve_and_bar():
 def test_the_confusion_matrix_has_true_classes_down_and_follows_the_threshold(tested):
     validation, won, chance = tested
     figure = classes.confusion(validation)
-    assert_allclose(figure.data[0].text, metrics.confusion_matrix(won, chance > 0.3))
-    assert_allclose(figure.data[0].z, metrics.confusion_matrix(won, chance > 0.3, normalize="true"))
+    shades, texts = tiled(figure)
+    assert_allclose(texts.astype(int), metrics.confusion_matrix(won, chance > 0.3))
+    assert_allclose(shades, metrics.confusion_matrix(won, chance > 0.3, normalize="true"))
     assert titles(figure) == ("Predicted", "True won")
 
 

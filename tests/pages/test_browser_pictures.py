@@ -25,11 +25,11 @@ def test_charts_are_saved_for_print_and_tables_are_copied(visit):
     upload(page, as_file(rows()[["x", "y"]].rename(columns={"x": HOSTILE[3]})))
     page.get_by_text("Summary and correlations").click()
     page.get_by_role("tab", name="Correlations").click()
-    heat_map = page.locator(".js-plotly-plot:has(.hm)")
+    heat_map = page.locator(".js-plotly-plot:has(.colorbar)")
     heat_map.hover()
     heat_map.get_by_label("Download as PNG or SVG").click()
     svg, texts = saved_svg()
-    assert len(svg.findall(".//*[@class='hm']//{*}rect")) >= 4
+    assert len(svg.findall(".//*[@class='point']/{*}path")) == 4
     assert f"{theirs.rsquared**0.5:.2f}" in texts
     page.keyboard.press("Escape")
 

@@ -60,8 +60,6 @@ with words:
     # Those of many classes would be a wall, and are in the full summary.
     if lines := equations(fit, 4 // len(fit.mean.sides)) if len(fit.mean.sides) < 3 else []:
         st.container(key="equation").markdown("  \n".join(map(plain, lines)))
-    elif is_flexible and len(names) > 1:
-        plots.chart(importance.columns_that_matter(fit, 4), "first columns")
     if says_too:
         st.markdown("  \n".join(map(plain, says_too)))
     aside([" ".join(caveats[len(on_terms) :])])
@@ -78,6 +76,8 @@ with words:
         suggesting.button()
         takeaway.menu()
     checked = st.empty()
+    if is_flexible and len(names) > 1:
+        plots.chart(importance.columns_that_matter(fit, 4), "first columns")
 
 
 def terms() -> None:

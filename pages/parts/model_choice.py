@@ -11,6 +11,7 @@ from pages.parts import counts, model_options, state
 from pages.parts.text import aside, guarded, plain
 from regression_core.columns.source import Source
 from regression_core.modelling.spec import SIZE_OF
+from regression_core.phrases import listed
 from regression_core.project.kinds import Kind, kinds_for
 from regression_core.project.options import options_of
 from regression_core.wording.glossary import HELP
@@ -36,6 +37,11 @@ def ways_out() -> Iterator[None]:
         return
     aside(state.dataset().table.notices)
     with st.container(horizontal=True):
+        # As after a filter that keeps one of its values.
+        constant = [c.name for c in state.columns() if c.distinct < 2 and c.name in state.spec().x]
+        if constant:
+            rest = [name for name in state.spec().x if name not in constant]
+            st.button(plain(f"Drop {listed(constant, 3)}"), on_click=_set_x, args=(rest,))
         for label, without in options_of(state.spec()).items():
             st.button(plain(f"Drop {label}"), on_click=state.set_spec, args=(without,))
         if state.origin().keeps:

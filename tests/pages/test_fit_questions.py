@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from samples import rows
 from shown import numbers_in, rounded
 from visitor import Visitor, session_on
 
@@ -35,3 +38,13 @@ def test_no_is_not_asked_again_here_or_on_validate():
     assert ASKED not in visitor.text
     assert "go together" not in visitor.text
     assert "belong together" not in visitor.go("validate").text
+
+
+def test_an_x_that_a_filter_leaves_constant_can_be_dropped_in_a_click():
+    session = session_on(rows(), rc.Spec("y", ("x", "site")))
+    project = session.workspace.project
+    kept = replace(project.origin, keeps=(rc.Keep("site", without=("north", "west")),))
+    session.workspace.move_to(replace(project, origin=kept))
+    visitor = Visitor(session).go("fit").click("Drop “site”")
+    theirs = smf.ols("y ~ x", rows().query("site == 'east'")).fit()
+    assert numbers_in(visitor.metrics["R²"]) == rounded([theirs.rsquared])

@@ -101,7 +101,8 @@ def _outcome(sample: Source, columns: list[Column]) -> Column:
         return (
             is_code(column),
             bool(sample.made_from(column.name) or _WORKING.search(name)),
-            not (name in _TARGETS and (column.kind == "number" or column.distinct == 2)),
+            not (name in _TARGETS and column.kind == "number")
+            and not (name in (*_TARGETS, "y") and column.distinct == 2),
             not (column.name == last and column.distinct == 2 and len(columns) > 2),
             # A column that waits on a question is most often a number, so it comes before text.
             column.kind == "text" and not column.is_held_up,

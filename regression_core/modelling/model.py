@@ -145,19 +145,18 @@ class Model:
         names, size = self.mean.prediction_names, self.encoding.block_size
         predicted = np.empty((len(names), len(encoded)))
 
-        def predict_block(start: int) -> None:
-            span = slice(start, start + size)
-            block, own = encoded[span], status[span]
+        def predict_block(start: int) -> Flags:
+            block = encoded[(span := slice(start, start + size))]
             design = self.encoding.design(block)
             found = self.mean.predictions(self.solution, self.noise, block, design, self.alpha)
-            # As plain numbers, or NumPy would widen the statuses to compare them.
-            own[self._is_far(block, design) & (own == Status.OK.value)] = Status.EXTRAPOLATED
-            is_answered = own < Status.MISSING.value
-            own[is_answered & ~(is_finite := np.isfinite(found[0]))] = Status.INVALID
             predicted[:, span] = found
-            predicted[:, start + np.flatnonzero(~(is_answered & is_finite))] = np.nan
+            return self._is_far(block, design)
 
-        sweep(predict_block, range(0, len(encoded), size))
+        is_far = np.concatenate(sweep(predict_block, range(0, len(encoded) or 1, size)))
+        # As plain numbers, or NumPy would widen the statuses to compare them.
+        status[is_far & (status == Status.OK.value)] = Status.EXTRAPOLATED
+        status[~np.isfinite(predicted[0]) & (status < Status.MISSING.value)] = Status.INVALID
+        predicted[:, np.flatnonzero(status >= Status.MISSING.value)] = np.nan
         result = pd.DataFrame(predicted.T, index=source.frame.index, columns=names, copy=False)
         if isinstance(self.mean, Classes):
             codes = np.where(status < Status.MISSING, self.mean.decided(predicted), MISSING)

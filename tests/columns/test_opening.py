@@ -94,6 +94,11 @@ def test_with_no_names_two_labels_at_the_end_are_y():
     assert opens_on(frame) == ("column 4", "column 1")
 
 
+def test_two_values_named_y_are_y():
+    frame = rows().assign(y=lambda r: 1 * r["won"].eq("yes"))[["x", "y"]]
+    assert opens_on(frame) == ("y", "x")
+
+
 def test_the_whole_that_y_is_a_part_of_is_not_its_x():
     total, age = np.tile([50, 400, 900], 40), np.linspace(9, 17, 120)
     frame = pd.DataFrame({"Age": age, "Total": total, "Reached": np.round(total * age / 20)})

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from taken_away import places
 import regression_core as rc
 from regression_core.export.formula import formulas
 from regression_core.presenting import presenter_of
+from regression_core.saving import model_2
 from regression_core.saving.model_file import MODEL_FILE
 from regression_core.wording.monitoring import verdict
 
@@ -68,6 +70,23 @@ def test_version_1_files_predict_exactly_what_their_release_did(name):
         pd.testing.assert_frame_equal(
             found, pd.DataFrame(wanted[name]).astype(found.dtypes), rtol=1e-14, atol=0
         )
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("version_2/*.json")), ids=lambda p: p.stem)
+def test_version_2_files_predict_what_their_release_did(path):
+    wanted = json.loads((FIXTURES / "version_2_predictions.json").read_text("utf-8"))
+    found = rc.load_model(path).predict(wanted["rows"])
+    pd.testing.assert_frame_equal(
+        found, pd.DataFrame(wanted[path.stem]).astype(found.dtypes), rtol=1e-10, atol=0
+    )
+
+
+def test_the_version_2_files_have_every_kind_of_every_part():
+    saved = "".join(path.read_text("utf-8") for path in FIXTURES.glob("version_2/*.json"))
+    parts = [part["properties"] for part in model_2.Model.model_json_schema()["$defs"].values()]
+    kinds = [part["kind"] for part in parts if "kind" in part]
+    allowed = {name for kind in kinds for name in kind.get("enum") or [kind["const"]]}
+    assert set(re.findall(r'"kind": "(\w+)"', saved)) == allowed
 
 
 def test_a_newer_version_asks_for_an_upgrade():

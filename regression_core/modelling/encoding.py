@@ -14,7 +14,8 @@ from regression_core.modelling.terms import Argument, Intercept, Levels, Powers,
 from regression_core.modelling.terms.base import Spans
 from regression_core.modelling.variables import Category, Number, Variable
 
-CELLS_IN_A_BLOCK = 2**18
+# Threads take turns at each call, so larger is quicker, until NumPy maps fresh memory at 4 MB.
+CELLS_IN_A_BLOCK = 400_000
 # Fewer levels than this are quicker as lines of their own.
 MANY_LEVELS = 12
 

@@ -79,7 +79,8 @@ def charts(figures: Sequence[Figure], key: str) -> None:
     mounted = state.remember(f"mounted {key}", None, _Mounted)
     has_moved = bool(st.session_state.get("move")) and len(mounted.figures) == len(figures)
     # Back at the mounted figures, they still have to replace those that were drawn over them.
-    if has_moved or mounted.is_drawn_over:
+    # A run that ended early may have left its own figures waiting.
+    if has_moved or mounted.is_drawn_over or "to draw" in st.session_state:
         st.session_state["to draw"] = figures
     mounted.figures, mounted.is_drawn_over = mounted.figures if has_moved else figures, has_moved
     with st.container(key="following"):

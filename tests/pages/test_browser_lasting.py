@@ -1,5 +1,6 @@
 import time
 
+import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 from browsing import go, metric, upload
@@ -137,6 +138,24 @@ def test_the_points_move_while_the_thumb_is_held_and_the_tabs_once_it_is_let_go(
     page.mouse.up()
     expect(page.get_by_role("tabpanel")).to_have_css("opacity", "1")
     expect(errors).to_have_count(len(test))
+
+
+def test_a_remedy_after_a_drag_shows_its_own_line(visit):
+    page, frame = visit(), rows(120).assign(y=lambda r: r["y"] + r["x"] ** 2)[["x", "y"]]
+    upload(page, as_file(frame))
+    go(page, "Validate")
+    page.get_by_role("slider", name="Test share").press("End")
+    has_test_rows(page, 60)
+    settle(page)
+    page.get_by_role("button", name="Add a curve in x").click()
+    expect(page.get_by_text("Done: Add a curve in x")).to_be_visible()
+    settle(page)
+    page.wait_for_timeout(1000)  # in which an older figure would be drawn over it
+    x, y = page.locator(".st-key-following .js-plotly-plot").evaluate(
+        "({_fullData: [, , {x, y}]}) => [[...x], [...y]]"
+    )
+    train, _ = train_test_split(frame, test_size=0.5, random_state=0)
+    assert y == pytest.approx(np.polyval(np.polyfit(train["x"], train["y"], 2), x))
 
 
 def test_a_host_that_is_not_allowed_is_told_why(browser, url):

@@ -11,7 +11,7 @@ from regression_core.columns.kinds import MAX_LEVELS
 from regression_core.defaults import ALPHA
 from regression_core.errors import RegressionError
 from regression_core.groups import studentized_range
-from regression_core.groups.unequal_variances import satterthwaite_df, welch_errors
+from regression_core.groups.unequal_variances import Variances, games_howell
 from regression_core.groups.variance import Anova, weighted_design
 from regression_core.modelling.spec import check_share
 
@@ -64,11 +64,12 @@ def pairs_of(result: Anova, factor: str | None = None, alpha: float = ALPHA) -> 
         )
         errors, df = errors_by(variance * root.T @ root), np.full(len(first), residual_df)
     elif factor is None:
-        errors, df = welch_errors(cells, first, second)
+        errors, df = games_howell(cells, first, second)
     else:
         weights = design.T @ np.linalg.pinv(weighted_design(cells, result.encoding).T, 1e-10)
-        parts = (weights[first] - weights[second]) ** 2 * cells.variances
-        errors, df = np.sqrt(parts.sum(axis=1)), satterthwaite_df(cells, parts)
+        variances = Variances.borrowing(cells)
+        parts = (weights[first] - weights[second]) ** 2 * variances.values
+        errors, df = np.sqrt(parts.sum(axis=1)), variances.satterthwaite_df(parts)
 
     is_higher = means[first] >= means[second]
     higher, lower = np.where(is_higher, [first, second], [second, first])

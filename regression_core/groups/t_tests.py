@@ -15,7 +15,7 @@ from regression_core.defaults import ALPHA
 from regression_core.errors import RegressionError
 from regression_core.groups.cells import Cells, cells_of
 from regression_core.groups.matching import matched, pairing
-from regression_core.groups.unequal_variances import welch_errors
+from regression_core.groups.unequal_variances import Variances
 from regression_core.modelling.spec import check_share
 
 Kind = Literal["one_sample", "paired", "welch", "pooled"]
@@ -127,7 +127,7 @@ def t_test_of(cells: Cells, alpha: float, mean: float = 0, equal_variance: bool 
         raise RegressionError(f"Set mean to a number, not {mean}.")
     kind = _kind(cells, equal_variance)
     if kind == "welch":
-        (error,), (df,) = welch_errors(cells, np.array([0]), np.array([1]))
+        (error,), (df,) = Variances.of(cells).welch_errors(np.array([0]), np.array([1]))
         sd = np.sqrt(cells.variances.mean())
     else:
         df = len(cells.y) - len(cells.counts)

@@ -48,7 +48,7 @@ class Anova:
 
     @property
     def welch(self) -> FTest | None:
-        return self.tests[0] if self.uses_separate_variances and len(self.tests) == 1 else None
+        return self.tests[0] if self.uses_separate_variances and _suits_welch(self.cells) else None
 
     @property
     def p_values(self) -> list[float]:
@@ -157,8 +157,7 @@ def anova_of(cells: Cells, identifier: str | None = None) -> Anova:
         raise cells.no_variance()
     else:
         p_value = unequal_variances.brown_forsythe(cells)
-        has_spreads = filled <= MAX_LEVELS and bool(cells.squares.all())
-        if separate := p_value < unequal_variances.LEVEL and has_spreads:
+        if separate := p_value < unequal_variances.LEVEL and filled <= MAX_LEVELS:
             tests = _with_separate_variances(cells, encoding, terms)
     notices = (*cells.notices, *_design_notices(cells, crossed_df, within_df))
     between = 1 - within if identifier is not None and names[1:] else None
@@ -182,15 +181,20 @@ def weighted_design(cells: Cells, encoding: Encoding) -> Floats:
     return np.asarray(np.asarray(encoding.design(_means(cells))) * np.sqrt(cells.counts))
 
 
+def _suits_welch(cells: Cells) -> bool:
+    return len(cells.factors) == 1 and not unequal_variances.lacking(cells).any()
+
+
 def _with_separate_variances(cells: Cells, encoding: Encoding, terms: list[Sum]) -> list[FTest]:
-    if len(cells.factors) == 1:
+    if _suits_welch(cells):
         return [unequal_variances.welch_test(cells)]
     design = weighted_design(cells, encoding)
     without = (np.delete(design, encoding.involving(x.name), axis=0) for x in cells.factors)
     both, *others = (np.linalg.pinv(part, 1e-10) @ part for part in (design, *without))
     projections = [*(both - other for other in others), np.eye(len(both)) - both]
+    variances = unequal_variances.Variances.borrowing(cells)
     return [
-        unequal_variances.box_test(cells, term.squares, projection)
+        variances.box_test(term.squares, projection)
         for term, projection in zip(terms, projections, strict=False)
     ]
 

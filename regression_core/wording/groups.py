@@ -164,8 +164,7 @@ def _anova_reason(result: Anova) -> str:
     if result.uses_separate_variances:
         return f"{reason} The {differ}, and it allows for that."
     if result.variances_differ:
-        lack = "too many groups" if cells.squares.all() else "a group with no spread"
-        return f"{reason} The {differ}, and with {lack} the p-values are approximate."
+        return f"{reason} The {differ}, and with so many groups the p-values are approximate."
     if math.isnan(chance):
         return f"{reason} The groups are too small to tell if their spreads differ."
     return f"{reason} There is no clear evidence that the {differ}."

@@ -60,7 +60,7 @@ def many_readings(model: rc.Model, fit: rc.Fit | None, weight: float) -> None:
             what = model.solution.numeric.predicted_label
             aside([f"Each reading is taken as {what}, where {size.name} is {weight:g}."])
         label = "Paste readings, one to a line"
-        widgets.paste_box("pasted readings", label, "Read them off", _take_pasted)
+        widgets.paste_box("pasted readings", label, "Read them off", partial(_take_pasted, model))
         _read_off(model, weight)
     if fit and len(table := state.remember("standards", fit.spec, partial(tables.standards, fit))):
         with known:
@@ -69,12 +69,14 @@ def many_readings(model: rc.Model, fit: rc.Fit | None, weight: float) -> None:
             aside(["Each standard's mean, read back off the line. Labs often accept 80 to 120%."])
 
 
-def _take_pasted(text: str) -> None:
+def _take_pasted(model: rc.Model, text: str) -> None:
     if "\n" not in (text := text.strip()):
         # A comma between digits is a decimal one, unless there are points.
         text = re.sub(r"[\s;,]+" if "." in text else r",?[\s;]+", "\n", text)
     file = state.workspace().receive("pasted.txt", text.encode(), is_users_file=False)
-    state.table_of(file := file.with_options(separator="\t"), "readings")
+    file = file.with_options(separator="\t")
+    if list(state.table_of(file, "readings").frame) == ["column 1"]:
+        file = file.with_options(names={"column 1": model.spec.y})
     state.update(batches=state.project().batches | {"readings": file})
 
 

@@ -31,6 +31,10 @@ def verdict(result: TTest | Anova, pairs: Pairs | None, alpha: float) -> Message
         return _t_verdict(result)
     assert pairs is not None
     y, (first, *others) = result.cells.name, (factor.name for factor in result.cells.factors)
+    if not others and pairs.differing and result.p_values[0] >= alpha:
+        whole = f"The test of all groups at once is not clear ({p_equals(result.p_values[0])})."
+        title = f"Some groups of {first} differ in {y}."
+        return Message("info", f"{_clearest(pairs, alpha)} {whole}", title)
     claims = [f"that {y} differs by {name}" for name in (first, *others)]
     claims += [f"that the gaps by {first} depend on {name}" for name in others]
     clear: list[str] = []

@@ -61,6 +61,17 @@ def test_a_small_group_brings_boxs_test_and_its_own_df():
         assert p_value_of(result, "g0", other) == pytest.approx(chance, rel=1e-3)
 
 
+def test_the_verdict_does_not_deny_a_pair_that_a_wide_group_hides():
+    frame = alike([30, 30, 3], [1, 1, 12], seed=1)
+    frame.loc[frame["g"] == "g1", "y"] += 2
+    result, means = rc.anova(frame, "y", "g"), frame.groupby("g")["y"].mean()
+    message = words.verdict(result, pairs_of(result), 0.05)
+    assert result.p_values[0] > 0.05
+    assert message.title == "Some groups of g differ in y."
+    assert f"“g1” averages {means['g1'] - means['g0']:.4g} more than “g0”" in message.text
+    assert message.text.endswith(f"at once is not clear (p = {result.p_values[0]:.3g}).")
+
+
 def test_a_group_of_one_row_takes_the_pooled_variance():
     frame = alike([40, 40, 1], [1, 6, 1])
     frame.loc[80, "y"] = 20

@@ -38,6 +38,12 @@ def test_pasted_readings_are_read_off(text):
     assert list(shown.astype(float)) == rounded([x_at(1.5), x_at(4.25)])
 
 
+def test_a_bare_list_of_readings_is_headed_by_the_name_of_y():
+    visitor = on_solve()
+    visitor.app.text_area[0].set_value("1.5\n4.25")
+    assert list(visitor.click("Read them off").app.dataframe[0].value["y"]) == ["1.5", "4.25"]
+
+
 def test_a_file_of_readings_is_read_by_the_name_of_y():
     shown = on_solve().upload(b"well,Y,plate\nA1,3,7\nA2,OVER,7\nA3,20,8\n").app.dataframe[0].value
     assert float(shown["estimated_x"].iloc[0]) == rounded(x_at(3))

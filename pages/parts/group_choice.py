@@ -49,7 +49,10 @@ def ask() -> choosing.Question:
         spec = state.spec()
     if not (numbers := choosing.measures(columns, rows, preferred=spec.y)):
         state.dataset().table.require_settled(column.name for column in columns)
-        raise rc.RegressionError("Comparing takes a number column that varies; this file has none.")
+        raise state.UnsuitedFileError(
+            "Comparing takes a number column that varies, and this file has none. Check on Upload "
+            "that its numbers were read as numbers."
+        )
     grid, table = st.grid(5, min_column_width=150), state.dataset().table
     with grid:
         y = _pick("Number", "y", numbers)

@@ -15,6 +15,13 @@ def test_a_page_with_no_data_points_to_upload(page):
     assert [link.label for link in Visitor().go(page).app.get("page_link")] == ["Go to Upload"]
 
 
+@pytest.mark.parametrize("page", PAGES[1:-1])
+def test_a_file_that_no_page_can_use_points_to_upload(page):
+    app = Visitor().upload(as_file(rows(9)[["site"]])).go(page).app
+    assert "Check on Upload" in app.error[0].value
+    assert app.get("page_link")[0].label == "Go to Upload"
+
+
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.file_name)
 def test_each_example_works_on_every_page(example):
     visitor = Visitor().click(example.title)

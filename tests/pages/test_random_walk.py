@@ -60,7 +60,7 @@ def use(widget, chance):
             chosen = chance.sample(widget.options, min(chance.randrange(3), len(widget.options)))
             is_pairs = widget.label == "Interactions"
             widget.set_value([tuple(c.split(" × ")) if is_pairs else c for c in chosen])
-        case "radio":
+        case "radio" | "button_group":
             widget.set_value(chance.choice(widget.options))
         case "number_input":
             value = np.clip(chance.choice([-1, 0, 2, 3, 1000]), widget.min, widget.max)
@@ -71,8 +71,6 @@ def use(widget, chance):
             widget.set_value(chance.choice(TYPED))
         case "button" | "checkbox" | "toggle":
             widget.set_value(widget.type == "button" or not widget.value)
-        case _:
-            widget.set_value(chance.choice(["normality", "influence", "collinearity", "classic"]))
 
 
 def take_a_step(visitor, chance, saved):
@@ -128,6 +126,6 @@ def test_a_random_walk_meets_no_exception_no_dead_end_and_no_stale_figure(kind, 
         if downloads:
             assert downloads[chance.choice(sorted(downloads))]()
         if visitor.app.error:
-            assert any(map(visitor.app.get, [*WIDGETS, "page_link", "file_uploader"]))
+            assert any(map(visitor.app.get, [*WIDGETS, "page_link", "file_uploader"])), visitor.text
         if visitor.project != before and visitor.project.files:
             assert figures(visitor) == figures(from_nothing(visitor)), visitor.text

@@ -30,6 +30,7 @@ from pages.parts.state.opening import open_file as open_file
 from pages.parts.state.opening import read_again as read_again
 from pages.parts.state.opening import refit as refit
 from pages.parts.state.opening import take as take
+from pages.parts.state.results import UnsuitedFileError as UnsuitedFileError
 from pages.parts.state.results import columns as columns
 from pages.parts.state.results import content as content
 from pages.parts.state.results import dataset as dataset

@@ -19,6 +19,10 @@ from regression_core.project.value import Split
 from regression_core.reading.origin import Origin
 
 
+class UnsuitedFileError(rc.RegressionError):
+    """No choice on the page can mend it: the file must be read otherwise, or replaced."""
+
+
 def remember(
     slot: str,
     key: object,
@@ -67,7 +71,7 @@ def _in_effect(own: rc.Spec | None) -> rc.Spec | None:
 def spec() -> rc.Spec:
     if (found := _in_effect(project().spec)) is None:
         dataset().table.require_settled(dataset().table.frame.columns)
-        raise rc.RegressionError(
+        raise UnsuitedFileError(
             "A fit needs two columns that vary, and this file has fewer. Check on Upload that it "
             "was split into columns as you meant."
         )

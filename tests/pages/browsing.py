@@ -1,11 +1,21 @@
 """The app in a real browser, used as a person would."""
 
+import time
+
 from playwright.sync_api import expect
 from samples import as_file
 
 from benchmarks.driving import settle
 
 expect.set_options(timeout=30_000)
+
+
+def soon(is_so, seconds=10):
+    """The page says that work has stopped at once, and its thread ends at its next report."""
+    deadline = time.monotonic() + seconds
+    while not is_so() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return is_so()
 
 
 def upload(page, content, name="a.csv"):

@@ -1,10 +1,10 @@
-from browsing import download, on_fit
+from browsing import download, on_fit, soon
 from playwright.sync_api import expect
 from samples import rows
 
 from benchmarks.driving import APP, serving, settle
 
-# The slow file stands at 40% until it is stopped or let go on.
+# The slow file stands at 40% until it is stopped or let go on. Its log is written as it ends.
 PAGE = """
 import sys, time
 from pathlib import Path
@@ -16,7 +16,7 @@ from pages.parts.downloads import download
 from regression_core import progress
 
 def slow():
-    with Path(__file__).with_name("log").open("a", buffering=1) as log:
+    with Path(__file__).with_name("log").open("a") as log:
         log.write("begun ")
         with progress.part(0.4):
             pass
@@ -56,7 +56,7 @@ def test_a_download_takes_one_click_shows_how_far_it_is_and_can_be_stopped(brows
         expect(page.get_by_text("Writing *a* b.csv…")).to_be_visible()
         click("Stop")
         expect(page.get_by_text("Stopped.")).to_be_visible()
-        assert (tmp_path / "log").read_text() == "begun "
+        assert soon(lambda: (tmp_path / "log").read_text() == "begun ")
 
         # Another click neither loses the download nor begins it again.
         click("Slow")

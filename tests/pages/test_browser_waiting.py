@@ -1,3 +1,4 @@
+from browsing import soon
 from playwright.sync_api import expect
 
 from benchmarks.driving import APP, serving
@@ -38,6 +39,6 @@ def test_slow_work_shows_how_far_it_is_and_stops_until_it_is_asked_for_again(bro
         bar.get_by_role("button", name="Stop").click()
         expect(page.get_by_text("You stopped counting.")).to_be_visible()
         expect(page.get_by_role("progressbar")).to_have_count(0)
-        assert (tmp_path / "ended").exists()
+        assert soon((tmp_path / "ended").exists)
         page.get_by_role("button", name="Start again").click()
         expect(bar.get_by_text("Counting…")).to_be_visible()

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.parts import look, pictures, returning, state
+from pages.parts.links import script_of
 from pages.parts.serving import free_memory
 from pages.parts.text import alert, guarded
 from regression_core.wording.messages import Message
@@ -18,10 +19,6 @@ TO_THE_TOP = """<script>if (%d) {
     main.focus();
 }</script>"""
 SLOW_IMPORTS = ["statsmodels.nonparametric.smoothers_lowess"]
-
-
-def script_of(page: str) -> str:
-    return f"pages/{page.lower()}_page.py"
 
 
 def go_to(page: str) -> None:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from uuid import uuid4
 
 import streamlit as st
 
 from pages.parts import state
+from pages.parts.links import link
 from regression_core.errors import RegressionError
 from regression_core.reading import OpenQuestionError
 from regression_core.wording.messages import Message
@@ -72,15 +72,14 @@ def alert(message: Message) -> None:
 @contextmanager
 def guarded() -> Iterator[None]:
     """Show what the user can put right in place of the rest of this block."""
-    to_upload = partial(st.page_link, "pages/upload_page.py", icon=":material/arrow_forward:")
     try:
         yield
     except OpenQuestionError as error:
         alert(Message("warn", error.question.text))
-        to_upload(label="Answer it on Upload")
+        link("Upload", "Answer it on Upload")
     except state.UnsuitedFileError as error:
         alert(Message("bad", str(error)))
-        to_upload(label="Go to Upload")
+        link("Upload", "Go to Upload")
     except state.StoppedError as error:
         alert(Message("info", str(error)))
         # Any click runs the page again, and several blocks may wait for the same work.

@@ -12,7 +12,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts import state
 from pages.parts.downloads import download as download
-from pages.parts.shell import go_to, script_of
+from pages.parts.links import link
+from pages.parts.shell import go_to
 from pages.parts.text import MARKS, alert, guarded, plain
 from regression_core.errors import RegressionError
 from regression_core.export.spreadsheets import to_csv
@@ -29,10 +30,6 @@ DATES = date(1, 1, 2), date(9999, 12, 30)
 
 def heading(question: str) -> None:
     st.title(question, anchor=False)
-
-
-def link(page: str, label: str) -> None:
-    st.page_link(script_of(page), label=label, icon=":material/arrow_forward:")
 
 
 def way_on(page: str, label: str) -> None:
